@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Penumbra VERSION 0.1.0 LANGUAGES CXX)
+
+option(PENUMBRA_TESTS "Build the tests" OFF)
+set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Contraction would let the compiler choose where to fuse, and pictures would differ between instruction sets.
+add_compile_options(-march=x86-64-v2 -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections
+                    -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi)
+add_link_options(-fuse-ld=mold -Wl,--gc-sections)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(cmake/Layers.cmake)
+
+# In the order of docs/architecture.md: a layer sees only those before it.
+foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry raster exec state api egl osmesa glx
+              scene render cli python)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+if(PENUMBRA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,55 @@
+#include "base/settings.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/cores.hpp"
+
+namespace penumbra {
+namespace {
+
+constexpr int kMaxThreads = 256;
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+int chosen_threads() {
+  for (const char* name : {"PENUMBRA_THREADS", "LP_NUM_THREADS"}) {
+    const char* text = std::getenv(name);
+    if (!text) continue;
+    char* end = nullptr;
+    const long count = std::strtol(text, &end, 10);
+    if (end != text && *end == '\0') return static_cast<int>(std::clamp<long>(count, 1, kMaxThreads));
+  }
+  return std::min(usable_cores(), kMaxThreads);
+}
+
+Settings read_settings() {
+  Settings read{.isa = best_isa(), .threads = chosen_threads()};
+  for (const Isa isa : {Isa::kSse4, Isa::kAvx2})
+    if (environment("PENUMBRA_ISA") == isa_name(isa)) read.isa = std::min(read.isa, isa);
+  read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";
+  read.stats = environment("PENUMBRA_STATS") == "1";
+  return read;
+}
+
+}  // namespace
+
+Settings& settings() {
+  static Settings current = read_settings();
+  return current;
+}
+
+Isa best_isa() {
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("x86-64-v4")) return Isa::kAvx512;
+  return __builtin_cpu_supports("x86-64-v3") ? Isa::kAvx2 : Isa::kSse4;
+}
+
+std::string_view isa_name(Isa isa) { return isa == Isa::kAvx512 ? "avx512" : isa == Isa::kAvx2 ? "avx2" : "sse4"; }
+
+std::string_view version() { return PENUMBRA_VERSION; }
+
+}  // namespace penumbra
