@@ -1,0 +1,28 @@
+// The thread pool: a graph of tasks, each a number of jobs that may run side by side. One pool serves all contexts.
+// A thread that waits does jobs meanwhile. Jobs run in our own floating-point environment.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+namespace penumbra {
+
+class Task;
+using TaskPtr = std::shared_ptr<Task>;
+
+// Calls job(0) to job(count - 1) once every task in `after` is done; null entries are ignored. `job` is destroyed
+// when the last call returns. A job that throws is abandoned, and its task has failed.
+TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<const TaskPtr> after = {});
+
+// A null task is done.
+bool is_done(const TaskPtr& task);
+void wait(const TaskPtr& task);
+// Whether a job of this finished task, or of one that it came after, has thrown.
+bool has_failed(const TaskPtr& task);
+
+// Returns when all calls have. May be called from a job. Throws std::bad_alloc if a job has thrown.
+void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job);
+
+}  // namespace penumbra

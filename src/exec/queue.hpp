@@ -1,0 +1,105 @@
+// A context's stream of work. It takes effect in the order of the calls, whenever it is really done.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "exec/program.hpp"
+#include "exec/transfer.hpp"
+#include "pipeline/draw.hpp"
+#include "pipeline/state.hpp"
+#include "pipeline/target.hpp"
+
+namespace penumbra::exec {
+
+// Samples that passed the depth and stencil tests. Complete once a fence after its last draw is.
+using SampleCounter = std::atomic<uint64_t>;
+
+// What stays the same over many draws. Each part is immutable, and a draw is cheapest when its pointers are those of
+// the draw before. Parts name buffers, not their storage, so writing or orphaning a buffer needs no new part.
+struct DrawState {
+  std::shared_ptr<const pipeline::Target> target;
+  std::shared_ptr<const Program> program;
+  std::shared_ptr<const pipeline::State> state;
+  std::shared_ptr<const pipeline::VertexArrays> arrays;
+  std::shared_ptr<const pipeline::Bindings> bindings;
+  std::shared_ptr<SampleCounter> samples_passed;  // May be null.
+};
+
+// What is copied at each draw.
+struct DrawArguments {
+  pipeline::DrawCall call;
+  const resource::Buffer* indices = nullptr;
+  std::span<const uint32_t> uniforms;  // The default block.
+  const pipeline::AttributeValues* attribute_values = nullptr;
+  pipeline::DrawResults* results = nullptr;  // Only for transform feedback, primitive queries and capture.
+};
+
+// The end of all the work that came before it. Any thread may use it, also after its queue has gone.
+class Fence {
+ public:
+  Fence() = default;  // Already reached.
+
+  [[nodiscard]] bool is_reached() const;
+  void wait() const;
+  // Waits, and tells when it was reached, on the clock of monotonic_nanoseconds().
+  [[nodiscard]] uint64_t time() const;
+
+ private:
+  friend class Queue;
+  TaskPtr task_;
+  std::shared_ptr<uint64_t> time_;
+};
+
+enum class ImageAccess : uint8_t { kRead, kWrite };
+
+enum class BufferAccess : uint8_t {
+  kWrite,           // The range keeps its contents until the caller changes them.
+  kDiscardRange,    // The range may hold anything.
+  kDiscardBuffer,   // The whole buffer may.
+  kUnsynchronized,  // In place, whatever queued draws read.
+};
+
+// For one thread at a time. Any call may throw std::bad_alloc, also for earlier work; the queue stays usable.
+class Queue {
+ public:
+  Queue();
+  ~Queue();  // Finishes.
+
+  void draw(const DrawState& state, const DrawArguments& arguments);
+  void clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear);
+  void blit(const Blit& blit);
+  // Fills `smaller` from the level before it. Only if `is_3d` do layers shrink too.
+  void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller,
+                  bool is_3d);
+
+  // Hands what lies inside both `rect` and the image to `sink`, from the jobs that draw it where it can. Without
+  // `destination` it returns when that is done. With it, it returns at once, and whoever uses that buffer next waits;
+  // the sink then writes to memory that `write_buffer` gave.
+  void read(const resource::ImageLayer& source, const Rect& rect, TexelSink sink,
+            const resource::Buffer* destination = nullptr);
+
+  // Waits until the caller may read, or read and write, all of the image's memory, up to its next call to a queue.
+  // A new image needs no call.
+  void access(resource::Image& image, ImageAccess access);
+
+  // The buffer's first byte, once earlier work has written it.
+  const std::byte* read_buffer(const resource::Buffer& buffer);
+  // The byte at `offset`, for writing `size` bytes that lie inside the buffer. If queued draws read any of them, the
+  // buffer moves to new storage. The pointer lasts as long as buffer.storage() does.
+  std::byte* write_buffer(resource::Buffer& buffer, size_t offset, size_t size, BufferAccess access);
+
+  // Starts all that has been recorded.
+  void flush();
+  void finish();
+  Fence fence();
+
+ private:
+  class Recorder;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace penumbra::exec

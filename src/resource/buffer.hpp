@@ -1,0 +1,78 @@
+// The bytes of a buffer object.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "base/memory.hpp"
+#include "base/tasks.hpp"
+
+namespace penumbra::resource {
+
+// One generation of a buffer's contents. Queued draws hold on to it.
+class BufferStorage {
+ public:
+  explicit BufferStorage(size_t size, Block::Contents contents);
+
+  // Block::kSlack bytes on each side may be read too.
+  [[nodiscard]] std::byte* data() const { return block_.data(); }
+  [[nodiscard]] size_t size() const { return block_.size(); }
+
+  // Changes whenever the contents may have. No two storages ever have the same version.
+  [[nodiscard]] uint64_t version() const { return version_.load(std::memory_order_relaxed); }
+  // Renews the version and drops the derived data.
+  void note_write();
+
+  // A persistent map lets the program write without telling us: then derive nothing, and never move the bytes.
+  [[nodiscard]] bool is_pinned() const { return pinned_.load(std::memory_order_relaxed); }
+  void pin() { pinned_ = true; }
+
+  // What `geometry` has worked out from the present contents; null after a write.
+  [[nodiscard]] std::shared_ptr<void> derived() const;
+  void set_derived(std::shared_ptr<void> derived);
+
+  // A read-back that is still filling these bytes.
+  void set_writer(TaskPtr task);
+  void wait_for_writer() {
+    if (has_writer_.load(std::memory_order_acquire)) finish_writer();
+  }
+
+ private:
+  void finish_writer();
+
+  Block block_;
+  std::atomic<uint64_t> version_;
+  std::atomic<bool> pinned_ = false;
+  std::atomic<bool> has_writer_ = false;
+  mutable std::mutex mutex_;
+  std::shared_ptr<void> derived_;
+  TaskPtr writer_;
+};
+
+// A name for the newest storage. Reach the bytes through exec::Queue, which knows what queued work still needs.
+class Buffer {
+ public:
+  Buffer() : Buffer(0, nullptr) {}
+  Buffer(size_t size, const void* contents) { respecify(size, contents); }
+
+  // New storage, holding `contents`, or zeros if that is null. Queued draws keep the old one. Throws std::bad_alloc.
+  void respecify(size_t size, const void* contents);
+
+  [[nodiscard]] size_t size() const { return size_.load(std::memory_order_relaxed); }
+  [[nodiscard]] std::shared_ptr<BufferStorage> storage() const;
+  [[nodiscard]] bool has_storage(const BufferStorage* storage) const {
+    return newest_.load(std::memory_order_relaxed) == storage;
+  }
+  void replace_storage(std::shared_ptr<BufferStorage> storage);
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<BufferStorage> storage_;
+  std::atomic<const BufferStorage*> newest_ = nullptr;
+  std::atomic<size_t> size_ = 0;
+};
+
+}  // namespace penumbra::resource

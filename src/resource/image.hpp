@@ -1,0 +1,73 @@
+// The texels of one mipmap level or renderbuffer.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "base/memory.hpp"
+#include "base/rect.hpp"
+#include "format/format.hpp"
+
+namespace penumbra::resource {
+
+inline constexpr int kMaxImageSize = 16384;
+inline constexpr int kMaxSamples = 8;
+
+// A texel's bytes, as a format stores them.
+using Texel = std::array<uint32_t, 4>;
+
+class ImageTiles;
+class ImageUsers;
+
+// Rows go from the bottom up. A layer is a slice of a 3D texture, a layer of an array or a cube's face; a 1D array has
+// a height of 1. Each sample of a layer is a plane of its own. A new image holds zeros.
+//
+// The memory is up to date only after exec::Queue::access, or inside a draw that has the image as a texture: clears are
+// tile states, and a pixel whose samples agree keeps only the first.
+class Image {
+ public:
+  // Sizes are at least 1; `samples` is 1, 2, 4 or 8. Throws std::bad_alloc, also if a plane would reach 2 GiB.
+  Image(format::Format format, int width, int height, int layers = 1, int samples = 1);
+  ~Image();
+
+  [[nodiscard]] format::Format format() const { return format_; }
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] int layers() const { return layers_; }
+  [[nodiscard]] int samples() const { return samples_; }
+  [[nodiscard]] Rect bounds() const { return {0, 0, width_, height_}; }
+
+  // In bytes. Pitches are whole texels. Block::kSlack bytes before and after the image may be read too.
+  [[nodiscard]] size_t texel_size() const { return texel_size_; }
+  [[nodiscard]] size_t row_pitch() const { return row_pitch_; }
+  [[nodiscard]] size_t sample_pitch() const { return row_pitch_ * static_cast<size_t>(height_); }
+  [[nodiscard]] size_t layer_pitch() const { return sample_pitch() * static_cast<size_t>(samples_); }
+
+  [[nodiscard]] std::byte* texel(int x, int y, int layer = 0, int sample = 0) const {
+    return block_.data() + static_cast<size_t>(layer) * layer_pitch() + static_cast<size_t>(sample) * sample_pitch() +
+           static_cast<size_t>(y) * row_pitch_ + static_cast<size_t>(x) * texel_size_;
+  }
+
+  [[nodiscard]] ImageTiles& tiles() const { return *tiles_; }
+  [[nodiscard]] ImageUsers& users() const { return *users_; }
+
+ private:
+  format::Format format_;
+  int width_, height_, layers_, samples_;
+  size_t texel_size_;
+  size_t row_pitch_;
+  Block block_;
+  std::unique_ptr<ImageTiles> tiles_;
+  std::unique_ptr<ImageUsers> users_;
+};
+
+struct ImageLayer {
+  std::shared_ptr<Image> image;
+  int layer = 0;
+
+  bool operator==(const ImageLayer&) const = default;
+};
+
+}  // namespace penumbra::resource
