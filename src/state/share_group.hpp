@@ -1,0 +1,32 @@
+// The objects that contexts share.
+#pragma once
+
+#include <mutex>
+
+#include "state/name_table.hpp"
+
+namespace penumbra::state {
+
+class Buffer;
+class Renderbuffer;
+class Sampler;
+class Texture;
+struct ShaderOrProgram;
+struct Sync;
+
+namespace legacy {
+class DisplayList;
+}  // namespace legacy
+
+struct ShareGroup {
+  NameTable<Buffer> buffers;
+  NameTable<Texture> textures;
+  NameTable<Sampler> samplers;
+  NameTable<Renderbuffer> renderbuffers;
+  NameTable<legacy::DisplayList> display_lists;
+  NameTable<Sync> syncs;  // A GLsync is the name, cast to a pointer, so a stale one is harmless.
+  NameTable<ShaderOrProgram> shaders_and_programs;
+  std::mutex shader_lifetimes;  // Guards the use counts that keep a deleted shader's or program's name alive.
+};
+
+}  // namespace penumbra::state

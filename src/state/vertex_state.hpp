@@ -1,0 +1,73 @@
+// Vertex array objects, and the values that attributes take where no array feeds them.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <memory>
+
+#include "ir/slots.hpp"
+#include "state/gl.hpp"
+#include "state/name_table.hpp"
+
+namespace penumbra::state {
+
+class Buffer;
+
+using Float4 = std::array<float, 4>;
+using Int4 = std::array<int32_t, 4>;
+
+// Arrays are numbered as ir's attributes, then come two more of the compatibility profile.
+inline constexpr int kPositionArray = ir::kAttributes;  // glVertexPointer's. Feeds attribute 0 unless array 0 does.
+inline constexpr int kColorIndexArray = kPositionArray + 1;  // Feeds nothing.
+inline constexpr int kArrayCount = kColorIndexArray + 1;
+
+struct ArrayFormat {
+  GLint size = 4;  // 1 to 4, or GL_BGRA.
+  GLenum type = GL_FLOAT;
+  bool normalized = false;
+  bool integer = false;
+
+  [[nodiscard]] uint32_t bytes() const;  // Of one element.
+};
+
+struct AttributeArray {
+  ArrayFormat format;
+  GLsizei stride = 0;              // As the program gave it: 0 means tightly packed.
+  const void* pointer = nullptr;   // An offset, if there is a buffer.
+  std::shared_ptr<Buffer> buffer;  // Null for an array in the program's own memory.
+  GLuint divisor = 0;
+
+  [[nodiscard]] uint32_t step() const { return stride != 0 ? static_cast<uint32_t>(stride) : format.bytes(); }
+};
+
+// Plain data that may be copied. A change to the bound one sets kDirtyVertexArray.
+struct VertexArray : Object {
+  explicit VertexArray(GLuint object_name = 0);
+
+  [[nodiscard]] bool is_enabled(int array) const { return (enabled >> array & 1) != 0; }
+  void set_enabled(int array, bool on) { enabled = on ? enabled | 1U << array : enabled & ~(1U << array); }
+
+  std::array<AttributeArray, kArrayCount> arrays;
+  uint32_t enabled = 0;  // A bit for each array.
+  std::shared_ptr<Buffer> element_buffer;
+};
+
+struct PrimitiveRestart {
+  bool enabled = false;
+  bool fixed_index = false;  // The largest value of the index type restarts.
+  GLuint index = 0;
+};
+
+struct VertexState {
+  VertexState();
+
+  NameTable<VertexArray> names;
+  std::shared_ptr<VertexArray> default_array;
+  std::shared_ptr<VertexArray> bound;  // Never null.
+  PrimitiveRestart restart;
+  // By attribute; an integer's bits stand in the float. A change sets kDirtyCurrentAttributes.
+  std::array<Float4, ir::kAttributes> current;
+};
+
+}  // namespace penumbra::state
