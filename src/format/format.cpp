@@ -115,7 +115,7 @@ constexpr std::array<Info, kFormatCount> make_format_table() {
       {Format::kZ16, {4, Kind::kDepth, {16, 0, 0, 0}}},
       {Format::kZ24, {4, Kind::kDepth, {24, 0, 0, 0}}},
       {Format::kZ32, {4, Kind::kDepth, {32, 0, 0, 0}}},
-      {Format::kZ32F, {4, Kind::kDepth, {32, 0, 0, 0}}},
+      {Format::kZ32F, {4, Kind::kDepth, {32, 0, 0, 0}, {}, false, true}},
       {Format::kS8, {1, Kind::kStencil, {8, 0, 0, 0}}},
   }};
   std::array<Info, kFormatCount> table{};

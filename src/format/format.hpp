@@ -44,6 +44,7 @@ struct Info {
   std::array<uint8_t, 4> bits{};
   std::array<uint8_t, 4> offset{};  // From the lowest bit of the little-endian texel. No channel straddles two words.
   bool srgb = false;                // Applies to R, G and B.
+  bool float_key = false;           // Depth is a float, not an integer.
 
   [[nodiscard]] constexpr bool is_integer() const { return kind == Kind::kUint || kind == Kind::kSint; }
   [[nodiscard]] constexpr bool is_color() const { return kind != Kind::kDepth && kind != Kind::kStencil; }
