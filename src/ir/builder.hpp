@@ -1,0 +1,142 @@
+// Makes a Shader, one instruction after another. Arithmetic is in value.hpp and math.hpp.
+//
+// Emit naively: variables cost nothing once the passes have run, repeated work is shared, and unused work is dropped.
+// A value may be used anywhere after it was made, by lanes that went through the place that made it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/shader.hpp"
+#include "ir/value.hpp"
+
+namespace penumbra::ir {
+
+struct Variable {
+  uint32_t index = 0;
+};
+
+// Mutable words that may be indexed at run time. They are 0 when the shader starts.
+struct Array {
+  uint32_t index = 0;
+};
+
+// Constant words.
+struct Table {
+  uint32_t first = 0;
+  uint32_t size = 0;
+};
+
+// An open block or loop.
+struct Label {
+  Id start = 0;
+};
+
+struct LookupRequest {
+  LookupKind kind = LookupKind::kImplicitLod;  // Outside fragment shaders, implicit levels of detail are 0.
+  int texture = 0;
+  int coord_count = 2;  // With the array layer. 0 for kSize.
+  std::array<Value, 4> coords{};
+  bool shadow = false;
+  Value reference;
+  Value lod;  // Bias, level or sample, as the kind has it.
+  int gradient_count = 0;
+  std::array<Value, 3> ddx{};
+  std::array<Value, 3> ddy{};
+  std::array<int, 3> offset{};
+  int component = 0;
+};
+
+// How Builder::include alters the shader that it copies.
+struct Substitutions {
+  // Gives what the copy reads for an input. Empty: the input itself.
+  std::function<Value(Slot slot, int vertex)> input;
+  // Runs wherever the outputs are complete: before each vertex that a geometry shader emits, else at the end.
+  std::function<void()> epilogue;
+};
+
+class Builder {
+ public:
+  // A geometry shader reads `vertices_in` vertices and emits at most `vertices_out`.
+  explicit Builder(Stage stage, int vertices_in = 1, int vertices_out = 0);
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+  ~Builder();
+
+  [[nodiscard]] Stage stage() const { return shader_.stage; }
+  // Whether the shader has passed a limit of shader.hpp. Its maker must then give it up.
+  [[nodiscard]] bool too_large() const;
+  // Every if, block and loop must have ended. The builder is spent.
+  Shader finish();
+
+  // Copies a finished shader of the same stage in here. Its outputs are ours, to be read and rewritten.
+  void include(const Shader& shader, const Substitutions& substitutions = {});
+
+  Value input(Slot slot, int vertex = 0);
+  // Outputs are variables that start at 0, and keep their values when a vertex is emitted.
+  static Variable output_variable(Slot slot) { return {slot}; }
+  Value output(Slot slot) { return load(output_variable(slot)); }
+  void set_output(Slot slot, Value value) { store(output_variable(slot), value); }
+  [[nodiscard]] bool writes(Slot slot) const { return shader_.writes[slot]; }  // So far.
+
+  // Words of the default block, whose owner must supply all that can be named.
+  Value uniform(uint32_t word);
+  // Word `first + offset`, where an offset outside [0, max_offset] counts as max_offset. To load several words of one
+  // element, vary `first` alone.
+  Value uniform(uint32_t first, Int offset, uint32_t max_offset);
+  // Word `first + offset` of a uniform block, or 0 if that is outside what is bound.
+  Value block_word(int block, uint32_t first, Int offset = 0);
+
+  // It is set to `initial` each time that control passes here.
+  Variable variable(Value initial = {});
+  Value load(Variable variable);
+  void store(Variable variable, Value value);
+
+  // An index outside an array or a table counts as the last. Neither may be empty.
+  Array array(uint32_t size);
+  Value load(Array array, Int index);
+  void store(Array array, Int index, Value value);
+  Table table(std::span<const uint32_t> words);
+  Value load(Table table, Int index);
+
+  std::array<Value, 4> lookup(const LookupRequest& request);
+
+  void begin_if(Bool condition);
+  void begin_else();
+  // A block runs once, and a loop until it is left. An inlined function, a switch and a loop's body are blocks, so that
+  //   for (; c; step) body   is   loop { if (!c) break loop;  block { body }  step }   and `continue` leaves the block.
+  Label begin_block();
+  Label begin_loop();
+  void end();  // Of the innermost open if, block or loop.
+  // Goes to just after the end of any block or loop that is open.
+  void break_from(Label label);
+  void break_if(Bool condition, Label label);
+
+  // The lane runs on as a helper for its quad, but leaves any loops.
+  void discard();
+  void discard_if(Bool condition);
+  void emit_vertex();
+  void end_primitive();
+
+ private:
+  friend Value apply(Op op, Value a, Value b, Value c);
+
+  Value compute(Op op, Value a, Value b, Value c);
+  [[nodiscard]] const Instruction* product_in(Value value) const;
+  Value append(Op op, uint32_t detail, Value a = {}, Value b = {}, Value c = {});
+  Label open(Op op, Value condition);
+  Id id_of(Value value);
+  Value value_of(Id id);
+
+  Shader shader_;
+  std::unordered_map<uint32_t, Id> constants_;
+  std::vector<Id> open_;
+  uint64_t array_words_ = 0;
+  bool too_deep_ = false;
+};
+
+}  // namespace penumbra::ir
