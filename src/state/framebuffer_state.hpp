@@ -1,0 +1,70 @@
+// A context's framebuffer bindings and clear values, and the target that its draws go to.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "base/rect.hpp"
+#include "pipeline/target.hpp"
+#include "state/context.hpp"
+#include "state/drawable.hpp"
+#include "state/framebuffer.hpp"
+#include "state/name_table.hpp"
+
+namespace penumbra::state {
+
+struct ClearValues {
+  std::array<uint32_t, 4> color{};  // Float bits, or an integer's after glClearColorIiEXT.
+  double depth = 1;
+  GLint stencil = 0;
+};
+
+// glClampColor's: GL_TRUE, GL_FALSE or GL_FIXED_ONLY.
+struct ColorClamping {
+  GLenum vertex = GL_TRUE;
+  GLenum fragment = GL_FIXED_ONLY;
+  GLenum read = GL_FIXED_ONLY;
+};
+
+// The draw framebuffer, as draws and clears need it.
+struct DrawTarget {
+  Completeness completeness;
+  // Null if incomplete. The same pointer as before while a framebuffer's images are the same.
+  std::shared_ptr<const pipeline::Target> target;
+  uint8_t intensity_buffers = 0;  // A bit for each draw buffer whose alpha, in blending, is its red.
+  bool is_fixed_point = true;     // Every colour attachment is unsigned normalised.
+};
+
+struct FramebufferState {
+  FramebufferState();
+
+  NameTable<Framebuffer> names;
+  std::shared_ptr<Framebuffer> default_draw;
+  std::shared_ptr<Framebuffer> default_read;
+  std::shared_ptr<Framebuffer> draw;  // Never null.
+  std::shared_ptr<Framebuffer> read;  // Never null.
+  std::shared_ptr<Renderbuffer> renderbuffer;
+  ClearValues clear;
+  ColorClamping clamping;  // A change sets kDirtyFixedFunction. Only `read` has an effect outside compatibility.
+  std::shared_ptr<const pipeline::Target> last_target;
+};
+
+// For make_current. Either may be null.
+void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read);
+
+// Works it out afresh, and raises no error. The answer holds until kDirtyFramebuffer is set.
+DrawTarget draw_target(Context& ctx);
+
+// Whether GL_CLAMP_VERTEX_COLOR or GL_CLAMP_FRAGMENT_COLOR, set to `setting`, now clamps.
+bool clamps_color(Context& ctx, GLenum setting);
+
+// Raise GL_INVALID_FRAMEBUFFER_OPERATION if it is incomplete.
+bool check_complete(Context& ctx, const Completeness& completeness);
+// The same for the read framebuffer, and GL_INVALID_OPERATION if it is a multisampled framebuffer object.
+bool check_readable(Context& ctx);
+
+// The scissor box if the test is on, else everywhere.
+Rect scissor_rect(Context& ctx);
+
+}  // namespace penumbra::state

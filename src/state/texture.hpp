@@ -1,0 +1,116 @@
+// Texture objects: their parameters, their levels, and whether they are complete.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pipeline/texture.hpp"
+#include "state/context.hpp"
+#include "state/gl.hpp"
+#include "state/name_table.hpp"
+#include "state/sampler.hpp"
+#include "state/surface.hpp"
+
+namespace penumbra::state {
+
+class Buffer;
+
+using TextureTarget = pipeline::TextureShape;
+inline constexpr int kTextureTargetCount = 10;
+inline constexpr int kCubeFaces = 6;
+inline constexpr int kMax3DTextureSize = 2048;
+inline constexpr int kMaxTextureLayers = 2048;
+inline constexpr int kMaxBufferTextureTexels = 1 << 27;
+
+struct TextureTargetInfo {
+  GLenum name;
+  GLenum proxy;
+  GLenum binding;       // The name under which glGet gives the bound texture.
+  int call_dimensions;  // The N of the glTexImageND that defines it.
+  int axes;             // How many of width, height and depth shrink from level to level.
+  int max_size;
+  int max_levels;
+  bool in_es;
+  bool is_array;
+  bool is_multisample;
+};
+
+const TextureTargetInfo& target_info(TextureTarget target);
+// A target of glBindTexture.
+std::optional<TextureTarget> parse_texture_target(Api api, GLenum name);
+
+// The size of the level that is `steps` after one of size `extent`.
+Extent shrink(TextureTarget target, const Extent& extent, int steps);
+// How many levels lead from that size down to a single texel.
+int full_level_count(TextureTarget target, const Extent& extent);
+
+// What glTexParameter sets. Plain data that may be copied; a change sets kDirtyTextures.
+struct TextureParameters {
+  SamplerParameters sampler;
+  int base_level = 0;
+  int max_level = 1000;
+  std::array<GLenum, 4> swizzle{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+  GLenum depth_mode = GL_LUMINANCE;
+  bool generate_mipmap = false;
+  float priority = 1;
+
+  bool operator==(const TextureParameters&) const = default;
+};
+
+struct LevelRange {
+  int first;
+  int last;
+};
+
+class Texture : public Object {
+ public:
+  Texture(GLuint object_name, TextureTarget target, Api api);
+
+  [[nodiscard]] TextureTarget target() const { return target_; }
+  [[nodiscard]] int faces() const { return target_ == TextureTarget::kCube ? kCubeFaces : 1; }
+
+  // An undefined surface if there is none such. Defining a level invalidates references.
+  [[nodiscard]] const Surface& surface(int level, int face = 0) const;
+  [[nodiscard]] Surface& defined_surface(int level, int face = 0) { return surfaces_[level * faces() + face]; }
+
+  // Replaces a level by one that is as `description` says and holds zeros. Throws std::bad_alloc, changing nothing.
+  void define(int level, int face, Surface description);
+  // The same for a proxy, which has no texels.
+  void describe(int level, int face, Surface description);
+  // Replaces all levels, for good.
+  void define_immutable(int levels, const Surface& base);
+  void clear_levels();
+  [[nodiscard]] int immutable_levels() const { return immutable_levels_; }  // 0 while it is mutable.
+
+  // Differs between any two textures, and changes whenever a level or the buffer is replaced.
+  [[nodiscard]] uint64_t storage_stamp() const { return storage_stamp_; }
+
+  void attach_buffer(std::shared_ptr<Buffer> buffer, const InternalFormat& format);
+  [[nodiscard]] const std::shared_ptr<Buffer>& buffer() const { return buffer_; }
+  [[nodiscard]] const InternalFormat& buffer_format() const { return *buffer_format_; }
+
+  // The base level, and the last that mipmapping may use: q in GL 3.3, section 3.8.11.
+  [[nodiscard]] LevelRange level_range() const;
+  [[nodiscard]] const Surface& base_surface() const { return surface(level_range().first); }
+  // The base level has texels, on every face alike.
+  [[nodiscard]] bool is_base_complete() const;
+  [[nodiscard]] bool is_mipmap_complete() const;
+  [[nodiscard]] bool is_complete(const SamplerParameters& sampler, Api api) const;
+
+  TextureParameters parameters;
+
+ private:
+  [[nodiscard]] bool level_matches(int level, const Surface& base, const Extent& extent) const;
+
+  TextureTarget target_;
+  std::vector<Surface> surfaces_;  // Level by level, and within a level by face.
+  int immutable_levels_ = 0;
+  uint64_t storage_stamp_;
+  std::shared_ptr<Buffer> buffer_;
+  const InternalFormat* buffer_format_;
+};
+
+}  // namespace penumbra::state

@@ -1,0 +1,41 @@
+// A context's texture units.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "state/context.hpp"
+#include "state/limits.hpp"
+#include "state/sampler.hpp"
+#include "state/texture.hpp"
+
+namespace penumbra::state {
+
+// Plain data that may be copied; a change sets kDirtyTextures.
+struct TextureUnit {
+  std::array<std::shared_ptr<Texture>, kTextureTargetCount> textures;  // By target. Never null.
+  std::shared_ptr<Sampler> sampler;
+  float lod_bias = 0;  // From glTexEnv.
+
+  [[nodiscard]] const std::shared_ptr<Texture>& bound(TextureTarget target) const {
+    return textures[static_cast<size_t>(target)];
+  }
+  // The sampler object's, or else the bound texture's own.
+  [[nodiscard]] const SamplerParameters& sampling(TextureTarget target) const {
+    return sampler ? sampler->parameters : bound(target)->parameters.sampler;
+  }
+};
+
+struct TextureState {
+  explicit TextureState(Context& ctx);
+
+  [[nodiscard]] Texture& bound(TextureTarget target) const { return *units[active_unit].bound(target); }
+
+  std::array<TextureUnit, kMaxCombinedTextureUnits> units;
+  int active_unit = 0;
+  std::array<std::shared_ptr<Texture>, kTextureTargetCount> defaults;  // The textures named 0.
+  std::array<std::shared_ptr<Texture>, kTextureTargetCount> proxies;
+};
+
+}  // namespace penumbra::state
