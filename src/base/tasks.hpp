@@ -19,7 +19,7 @@ TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<cons
 // A null task is done.
 bool is_done(const TaskPtr& task);
 void wait(const TaskPtr& task);
-// Whether a job of this finished task, or of one that it came after, has thrown.
+// Whether a job of this finished task has thrown.
 bool has_failed(const TaskPtr& task);
 
 // Returns when all calls have. May be called from a job. Throws std::bad_alloc if a job has thrown.

@@ -93,6 +93,7 @@ struct StencilFace {
   uint8_t reference = 0, compare_mask = 0xFF, write_mask = 0xFF;
   StencilOp on_fail = StencilOp::kKeep, on_depth_fail = StencilOp::kKeep, on_pass = StencilOp::kKeep;
 
+  [[nodiscard]] bool writes() const;
   bool operator==(const StencilFace&) const = default;
 };
 
@@ -120,6 +121,7 @@ struct BlendEquation {
   BlendOp op = BlendOp::kAdd;
   BlendFactor source = BlendFactor::kOne, destination = BlendFactor::kZero;
 
+  [[nodiscard]] bool keeps_source() const;
   bool operator==(const BlendEquation&) const = default;
 };
 

@@ -1,0 +1,256 @@
+#include "base/tasks.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <vector>
+
+#include "base/float_environment.hpp"
+#include "base/fork.hpp"
+#include "base/settings.hpp"
+#include "base/stats.hpp"
+
+namespace penumbra {
+
+class Task {
+ public:
+  std::function<void(uint32_t)> job;
+  uint32_t count = 0;
+  std::atomic<uint32_t> claimed = 0;
+  std::atomic<bool> done = false;
+  std::atomic<bool> failed = false;
+
+  // Guarded by the pool's mutex.
+  uint32_t unfinished_jobs = 0;
+  uint32_t unfinished_predecessors = 0;
+  std::vector<TaskPtr> successors;
+  TaskPtr next_ready;
+
+  [[nodiscard]] bool has_unclaimed_jobs() const { return claimed.load(std::memory_order_relaxed) < count; }
+};
+
+namespace {
+
+// Waking a sleeping thread takes about this long, and the next job usually comes sooner.
+constexpr uint64_t kSpinNanoseconds = 150'000;
+
+thread_local bool inside_job = false;
+
+class Pool {
+ public:
+  // Never destroyed: workers outlive static destructors.
+  static Pool& instance() {
+    static Pool* const pool = new Pool;
+    return *pool;
+  }
+
+  void submit(const TaskPtr& task, std::span<const TaskPtr> after) {
+    const std::lock_guard lock(mutex_);
+    start_workers();
+    for (const TaskPtr& earlier : after)  // Reserve first, so that a failure leaves the graph as it was.
+      if (!is_done(earlier) && earlier->successors.capacity() < earlier->successors.size() + 1)
+        earlier->successors.reserve(2 * earlier->successors.size() + 1);
+    for (const TaskPtr& earlier : after) {
+      if (is_done(earlier) || (!earlier->successors.empty() && earlier->successors.back() == task)) continue;
+      earlier->successors.push_back(task);
+      ++task->unfinished_predecessors;
+    }
+    if (task->unfinished_predecessors == 0) make_ready(task);
+  }
+
+  // Inside a job only the awaited task's jobs are run, since jobs keep scratch memory per thread.
+  void wait(const TaskPtr& awaited) {
+    const FloatEnvironment environment;
+    const bool nested = inside_job;
+    std::unique_lock lock(mutex_);
+    while (!awaited->done) {
+      TaskPtr task;
+      if (awaited->unfinished_predecessors == 0 && awaited->has_unclaimed_jobs() && (nested || pauses_ == 0))
+        task = awaited;
+      else if (!nested && pauses_ == 0)
+        task = first_ready();
+      if (task)
+        run_jobs(lock, task, awaited.get());
+      else
+        idle(lock);
+    }
+  }
+
+ private:
+  Pool() {
+    set_pool_fork_hooks([] { instance().pause_for_fork(); }, [](bool in_child) { instance().resume(in_child); });
+    // Jobs must not run while the libraries that they use are torn down. Later work is done by whoever waits for it.
+    std::atexit([] { instance().retire_workers(); });
+  }
+
+  void start_workers() {
+    if (workers_ + 1 >= settings().threads || retired_) return;
+    sigset_t all, host;  // The program's signals are for its own threads.
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &host);
+    const auto work = [](void*) -> void* {
+      instance().work();
+      return nullptr;
+    };
+    for (pthread_t thread{};
+         workers_ + 1 < settings().threads && pthread_create(&thread, nullptr, work, nullptr) == 0;) {
+      pthread_setname_np(thread, "penumbra");
+      pthread_detach(thread);
+      ++workers_;
+    }
+    pthread_sigmask(SIG_SETMASK, &host, nullptr);
+  }
+
+  void work() {
+    const FloatEnvironment environment;
+    std::unique_lock lock(mutex_);
+    while (!retired_ && workers_ < settings().threads) {
+      if (const TaskPtr task = pauses_ == 0 ? first_ready() : nullptr)
+        run_jobs(lock, task, nullptr);
+      else
+        idle(lock);
+    }
+    --workers_;
+  }
+
+  TaskPtr first_ready() {
+    while (ready_ && !ready_->has_unclaimed_jobs()) ready_ = std::exchange(ready_->next_ready, nullptr);
+    return ready_;
+  }
+
+  void make_ready(const TaskPtr& task) {
+    (ready_ ? last_ready_->next_ready : ready_) = task;
+    last_ready_ = task.get();
+    announce();
+  }
+
+  void run_jobs(std::unique_lock<std::mutex>& lock, const TaskPtr& task, const Task* awaited) {
+    ++running_;
+    lock.unlock();
+    const bool nested = std::exchange(inside_job, true);
+    uint32_t finished = 0;
+    while (task->has_unclaimed_jobs() && (nested || pauses_ == 0) && !(awaited && awaited->done)) {
+      const uint32_t index = task->claimed++;
+      if (index >= task->count) break;
+      try {
+        task->job(index);
+      } catch (...) {
+        task->failed = true;
+      }
+      ++finished;
+    }
+    inside_job = nested;
+    lock.lock();
+    task->unfinished_jobs -= finished;
+    if (finished && task->unfinished_jobs == 0) finish(lock, *task);
+    if (--running_ == 0 && pauses_ > 0) announce();
+  }
+
+  void finish(std::unique_lock<std::mutex>& lock, Task& task) {
+    lock.unlock();
+    task.job = nullptr;  // May free a whole pass.
+    lock.lock();
+    task.done = true;
+    for (const TaskPtr& later : task.successors)
+      if (--later->unfinished_predecessors == 0) make_ready(later);
+    task.successors = {};
+    announce();
+  }
+
+  void announce() {
+    events_.fetch_add(1, std::memory_order_relaxed);
+    if (sleepers_ > 0) changed_.notify_all();
+  }
+
+  // Returns after the next announcement. Yielding keeps the spin from taking time that other processes could use.
+  void idle(std::unique_lock<std::mutex>& lock) {
+    const uint64_t seen = events_.load(std::memory_order_relaxed);
+    const auto is_quiet = [&] { return events_.load(std::memory_order_relaxed) == seen; };
+    lock.unlock();
+    for (const uint64_t end = monotonic_nanoseconds() + kSpinNanoseconds; is_quiet() && monotonic_nanoseconds() < end;)
+      sched_yield();
+    lock.lock();
+    ++sleepers_;
+    while (is_quiet()) changed_.wait(lock);
+    --sleepers_;
+  }
+
+  void wait_for_running_jobs(std::unique_lock<std::mutex>& lock) {
+    ++pauses_;
+    while (running_ > 0) idle(lock);
+  }
+
+  void pause_for_fork() {
+    std::unique_lock lock(mutex_);
+    wait_for_running_jobs(lock);
+    lock.release();
+  }
+
+  void resume(bool in_child) {
+    --pauses_;
+    if (in_child) {
+      pauses_ = workers_ = sleepers_ = 0;
+      new (&changed_) std::condition_variable;  // Its waiters are gone, so it cannot be destroyed.
+    }
+    announce();
+    mutex_.unlock();
+  }
+
+  void retire_workers() {
+    std::unique_lock lock(mutex_);
+    retired_ = true;
+    if (inside_job) return;
+    wait_for_running_jobs(lock);
+    --pauses_;
+    announce();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<uint64_t> events_ = 0;
+  std::atomic<int> pauses_ = 0;
+  TaskPtr ready_;
+  Task* last_ready_ = nullptr;
+  int workers_ = 0;
+  int sleepers_ = 0;
+  int running_ = 0;
+  bool retired_ = false;
+};
+
+}  // namespace
+
+TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<const TaskPtr> after) {
+  auto task = std::make_shared<Task>();
+  task->job = count ? std::move(job) : [](uint32_t) {};
+  task->count = task->unfinished_jobs = std::max(count, 1U);
+  Pool::instance().submit(task, after);
+  return task;
+}
+
+bool is_done(const TaskPtr& task) { return !task || task->done; }
+
+void wait(const TaskPtr& task) {
+  if (!is_done(task)) Pool::instance().wait(task);
+}
+
+bool has_failed(const TaskPtr& task) { return task && task->failed; }
+
+void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job) {
+  if (count <= 1) {
+    const FloatEnvironment environment;
+    if (count) job(0);
+    return;
+  }
+  const TaskPtr task = submit(count, std::cref(job));
+  wait(task);
+  if (has_failed(task)) throw std::bad_alloc();
+}
+
+}  // namespace penumbra

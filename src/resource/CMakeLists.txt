@@ -1,0 +1,1 @@
+penumbra_layer(resource USES base format)

@@ -1,0 +1,68 @@
+#include "resource/buffer.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace penumbra::resource {
+namespace {
+
+uint64_t new_version() {
+  static constinit std::atomic<uint64_t> last = 0;
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+}  // namespace
+
+BufferStorage::BufferStorage(size_t size, Block::Contents contents) : block_(size, contents), version_(new_version()) {}
+
+void BufferStorage::note_write() {
+  version_.store(new_version(), std::memory_order_relaxed);
+  set_derived(nullptr);
+}
+
+std::shared_ptr<void> BufferStorage::derived() const {
+  const std::lock_guard lock(mutex_);
+  return derived_;
+}
+
+void BufferStorage::set_derived(std::shared_ptr<void> derived) {
+  const std::lock_guard lock(mutex_);
+  derived_.swap(derived);
+}
+
+void BufferStorage::set_writer(TaskPtr task) {
+  const std::lock_guard lock(mutex_);
+  writer_ = std::move(task);
+  has_writer_ = true;
+}
+
+void BufferStorage::finish_writer() {
+  std::unique_lock lock(mutex_);
+  const TaskPtr writer = writer_;
+  lock.unlock();
+  wait(writer);
+  lock.lock();
+  if (writer_ != writer) return;
+  writer_ = nullptr;
+  has_writer_ = false;
+}
+
+void Buffer::respecify(size_t size, const void* contents) {
+  auto fresh = std::make_shared<BufferStorage>(size, contents ? Block::Contents::kAnything : Block::Contents::kZeros);
+  if (contents) std::memcpy(fresh->data(), contents, size);
+  replace_storage(std::move(fresh));
+}
+
+std::shared_ptr<BufferStorage> Buffer::storage() const {
+  const std::lock_guard lock(mutex_);
+  return storage_;
+}
+
+void Buffer::replace_storage(std::shared_ptr<BufferStorage> storage) {
+  const std::lock_guard lock(mutex_);
+  newest_ = storage.get();
+  size_ = storage->size();
+  storage_.swap(storage);
+}
+
+}  // namespace penumbra::resource

@@ -1,0 +1,22 @@
+#include "resource/image_tiles.hpp"
+
+namespace penumbra::resource {
+
+void ImageTiles::create(const Image& image) {
+  if (exist()) return;
+  const std::lock_guard lock(creation_);
+  if (exist()) return;
+  tiles_x_ = tiles_across(image.width());
+  tiles_y_ = tiles_across(image.height());
+  const size_t count = tiles_x_ * tiles_y_ * image.layers();
+  if (image.samples() > 1 && format::info(image.format()).is_color()) split_masks_ = Block(count * sizeof(SplitMask));
+  states_.assign(count, {.kind = TileState::Kind::kStored});
+  exist_.store(true, std::memory_order_release);
+}
+
+void ImageTiles::forget_states() {
+  if (!exist()) return;
+  for (TileState& state : states_) state.kind = TileState::Kind::kStored;
+}
+
+}  // namespace penumbra::resource

@@ -1,0 +1,80 @@
+// What each 64x64 tile of an image holds, where that is not simply its memory.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "base/lanes.hpp"
+#include "base/memory.hpp"
+#include "resource/image.hpp"
+
+namespace penumbra::resource {
+
+inline constexpr int kImageTileSize = 64;
+
+constexpr int tiles_across(int pixels) { return (pixels + kImageTileSize - 1) / kImageTileSize; }
+
+// Depth at (x, y), in subpixels from the tile's corner, is
+// clamp(fma(slope_x, x - anchor_x, fma(slope_y, y - anchor_y, anchor_z)), lowest, highest).
+template <class Number>
+struct DepthPlaneOf {
+  Number slope_x, slope_y, anchor_x, anchor_y, anchor_z, lowest, highest;
+};
+using DepthPlane = DepthPlaneOf<float>;
+
+struct TileState {
+  enum class Kind : uint8_t {
+    kStored,
+    kConstant,    // Every sample is `value`.
+    kPlane,       // Every sample lies on `plane`.
+    kCompressed,  // Stored, but only the pixels in the tile's split mask have more than their first sample.
+  };
+
+  Kind kind = Kind::kConstant;
+  // The memory says the same. A constant tile that is cleared to its value again stays so, and is never rewritten.
+  bool in_memory = true;
+  Texel value{};
+  DepthPlane plane{};
+
+  [[nodiscard]] bool is_in_memory() const { return kind == Kind::kStored || in_memory; }
+  void set_constant(const Texel& texel) {
+    in_memory = in_memory && kind == Kind::kConstant && value == texel;
+    kind = Kind::kConstant;
+    value = texel;
+  }
+};
+
+// A bit for each pixel, in the rasteriser's order.
+using SplitMask = std::array<LaneBits, kImageTileSize * kImageTileSize / kLanes>;
+
+// Made when an image is first drawn into; until then its memory is all there is.
+class ImageTiles {
+ public:
+  // Whoever is about to record work that uses the states calls this first.
+  void create(const Image& image);
+  [[nodiscard]] bool exist() const { return exist_.load(std::memory_order_acquire); }
+
+  [[nodiscard]] TileState& state(int tile_x, int tile_y, int layer) { return states_[index(tile_x, tile_y, layer)]; }
+  [[nodiscard]] SplitMask& split_mask(int tile_x, int tile_y, int layer) {
+    return reinterpret_cast<SplitMask*>(split_masks_.data())[index(tile_x, tile_y, layer)];
+  }
+
+  // The memory was up to date, and has been or is being written directly.
+  void forget_states();
+
+ private:
+  [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
+    return (static_cast<size_t>(layer) * tiles_y_ + tile_y) * tiles_x_ + tile_x;
+  }
+
+  std::mutex creation_;
+  std::atomic<bool> exist_ = false;
+  size_t tiles_x_ = 0, tiles_y_ = 0;
+  std::vector<TileState> states_;
+  Block split_masks_;
+};
+
+}  // namespace penumbra::resource

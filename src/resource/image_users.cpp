@@ -1,0 +1,31 @@
+#include "resource/image_users.hpp"
+
+namespace penumbra::resource {
+
+void ImageUsers::add_predecessors(bool for_writing, std::vector<TaskPtr>& tasks) const {
+  const std::lock_guard lock(mutex_);
+  if (!is_done(writer_)) tasks.push_back(writer_);
+  if (!for_writing) return;
+  for (const TaskPtr& reader : readers_)
+    if (!is_done(reader)) tasks.push_back(reader);
+}
+
+void ImageUsers::add_reader(const TaskPtr& task) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(readers_, is_done);
+  readers_.push_back(task);
+}
+
+void ImageUsers::set_writer(const TaskPtr& task, bool leaves_tile_states) {
+  const std::lock_guard lock(mutex_);
+  writer_ = task;
+  readers_.clear();
+  has_tile_states_ = leaves_tile_states;
+}
+
+bool ImageUsers::has_tile_states() const {
+  const std::lock_guard lock(mutex_);
+  return has_tile_states_;
+}
+
+}  // namespace penumbra::resource

@@ -1,0 +1,28 @@
+// The unfinished tasks that read or write an image, from which the order of passes follows.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "base/tasks.hpp"
+
+namespace penumbra::resource {
+
+class ImageUsers {
+ public:
+  // Adds the tasks that a new reader, or a new writer, must come after.
+  void add_predecessors(bool for_writing, std::vector<TaskPtr>& tasks) const;
+
+  void add_reader(const TaskPtr& task);
+  // `leaves_tile_states`: afterwards the image's memory may be out of date.
+  void set_writer(const TaskPtr& task, bool leaves_tile_states);
+  [[nodiscard]] bool has_tile_states() const;
+
+ private:
+  mutable std::mutex mutex_;
+  TaskPtr writer_;
+  std::vector<TaskPtr> readers_;
+  bool has_tile_states_ = false;
+};
+
+}  // namespace penumbra::resource
