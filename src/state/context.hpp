@@ -67,8 +67,6 @@ inline constexpr Dirty kDirtyFixedFunction = 1 << 9;     // Legacy state that de
 inline constexpr Dirty kDirtyBuiltinUniforms = 1 << 10;  // Legacy state that they only read, such as matrices.
 inline constexpr Dirty kDirtyFeedback = 1 << 11;
 inline constexpr Dirty kDirtyQueries = 1 << 12;
-// The storage of some buffer was replaced, mapped or unmapped.
-inline constexpr Dirty kDirtyBuffers = kDirtyVertexArray | kDirtyUniformBuffers | kDirtyTextures | kDirtyFeedback;
 inline constexpr Dirty kDirtyAll = (1 << 13) - 1;
 
 class Context {

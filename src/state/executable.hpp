@@ -3,13 +3,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 
 namespace penumbra::glsl {
 struct Program;
 }  // namespace penumbra::glsl
 
 namespace penumbra::exec {
-class Program;
+struct Program;
 }  // namespace penumbra::exec
 
 namespace penumbra::state {
@@ -17,7 +18,13 @@ namespace penumbra::state {
 struct Executable {
   uint64_t id = 0;  // Never 0 and never used again, so it can key a cache.
   std::shared_ptr<const glsl::Program> linked;
-  std::shared_ptr<exec::Program> code;
+
+  // Its kernels, made at the first draw. It must have a vertex shader.
+  [[nodiscard]] const std::shared_ptr<const exec::Program>& code() const;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const exec::Program> code_;
 };
 
 std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::Program> linked);

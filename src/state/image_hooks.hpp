@@ -1,9 +1,20 @@
 // What the rest of GL asks of textures, framebuffers and pixel transfer.
 #pragma once
 
+#include <cstddef>
 #include <memory>
+#include <span>
 
 #include "state/gl.hpp"
+
+namespace penumbra::glsl {
+struct ValueType;
+}  // namespace penumbra::glsl
+
+namespace penumbra::pipeline {
+struct Target;
+struct Texture;
+}  // namespace penumbra::pipeline
 
 namespace penumbra::state {
 
@@ -21,5 +32,17 @@ const std::shared_ptr<Drawable>& draw_drawable(Context& ctx);
 
 // Null unless the name is that of a framebuffer object.
 std::shared_ptr<Object> find_framebuffer_object(Context& ctx, GLuint name);
+
+// What draws go to: the same pointer until it changes, or null if the draw framebuffer is incomplete. Raises no error.
+// Asked again after kDirtyFramebuffer.
+std::shared_ptr<const pipeline::Target> draw_target(Context& ctx);
+
+// What a sampler of that type reads from a valid unit. Asked again after kDirtyTextures.
+pipeline::Texture bound_texture(Context& ctx, int unit, const glsl::ValueType& sampler);
+
+// Converts one pixel, or zeros if it is null, to the internal format of a buffer texture, for glClearBufferData.
+// Returns the texel's size, or 0 after raising the error.
+size_t pack_buffer_texel(Context& ctx, GLenum internal_format, GLenum format, GLenum type, const void* pixel,
+                         std::span<std::byte, 16> texel);
 
 }  // namespace penumbra::state

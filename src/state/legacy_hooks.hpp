@@ -13,12 +13,16 @@ namespace penumbra::glsl {
 struct BuiltinUniform;
 }  // namespace penumbra::glsl
 
+namespace penumbra::pipeline {
+struct CapturedPrimitive;
+struct State;
+}  // namespace penumbra::pipeline
+
 namespace penumbra::state {
 
 class Context;
 class RecordedCall;
 class StateValue;
-struct DrawCall;
 struct Executable;
 
 // What reaches the rasteriser, before any polygon mode.
@@ -39,6 +43,7 @@ void set_generic_attribute(Context& ctx, int attribute, Float4 value);
 bool get_state(Context& ctx, GLenum pname, StateValue& value);
 bool get_pointer(Context& ctx, GLenum pname, void** pointer);
 bool set_enabled(Context& ctx, GLenum capability, bool on);
+bool set_point_parameter(Context& ctx, GLenum pname, const float* values);  // Raises the errors of its own names.
 std::optional<bool> is_enabled(Context& ctx, GLenum capability);
 
 // The program to draw with: `user`, which may be null, with its missing stages supplied and the state that changes
@@ -51,6 +56,14 @@ std::shared_ptr<const Executable> complete_program(Context& ctx, const std::shar
 
 // Stores these uniforms in a default block, but for the three of the depth range.
 void write_builtin_uniforms(Context& ctx, std::span<const glsl::BuiltinUniform> uniforms, uint32_t* block);
+
+// Adds stipples, and what legacy state says of points, to a description that RenderState has filled.
+// Asked again after any of kDirtyFixedFunction, kDirtyFramebuffer, kDirtyRaster and kDirtyFragment.
+void complete_state(Context& ctx, pipeline::State& state);
+
+// In selection and feedback mode, primitives go to take_primitives and are not drawn. Asked after kDirtyFixedFunction.
+bool captures_primitives(Context& ctx);
+void take_primitives(Context& ctx, std::span<const pipeline::CapturedPrimitive> primitives);
 
 }  // namespace legacy
 }  // namespace penumbra::state
