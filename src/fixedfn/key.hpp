@@ -8,6 +8,7 @@
 
 #include "glsl/limits.hpp"
 #include "glsl/value_type.hpp"
+#include "ir/slots.hpp"
 
 namespace penumbra::fixedfn {
 
@@ -101,26 +102,34 @@ struct LoweringKey {
   bool smooth_points = false;
   bool smooth_lines = false;
   bool clamp_fragment_color = false;
-  uint8_t clamped_outputs = 0;  // A bit for each draw buffer that would not clamp its colour by itself.
+  bool clamp_outputs = false;  // As well, where some colour buffer would not do so by itself.
   uint8_t alpha_test = kAlphaAlways;
   bool alpha_test_8_bits = false;  // Compare what an 8-bit buffer would store.
 };
 
-// What replaces the stages for commands that draw no ordinary primitives.
 enum class Purpose : uint8_t {
   kDraw,
-  kCapture,      // The fragment shader only names the varyings of kCapturedSlots.
-  kBitmap,       // Rectangles of pixels, which follow the words of the default block: see pixel_source.hpp.
-  kColorPixels,  //
-  kDepthPixels,  //
+  kSelection,  // There is no fragment shader.
+  kCapture,    // The fragment shader only makes the pipeline keep the varyings from kFirstCaptured to kCapturedEnd.
+  // A rectangle of pixels, which are the program's last texture. Attributes reach the fragment stage unchanged, and
+  // kPixelCoordAttribute says which texel a corner lies at.
+  kBitmap,
+  kColorPixels,
+  kDepthPixels,
 };
+
+inline constexpr ir::Slot kFirstCaptured = ir::slot::kFrontColor;
+inline constexpr ir::Slot kCapturedEnd = ir::slot::kVarying;
+inline constexpr int kPixelCoordAttribute = 1;
+
+constexpr bool draws_pixels(Purpose purpose) { return purpose >= Purpose::kBitmap; }
 
 struct Key {
   VertexKey vertex;      // Ignored with a GLSL vertex shader,
   FragmentKey fragment;  // and this with a GLSL fragment shader.
   LoweringKey lowering;
   Purpose purpose = Purpose::kDraw;
-  bool large_pixel_block = false;
+  bool unused = false;  // Takes the place of padding.
 
   bool operator==(const Key& other) const { return std::memcmp(this, &other, sizeof(Key)) == 0; }
 };

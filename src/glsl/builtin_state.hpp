@@ -29,8 +29,9 @@ enum class BuiltinState : uint8_t {
   kNormalMatrix,
 
   // 4 words.
-  kClipPlane,         // Index: the plane. In eye space.
-  kMaterialEmission,  // The index of these four is the side.
+  kClipPlane,             // Index: the plane. In eye space.
+  kClipPlaneInClipSpace,  // Has no name in GLSL.
+  kMaterialEmission,      // The index of these four is the side.
   kMaterialAmbient,
   kMaterialDiffuse,
   kMaterialSpecular,
@@ -60,6 +61,8 @@ enum class BuiltinState : uint8_t {
 
   // 3 words.
   kLightSpotDirection,
+  kLightUnitSpotDirection,  // These two have no name in GLSL.
+  kLightPlace,              // The position over its w; if that is 0, the unit vector towards the light.
 
   // 1 word.
   kDepthRangeNear,
@@ -91,7 +94,7 @@ constexpr uint32_t state_words(BuiltinState state) {
   if (state < BuiltinState::kNormalMatrix) return 16;
   if (state == BuiltinState::kNormalMatrix) return 9;
   if (state < BuiltinState::kLightSpotDirection) return 4;
-  return state == BuiltinState::kLightSpotDirection ? 3 : 1;
+  return state < BuiltinState::kDepthRangeNear ? 3 : 1;
 }
 
 // Before a draw, state_words(state) words of the default block, from `word_offset`, must hold the state's value.
