@@ -1,0 +1,143 @@
+// Decides which guards pay, and removes the masks and selects that uniform control flow doesn't need.
+#include <utility>
+
+#include "base/stats.hpp"
+#include "ir/graph.hpp"
+#include "ir/passes.hpp"
+
+namespace penumbra::ir {
+namespace {
+
+constinit Counter guards_kept{"shaders: branches that can be skipped"};
+
+// A test on lanes is often mispredicted, so it must save more.
+constexpr uint64_t kUniformGuardCost = 6;
+constexpr uint64_t kDivergentGuardCost = 40;
+
+Program without_code(const Program& program) {
+  Program empty{.stage = program.stage, .vertices_in = program.vertices_in, .vertices_out = program.vertices_out};
+  empty.array_starts = program.array_starts;
+  empty.tables = program.tables;
+  empty.outputs = program.outputs;
+  return empty;
+}
+
+class Refiner {
+ public:
+  Refiner(const Program& program, bool shortcuts)
+      : old_(program),
+        shortcuts_(shortcuts),
+        live_(find_live(program)),
+        graph_(without_code(program)),
+        copies_(program.code.size()),
+        feeds_quad_(program.code.size()),
+        live_lanes_(graph_.add(Op::kLiveLanes)) {
+    sum_costs();
+    find_quad_inputs();
+  }
+
+  Program run() {
+    for (Id id = 0; id < old_.code.size(); ++id)
+      if (live_[id]) copies_[id] = copy(id);
+    return std::move(graph_.program());
+  }
+
+ private:
+  void sum_costs() {
+    uint64_t sum = 0;
+    for (Id id = 0; id < old_.code.size(); ++id) {
+      const Op op = old_.code[id].op;
+      // A look-up whose mask is empty still costs a call.
+      const uint32_t cost = op == Op::kRepeat ? kLoopCost : op == Op::kLookup ? kDivergentGuardCost : cost_of(op);
+      if (live_[id] && old_.traits[id].spread != Spread::kPerCall) sum += cost;
+      costs_.push_back(sum);
+    }
+  }
+
+  // Marks the values that a lane's neighbours read, whether or not the lane is on the path.
+  void find_quad_inputs() {
+    for (Id id = static_cast<Id>(old_.code.size()); id-- > 0;) {
+      const Instruction& instruction = old_.code[id];
+      const bool implicit =
+          instruction.op == Op::kLookup && old_.requests[instruction.detail].site.kind <= LookupKind::kBiasedLod;
+      if (live_[id] && (feeds_quad_[id] || implicit || instruction.op == Op::kDdx || instruction.op == Op::kDdy))
+        old_.for_each_operand(instruction, [&](Id operand) { feeds_quad_[operand] = true; });
+    }
+  }
+
+  [[nodiscard]] bool is_uniform(Id id) const { return old_.traits[id].spread != Spread::kPerLane; }
+
+  // Of a guard or a loop's end: a condition that all lanes share needs no mask.
+  [[nodiscard]] Id condition_of(const Instruction& instruction) const {
+    return copies_[instruction.operands[is_uniform(instruction.operands[0]) ? 0 : 1]];
+  }
+
+  Id copy(Id id) {
+    const Instruction& instruction = old_.code[id];
+    const auto& [a, b, c] = instruction.operands;
+    switch (instruction.op) {
+      case Op::kGuard:
+        return copy_guard(id);
+      case Op::kEndGuard:
+        end_guard(instruction.detail);
+        return 0;
+      case Op::kMerge:
+        return merging_ ? graph_.add(Op::kMerge, copies_[a], copies_[b]) : copies_[a];
+      case Op::kRepeat:
+        return graph_.add(Op::kRepeat);
+      case Op::kCarry:
+        // A loop that all lanes leave together is entered by all, each time.
+        if (b == id || b == a || (instruction.detail == kCarriesLoopMask && is_uniform(id))) return copies_[a];
+        carries_.push_back(id);
+        return graph_.carry(copies_[a], instruction.detail, old_.traits[id].spread);
+      case Op::kEndRepeat:
+        for (; !carries_.empty() && carries_.back() > instruction.detail; carries_.pop_back())
+          graph_.program().code[copies_[carries_.back()]].operands[1] = copies_[old_.code[carries_.back()].operands[1]];
+        graph_.end_repeat(copies_[instruction.detail], condition_of(instruction), condition_of(instruction));
+        return 0;
+      case Op::kLookup: {
+        LookupSite site = old_.requests[instruction.detail].site;
+        for (Id& argument : site.arguments) argument = copies_[argument];
+        return graph_.lookup(site, feeds_quad_[id] ? live_lanes_ : copies_[a]);
+      }
+      default:
+        return graph_.add({instruction.op, {copies_[a], copies_[b], copies_[c]}, instruction.detail});
+    }
+  }
+
+  // Returns 0 if the guard is dropped.
+  Id copy_guard(Id id) {
+    const Instruction& guard = old_.code[id];
+    const bool uniform = is_uniform(guard.operands[0]);
+    const uint64_t worth = !shortcuts_ ? kLoopCost : uniform ? kUniformGuardCost : kDivergentGuardCost;
+    const Id condition = condition_of(guard);
+    if (costs_[guard.detail] - costs_[id] < worth || condition == Graph::kTrue) return 0;
+    guards_kept.add();
+    if (uniform) graph_.assume(condition, true);
+    return graph_.add(Op::kGuard, condition, condition);
+  }
+
+  void end_guard(Id old_guard) {
+    merging_ = copies_[old_guard] != 0;
+    if (!merging_) return;
+    graph_.assume(condition_of(old_.code[old_guard]), false);
+    graph_.end_guard(copies_[old_guard]);
+  }
+
+  const Program& old_;
+  bool shortcuts_;
+  std::vector<bool> live_;
+  Graph graph_;
+  std::vector<Id> copies_;
+  std::vector<uint64_t> costs_;  // Up to each instruction.
+  std::vector<bool> feeds_quad_;
+  std::vector<Id> carries_;  // Of the open loops.
+  Id live_lanes_;
+  bool merging_ = false;
+};
+
+}  // namespace
+
+Program refine(const Program& program, bool shortcuts) { return Refiner(program, shortcuts).run(); }
+
+}  // namespace penumbra::ir

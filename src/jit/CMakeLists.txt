@@ -1,0 +1,1 @@
+penumbra_layer(jit USES ir)
