@@ -1,0 +1,1 @@
+penumbra_test(shader LAYERS jit)

@@ -1,0 +1,70 @@
+// Seeded inputs, uniforms and textures for a shader, and ways to run it on them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/settings.hpp"
+#include "ir/program.hpp"
+#include "ir/shader.hpp"
+
+namespace penumbra::shader_test {
+
+// Even inputs, outputs and uniform words are floats; odd ones are integers.
+inline constexpr int kValues = 8;
+inline constexpr ir::Slot kFirstInput = ir::slot::kVarying;
+inline constexpr ir::Slot kFirstOutput = ir::slot::kVarying + kValues;
+inline constexpr uint32_t kUniformWords = 32;
+inline constexpr uint32_t kBlockWords = 12;
+inline constexpr int kVectors = 3;
+inline constexpr int kMaxVerticesIn = 3;
+
+// What one lane did. A float that is NaN is stored as one particular NaN.
+struct Outcome {
+  using Vertex = std::array<uint32_t, kValues + 1>;  // The outputs, and whether a strip starts.
+
+  bool discarded = false;
+  std::vector<Vertex> vertices;  // One, except from a geometry shader; none if discarded.
+
+  bool operator==(const Outcome&) const = default;
+};
+using Outcomes = std::map<int, Outcome>;  // By live lane, counted over all vectors.
+
+struct Backend {
+  Isa isa = Isa::kSse4;
+  bool compiled = false;
+  bool shortcuts = true;
+
+  [[nodiscard]] std::string name() const;
+};
+
+// Every combination that this build and this CPU can run.
+std::vector<Backend> all_backends();
+
+std::vector<ir::Slot> output_slots();
+ir::Program lowered(const ir::Shader& shader, bool shortcuts = true);
+
+class Bench {
+ public:
+  explicit Bench(uint32_t seed);
+
+  uint32_t& input(int lane, int value, int vertex = 0) { return inputs_[lane][vertex][value]; }
+  std::array<LaneBits, kVectors>& lanes() { return lanes_; }
+
+  // A lane at a time, straight from the Shader. It knows nothing of derivatives or of the limit on loops.
+  [[nodiscard]] Outcomes run_reference(const ir::Shader& shader) const;
+  [[nodiscard]] Outcomes run(const ir::Shader& shader, Backend backend) const;
+
+ private:
+  [[nodiscard]] Outcome run_lane(const ir::Shader& shader, int lane) const;
+
+  std::array<std::array<std::array<uint32_t, kValues>, kMaxVerticesIn>, size_t{kVectors} * kLanes> inputs_{};
+  std::array<LaneBits, kVectors> lanes_{};
+  std::array<uint32_t, kUniformWords> uniforms_{};
+  std::array<uint32_t, kBlockWords> block_{};
+};
+
+}  // namespace penumbra::shader_test
