@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "format/srgb_curve.hpp"
+
 namespace penumbra::format {
 namespace {
 
@@ -38,14 +40,7 @@ uint32_t narrow_magnitude(uint32_t magnitude, int mantissa_bits) {
 
 constexpr std::array<float, 256> make_srgb_table() {
   std::array<float, 256> table{};
-  for (size_t code = 0; code < table.size(); ++code) {
-    const double encoded = static_cast<double>(code) / 255.0;
-    const double base = (encoded + 0.055) / 1.055;
-    // base^2.4 is base^2 times the fifth root of base^2, which Newton's method finds at compile time.
-    double root = 1.0;
-    for (int step = 0; step < 16; ++step) root = (4.0 * root + base * base / (root * root * root * root)) / 5.0;
-    table[code] = static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : base * base * root);
-  }
+  for (size_t code = 0; code < table.size(); ++code) table[code] = static_cast<float>(exact_linear_of(code));
   return table;
 }
 

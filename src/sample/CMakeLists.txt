@@ -1,0 +1,1 @@
+penumbra_layer(sample USES base format resource ir pipeline)
