@@ -19,7 +19,7 @@ class DrawState;          // draw_state.hpp
 struct FeedbackState;     // feedback_state.hpp
 struct FramebufferState;  // framebuffer_state.hpp
 struct PixelStore;        // pixel_store.hpp
-struct ProgramState;      // program_state.hpp
+struct ProgramState;      // program.hpp
 struct QueryState;        // query_state.hpp
 struct RenderState;       // render_state.hpp
 struct ShareGroup;        // share_group.hpp

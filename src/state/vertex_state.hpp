@@ -2,13 +2,16 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <memory>
 
 #include "ir/slots.hpp"
 #include "state/gl.hpp"
 #include "state/name_table.hpp"
+
+namespace penumbra::pipeline {
+struct VertexArrays;
+}  // namespace penumbra::pipeline
 
 namespace penumbra::state {
 
@@ -51,6 +54,8 @@ struct VertexArray : Object {
   std::array<AttributeArray, kArrayCount> arrays;
   uint32_t enabled = 0;  // A bit for each array.
   std::shared_ptr<Buffer> element_buffer;
+  // What it became when last drawn from while bound. Only a hint: it is compared before it is used again.
+  std::shared_ptr<const pipeline::VertexArrays> snapshot;
 };
 
 struct PrimitiveRestart {

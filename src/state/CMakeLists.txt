@@ -1,0 +1,7 @@
+set(uses fixedfn pipeline)
+foreach(layer glsl exec)
+  if(TARGET penumbra_${layer})
+    list(APPEND uses ${layer})
+  endif()
+endforeach()
+penumbra_layer(state USES ${uses})

@@ -1,0 +1,54 @@
+// Turns a linked program into the kernels that draws run.
+#include "state/executable.hpp"
+
+#include <array>
+#include <atomic>
+#include <utility>
+
+#include "exec/program.hpp"
+#include "glsl/program.hpp"
+#include "pipeline/draw.hpp"
+
+namespace penumbra::state {
+namespace {
+
+pipeline::Shaders describe_shaders(const glsl::Program& program) {
+  using pipeline::Primitive;
+  constexpr std::array kInputs{Primitive::kPoints, Primitive::kLines, Primitive::kLinesAdjacency, Primitive::kTriangles,
+                               Primitive::kTrianglesAdjacency};
+  constexpr std::array kOutputs{Primitive::kPoints, Primitive::kLineStrip, Primitive::kTriangleStrip};
+
+  pipeline::Shaders shaders;
+  shaders.vertex = program.shader(ir::Stage::kVertex);
+  shaders.geometry = program.shader(ir::Stage::kGeometry);
+  shaders.fragment = program.shader(ir::Stage::kFragment);
+  shaders.interpolation = program.interpolation;
+  for (const glsl::FeedbackVarying& varying : program.feedback) {
+    for (const ir::Slot slot : varying.slots) shaders.feedback.push_back({slot, static_cast<uint8_t>(varying.buffer)});
+  }
+  shaders.geometry_input = kInputs[static_cast<size_t>(program.geometry.input)];
+  shaders.geometry_output = kOutputs[static_cast<size_t>(program.geometry.output)];
+  shaders.geometry_max_vertices = static_cast<int>(program.geometry.max_vertices);
+  shaders.broadcast_color = program.broadcasts_color;
+  shaders.frag_coord_upper_left = program.origin_upper_left;
+  shaders.frag_coord_integer = program.pixel_center_integer;
+  return shaders;
+}
+
+}  // namespace
+
+const std::shared_ptr<const exec::Program>& Executable::code() const {
+  const std::scoped_lock lock(mutex_);
+  if (!code_) code_ = exec::make_program(describe_shaders(*linked));
+  return code_;
+}
+
+std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::Program> linked) {
+  static constinit std::atomic<uint64_t> last_id = 0;
+  auto executable = std::make_shared<Executable>();
+  executable->id = ++last_id;
+  executable->linked = std::move(linked);
+  return executable;
+}
+
+}  // namespace penumbra::state

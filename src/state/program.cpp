@@ -1,0 +1,92 @@
+// The lifetimes of shaders and programs, and the tables that a link leaves.
+#include "state/program.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include "state/context.hpp"
+#include "state/limits.hpp"
+#include "state/share_group.hpp"
+
+namespace penumbra::state {
+namespace {
+
+// The caller holds group.shader_lifetimes, and a reference to the object.
+void free_name_if_unused(ShareGroup& group, ShaderOrProgram& object) {
+  if (!object.deleted || object.users > 0) return;
+  group.shaders_and_programs.remove(object.name);
+  if (!object.is_program) return;
+  for (const std::shared_ptr<Shader>& shader : std::exchange(static_cast<Program&>(object).shaders, {})) {
+    --shader->users;
+    free_name_if_unused(group, *shader);
+  }
+}
+
+}  // namespace
+
+LinkedProgram::LinkedProgram(std::shared_ptr<const glsl::Program> linked)
+    : executable(make_executable(std::move(linked))),
+      values(interface().default_block),
+      block_bindings(interface().blocks.size()) {
+  for (const glsl::Uniform& uniform : interface().uniforms) {
+    uniform_indices.emplace(uniform.name, static_cast<int>(first_locations.size()));
+    const bool has_location = !uniform.builtin && uniform.block < 0;
+    first_locations.push_back(has_location ? static_cast<GLint>(locations.size()) : -1);
+    const uint32_t elements = has_location ? std::max(uniform.array_size, 1U) : 0;
+    for (uint32_t element = 0; element < elements; ++element) {
+      locations.push_back({uniform.word_offset + element * uniform.type.words(), elements - element, uniform.type,
+                           uniform.array_size > 0});
+    }
+  }
+}
+
+int LinkedProgram::find_uniform(std::string_view name) const {
+  const auto found = uniform_indices.find(name);
+  return found == uniform_indices.end() ? -1 : found->second;
+}
+
+void use_program(Context& ctx, std::shared_ptr<Program> program) {
+  ProgramState& programs = ctx.programs();
+  programs.active = program ? program->linked : nullptr;
+  ctx.touch(kDirtyProgram);
+  if (program == programs.current) return;
+
+  std::swap(programs.current, program);
+  const std::scoped_lock lock(ctx.shared().shader_lifetimes);
+  if (programs.current) ++programs.current->users;
+  if (program) {
+    --program->users;
+    free_name_if_unused(ctx.shared(), *program);
+  }
+}
+
+void attach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader) {
+  const std::scoped_lock lock(group.shader_lifetimes);
+  program.shaders.push_back(shader);
+  ++shader->users;
+}
+
+void detach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader) {
+  const std::scoped_lock lock(group.shader_lifetimes);
+  std::erase(program.shaders, shader);
+  --shader->users;
+  free_name_if_unused(group, *shader);
+}
+
+void mark_deleted(ShareGroup& group, ShaderOrProgram& object) {
+  const std::scoped_lock lock(group.shader_lifetimes);
+  if (!object.deleted.exchange(true)) free_name_if_unused(group, object);
+}
+
+bool samplers_agree(const glsl::Program& program, const uint32_t* values) {
+  std::array<const glsl::ValueType*, kMaxCombinedTextureUnits> types{};
+  for (const glsl::Sampler& sampler : program.samplers) {
+    const glsl::ValueType* other = std::exchange(types[values[sampler.unit_word]], &sampler.type);
+    if (other && *other != sampler.type) return false;
+  }
+  return true;
+}
+
+}  // namespace penumbra::state

@@ -1,0 +1,89 @@
+// Shader and program objects, and the program that a context uses.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "glsl/compiler.hpp"
+#include "glsl/program.hpp"
+#include "state/executable.hpp"
+#include "state/name_table.hpp"
+
+namespace penumbra::state {
+
+class Context;
+struct ShareGroup;
+
+// The two kinds share a name space. A deleted one keeps its name while it is attached or in use.
+struct ShaderOrProgram : Object {
+  ShaderOrProgram(GLuint object_name, bool program) : Object(object_name), is_program(program) {}
+
+  bool is_program;
+  std::atomic<bool> deleted = false;
+  int users = 0;  // Guarded by ShareGroup::shader_lifetimes.
+  std::string log;
+};
+
+struct Shader : ShaderOrProgram {
+  Shader(GLuint object_name, GLenum shader_type) : ShaderOrProgram(object_name, false), type(shader_type) {}
+
+  GLenum type;
+  bool has_source = false;
+  std::string source;
+  std::shared_ptr<const glsl::CompiledShader> compiled;  // Null unless the last compile succeeded.
+};
+
+// One element of a uniform in the default block.
+struct UniformLocation {
+  uint32_t word_offset;
+  uint32_t elements;  // From this one to the end of its array.
+  glsl::ValueType type;
+  bool is_array;
+};
+
+// The result of a successful link, with the state that lasts until the next.
+struct LinkedProgram {
+  explicit LinkedProgram(std::shared_ptr<const glsl::Program> linked);
+
+  [[nodiscard]] const glsl::Program& interface() const { return *executable->linked; }
+  // The index of the uniform that has this name without a last subscript, or -1.
+  [[nodiscard]] int find_uniform(std::string_view name) const;
+
+  std::shared_ptr<const Executable> executable;
+  std::vector<uint32_t> values;  // The default block.
+  std::vector<UniformLocation> locations;
+  std::vector<GLint> first_locations;  // By uniform; -1 for one that has none.
+  std::vector<GLuint> block_bindings;
+  std::map<std::string_view, int> uniform_indices;
+};
+
+struct Program : ShaderOrProgram {
+  explicit Program(GLuint object_name) : ShaderOrProgram(object_name, true) {}
+
+  std::vector<std::shared_ptr<Shader>> shaders;
+  glsl::LinkOptions options;              // For the next link.
+  std::shared_ptr<LinkedProgram> linked;  // Null unless the last link succeeded.
+  bool validated = false;
+  bool binary_retrievable = false;
+};
+
+struct ProgramState {
+  std::shared_ptr<Program> current;
+  std::shared_ptr<LinkedProgram> active;  // Of `current`. It outlasts a link that fails.
+};
+
+// Each of these frees the names of the deleted objects that it leaves without a user.
+void use_program(Context& ctx, std::shared_ptr<Program> program);
+void attach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader);
+void detach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader);
+void mark_deleted(ShareGroup& group, ShaderOrProgram& object);
+
+// Whether no two samplers of different types use the same texture unit. `values` is the default block.
+bool samplers_agree(const glsl::Program& program, const uint32_t* values);
+
+}  // namespace penumbra::state
