@@ -80,6 +80,8 @@ class Framebuffer : public Object {
   // By draw buffer; kNoAttachment for none. GL_FRONT_AND_BACK takes the first two.
   [[nodiscard]] std::array<int, kMaxDrawBuffers> draw_attachments() const;
   [[nodiscard]] int read_attachment() const;
+  // Detaches a texture or renderbuffer from every point.
+  void detach(const Object& image_owner);
 
   // Makes a default framebuffer show that drawable, or none.
   void show(std::shared_ptr<Drawable> drawable);

@@ -8,7 +8,6 @@
 #include "base/rect.hpp"
 #include "pipeline/target.hpp"
 #include "state/context.hpp"
-#include "state/drawable.hpp"
 #include "state/framebuffer.hpp"
 #include "state/name_table.hpp"
 
@@ -33,7 +32,7 @@ struct DrawTarget {
   // Null if incomplete. The same pointer as before while a framebuffer's images are the same.
   std::shared_ptr<const pipeline::Target> target;
   uint8_t intensity_buffers = 0;  // A bit for each draw buffer whose alpha, in blending, is its red.
-  bool is_fixed_point = true;     // Every colour attachment is unsigned normalised.
+  bool is_fixed_point = true;     // Every colour attachment is normalised.
 };
 
 struct FramebufferState {
@@ -48,13 +47,14 @@ struct FramebufferState {
   ClearValues clear;
   ColorClamping clamping;  // A change sets kDirtyFixedFunction. Only `read` has an effect outside compatibility.
   std::shared_ptr<const pipeline::Target> last_target;
+  bool has_had_drawable = false;  // The first one decides the default framebuffer's draw and read buffers.
 };
-
-// For make_current. Either may be null.
-void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read);
 
 // Works it out afresh, and raises no error. The answer holds until kDirtyFramebuffer is set.
 DrawTarget draw_target(Context& ctx);
+
+// For a texture or renderbuffer whose name is deleted: it leaves the bound framebuffers, and stays in any other.
+void detach_from_bound_framebuffers(Context& ctx, const Object& image_owner);
 
 // Whether GL_CLAMP_VERTEX_COLOR or GL_CLAMP_FRAGMENT_COLOR, set to `setting`, now clamps.
 bool clamps_color(Context& ctx, GLenum setting);

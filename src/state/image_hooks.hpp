@@ -7,15 +7,6 @@
 
 #include "state/gl.hpp"
 
-namespace penumbra::glsl {
-struct ValueType;
-}  // namespace penumbra::glsl
-
-namespace penumbra::pipeline {
-struct Target;
-struct Texture;
-}  // namespace penumbra::pipeline
-
 namespace penumbra::state {
 
 class Context;
@@ -32,13 +23,6 @@ const std::shared_ptr<Drawable>& draw_drawable(Context& ctx);
 
 // Null unless the name is that of a framebuffer object.
 std::shared_ptr<Object> find_framebuffer_object(Context& ctx, GLuint name);
-
-// What draws go to: the same pointer until it changes, or null if the draw framebuffer is incomplete. Raises no error.
-// Asked again after kDirtyFramebuffer.
-std::shared_ptr<const pipeline::Target> draw_target(Context& ctx);
-
-// What a sampler of that type reads from a valid unit. Asked again after kDirtyTextures.
-pipeline::Texture bound_texture(Context& ctx, int unit, const glsl::ValueType& sampler);
 
 // Converts one pixel, or zeros if it is null, to the internal format of a buffer texture, for glClearBufferData.
 // Returns the texel's size, or 0 after raising the error.

@@ -37,6 +37,9 @@ struct InternalFormat {
   [[nodiscard]] bool is_renderable(Api api) const { return has(api == Api::kEs ? kEsRenderable : kDesktopRenderable); }
   [[nodiscard]] const format::Info& info() const { return format::info(storage); }
   [[nodiscard]] bool is_integer() const { return info().is_integer(); }
+  [[nodiscard]] bool is_normalized() const {
+    return info().kind == format::Kind::kUnorm || info().kind == format::Kind::kSnorm;
+  }
 };
 
 std::span<const InternalFormat> internal_formats();
@@ -65,6 +68,8 @@ GLenum component_type(const InternalFormat& format);  // Such as GL_UNSIGNED_NOR
 pipeline::Swizzle sampling_swizzle(GLenum base);
 // From the stored channels to the RGBA that glGetTexImage and glReadPixels see (table 6.1).
 format::Swizzle reading_swizzle(GLenum base);
+// The same, for copies and blits.
+pipeline::Swizzle copying_swizzle(GLenum base);
 
 // How a buffer texture's bytes are read.
 struct BufferTextureFormat {

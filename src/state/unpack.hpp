@@ -3,6 +3,7 @@
 
 #include "state/client_pixels.hpp"
 #include "state/context.hpp"
+#include "state/framebuffer.hpp"
 #include "state/surface.hpp"
 
 namespace penumbra::state {
@@ -14,9 +15,17 @@ void unpack_pixels(Context& ctx, const PixelSource& source, const Surface& surfa
 // The pixels are not integer colours, and their size is at most kMaxSurfaceSize. Its memory may be read at once.
 Surface unpack_to_new_surface(Context& ctx, const PixelSource& source);
 
-// Copies from the read framebuffer, which is complete and has the buffers that the surface's format needs. What lies
-// outside the framebuffer leaves the surface alone. `rect` is the source; its rows become layers if `rows_to_layers`.
-void copy_from_framebuffer(Context& ctx, const Rect& rect, const Surface& surface, const Offset& offset,
+// A rectangle of the read framebuffer. It keeps its images, even if the copy's destination replaces one of them.
+struct CopySource {
+  CopySource(Context& ctx, const InternalFormat& destination, const Rect& source_rect);
+
+  Plane texels;  // Colour or depth.
+  Plane stencil;
+  Rect rect;
+};
+
+// What lies outside the source's images leaves the surface alone. Rows become layers if `rows_to_layers`.
+void copy_from_framebuffer(Context& ctx, const CopySource& source, const Surface& surface, const Offset& offset,
                            bool rows_to_layers = false);
 
 // For glCopyPixels: as unpack_to_new_surface, for a `format` of GL_RGBA, GL_DEPTH_COMPONENT, GL_STENCIL_INDEX or

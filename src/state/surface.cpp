@@ -1,0 +1,48 @@
+// Makes surfaces and their images.
+#include "state/surface.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace penumbra::state {
+
+int round_up_samples(int samples) {
+  return samples == 0 ? 0 : static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(samples, 2))));
+}
+
+bool fits_in_memory(const InternalFormat& format, const Extent& extent, int samples) {
+  constexpr size_t kPlaneLimit = size_t{1} << 31;
+  const size_t plane = static_cast<size_t>(extent.width) * extent.height * format.info().bytes;
+  return plane < kPlaneLimit && plane * extent.depth * std::max(samples, 1) <= kMaxSurfaceBytes;
+}
+
+Surface describe_surface(const InternalFormat& format, const Extent& extent, int samples) {
+  Surface surface;
+  surface.format = &format;
+  surface.internal_format = format.name;
+  if (format.has(InternalFormat::kGenericCompressed)) {
+    surface.internal_format = format.info().srgb ? internal_format_of_storage(format.storage).name : format.base;
+  }
+  surface.extent = extent;
+  surface.samples = samples;
+  return surface;
+}
+
+void allocate_images(Surface& surface, int layers) {
+  const Extent& extent = surface.extent;
+  if (extent.empty()) return;
+  const auto make = [&](format::Format storage) {
+    return std::make_shared<resource::Image>(storage, extent.width, extent.height, layers,
+                                             std::max(surface.samples, 1));
+  };
+  if (surface.format->base != GL_STENCIL_INDEX) surface.image = make(surface.format->storage);
+  if (surface.format->has_stencil()) surface.stencil = make(format::Format::kS8);
+}
+
+Surface make_surface(const InternalFormat& format, const Extent& extent, int samples) {
+  Surface surface = describe_surface(format, extent, samples);
+  allocate_images(surface, extent.depth);
+  return surface;
+}
+
+}  // namespace penumbra::state
