@@ -1,0 +1,1 @@
+penumbra_layer(geometry USES format pipeline jit)

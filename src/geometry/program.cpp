@@ -1,0 +1,137 @@
+// Splits a program's vertex and geometry shaders into kernels.
+#include "geometry/program.hpp"
+
+#include <algorithm>
+
+#include "geometry/stage.hpp"
+#include "geometry/topology.hpp"
+#include "ir/shader.hpp"
+
+namespace penumbra::geometry {
+namespace {
+
+namespace slot = ir::slot;
+
+RowIndex row_of(std::span<const ir::Slot> slots, int wanted) {
+  const auto found = std::find(slots.begin(), slots.end(), wanted);
+  return found == slots.end() ? kAbsent : static_cast<RowIndex>(found - slots.begin());
+}
+
+template <size_t N>
+void rows_of(std::span<const ir::Slot> slots, int first, std::array<RowIndex, N>& rows) {
+  for (size_t i = 0; i < N; ++i) rows[i] = row_of(slots, first + static_cast<int>(i));
+}
+
+std::vector<ir::Slot> placement_slots() {
+  std::vector<ir::Slot> slots{slot::kPointSize, slot::kEdgeFlag, slot::kLayer};
+  for (int i = 0; i < 4; ++i) slots.push_back(static_cast<ir::Slot>(slot::kPosition + i));
+  for (int i = 0; i < ir::kClipDistances; ++i) slots.push_back(static_cast<ir::Slot>(slot::kClipDistance + i));
+  return slots;
+}
+
+std::vector<ir::Slot> ascending_once_each(std::vector<ir::Slot> slots) {
+  std::sort(slots.begin(), slots.end());
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  return slots;
+}
+
+std::span<const ir::Slot> outputs_of(const VertexKernel& kernel) {
+  return kernel.code ? kernel.code->outputs() : std::span<const ir::Slot>();
+}
+
+}  // namespace
+
+Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots) {
+  std::vector<ir::Slot> feedback_slots;
+  for (const pipeline::FeedbackOutput& output : shaders.feedback) feedback_slots.push_back(output.slot);
+
+  if (shaders.geometry) {
+    std::vector<ir::Slot> wanted = placement_slots();
+    wanted.insert(wanted.end(), varying_slots.begin(), varying_slots.end());
+    wanted.insert(wanted.end(), feedback_slots.begin(), feedback_slots.end());
+    make_geometry_kernel(shaders, ascending_once_each(wanted));
+    locate_placement(geometry.code->outputs());
+    locate_varyings(shaders, varying_slots, geometry.code->outputs());
+    locate_feedback(shaders, geometry.code->outputs());
+    return;
+  }
+  placement_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(placement_slots()));
+  varying_kernel = make_vertex_kernel(*shaders.vertex, varying_slots);
+  feedback_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(feedback_slots));
+  locate_placement(outputs_of(placement_kernel));
+  locate_varyings(shaders, varying_slots, outputs_of(varying_kernel));
+  locate_feedback(shaders, outputs_of(feedback_kernel));
+  varyings.primitive_id = row_of(varying_slots, slot::kPrimitiveId);
+}
+
+VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted) {
+  VertexKernel kernel;
+  if (std::none_of(wanted.begin(), wanted.end(), [&](ir::Slot output) { return shader.writes[output]; })) return kernel;
+  kernel.code = jit::make_kernel(shader, wanted);
+  const std::span<const ir::Slot> inputs = kernel.code->inputs();
+  kernel.inputs = static_cast<uint32_t>(inputs.size());
+  kernel.outputs = static_cast<uint32_t>(kernel.code->outputs().size());
+  kernel.vertex_id = row_of(inputs, slot::kVertexId);
+  kernel.instance_id = row_of(inputs, slot::kInstanceId);
+  for (int attribute = 0; attribute < ir::kAttributes; ++attribute) {
+    AttributeRows read{.attribute = static_cast<uint8_t>(attribute)};
+    rows_of(inputs, slot::kAttribute + 4 * attribute, read.rows);
+    if (read.rows == AttributeRows().rows) continue;
+    kernel.attributes.push_back(read);
+    attributes_read |= 1U << attribute;
+  }
+  reads_textures |= kernel.code->facts().textures != 0;
+  return kernel;
+}
+
+void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted) {
+  geometry.code = jit::make_kernel(*shaders.geometry, wanted);
+  const std::span<const ir::Slot> inputs = geometry.code->inputs();
+  geometry.feeder = make_vertex_kernel(*shaders.vertex, inputs);
+  for (const ir::Slot input : inputs) geometry.input_sources.push_back(row_of(outputs_of(geometry.feeder), input));
+  geometry.primitive_id = row_of(inputs, slot::kPrimitiveId);
+  geometry.vertices_in = static_cast<int>(shaders.geometry->vertices_in);
+  geometry.max_vertices = static_cast<int>(shaders.geometry->vertices_out);
+  geometry.corners_out = corner_count(shaders.geometry_output);
+  reads_textures |= geometry.code->facts().textures != 0;
+}
+
+void Program::locate_placement(std::span<const ir::Slot> outputs) {
+  rows_of(outputs, slot::kPosition, placement_rows.position);
+  rows_of(outputs, slot::kClipDistance, placement_rows.clip_distances);
+  placement_rows.point_size = row_of(outputs, slot::kPointSize);
+  placement_rows.edge_flag = row_of(outputs, slot::kEdgeFlag);
+  placement_rows.layer = row_of(outputs, slot::kLayer);
+  for (int i = 0; i < ir::kClipDistances; ++i)
+    if (placement_rows.clip_distances[i] != kAbsent) placement_rows.written_clip_distances |= 1U << i;
+}
+
+void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,
+                              std::span<const ir::Slot> outputs) {
+  using ir::Interpolation;
+  for (const ir::Slot varying : slots) {
+    const auto column = static_cast<RowIndex>(varyings.count());
+    const Interpolation interpolation = shaders.interpolation[varying];
+    if (interpolation == Interpolation::kFlat || varying == slot::kPrimitiveId)
+      varyings.flat.push_back(column);
+    else if (interpolation == Interpolation::kNoPerspective || interpolation == Interpolation::kNoPerspectiveCentroid)
+      varyings.linear.push_back(column);
+    varyings.sources.push_back(row_of(outputs, varying));
+  }
+  rows_of(slots, slot::kPointCoord, varyings.point_coord);
+  rows_of(slots, slot::kSmoothing, varyings.smoothing);
+}
+
+void Program::locate_feedback(const pipeline::Shaders& shaders, std::span<const ir::Slot> outputs) {
+  for (const pipeline::FeedbackOutput& output : shaders.feedback)
+    feedback_rows[output.buffer].push_back(row_of(outputs, output.slot));
+}
+
+std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {
+  return std::make_shared<const Program>(shaders, varyings);
+}
+
+uint32_t attributes_read(const Program& program) { return program.attributes_read; }
+bool reads_textures(const Program& program) { return program.reads_textures; }
+
+}  // namespace penumbra::geometry

@@ -1,0 +1,91 @@
+// The kernels that run before the rasteriser, and where each finds and leaves its values.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "ir/slots.hpp"
+#include "jit/kernel.hpp"
+#include "pipeline/draw.hpp"
+
+namespace penumbra::geometry {
+
+// The place of a value among the rows of a vector, or among the varyings of a vertex.
+using RowIndex = int16_t;
+inline constexpr RowIndex kAbsent = -1;
+
+struct AttributeRows {
+  uint8_t attribute = 0;
+  std::array<RowIndex, 4> rows{kAbsent, kAbsent, kAbsent, kAbsent};
+};
+
+// A part of the vertex shader.
+struct VertexKernel {
+  std::shared_ptr<const jit::Kernel> code;  // Null if nothing needs this part.
+  std::vector<AttributeRows> attributes;
+  RowIndex vertex_id = kAbsent, instance_id = kAbsent;
+  uint32_t inputs = 0, outputs = 0;
+};
+
+// The outputs that decide where and how a primitive is drawn. One that is absent counts as 0, except as noted.
+struct PlacementRows {
+  std::array<RowIndex, 4> position{};
+  RowIndex point_size = kAbsent;  // If absent, the state's size holds.
+  RowIndex edge_flag = kAbsent;   // If absent, every edge is a boundary.
+  RowIndex layer = kAbsent;
+  std::array<RowIndex, ir::kClipDistances> clip_distances{};
+  uint8_t written_clip_distances = 0;
+};
+
+// The varyings of a vertex in a batch.
+struct VaryingLayout {
+  std::vector<RowIndex> sources;  // For each varying, the output that holds it.
+  std::vector<RowIndex> flat, linear;
+  // The varyings that no shader makes.
+  RowIndex primitive_id = kAbsent;
+  std::array<RowIndex, 2> point_coord{};
+  std::array<RowIndex, 4> smoothing{};
+
+  [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(sources.size()); }
+};
+
+inline constexpr int kMaxVaryings = ir::slot::kVaryingsEnd - ir::slot::kFirstVarying;
+
+struct GeometryKernel {
+  std::shared_ptr<const jit::Kernel> code;  // Null without a geometry shader.
+  VertexKernel feeder;
+  std::vector<RowIndex> input_sources;  // For each input, the feeder's output.
+  RowIndex primitive_id = kAbsent;      // Among the inputs.
+  int vertices_in = 0, max_vertices = 0;
+  int corners_out = 0;  // 1, 2 or 3.
+};
+
+// Without a geometry shader, three kernels share the vertex shader's work, so that each runs only where it is needed.
+// With one, `placement_rows`, `varyings` and `feedback_rows` all name that shader's outputs.
+class Program {
+ public:
+  Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots);
+
+  VertexKernel placement_kernel, varying_kernel, feedback_kernel;
+  GeometryKernel geometry;
+
+  PlacementRows placement_rows;
+  VaryingLayout varyings;
+  std::array<std::vector<RowIndex>, pipeline::kFeedbackBuffers> feedback_rows;
+
+  uint32_t attributes_read = 0;
+  bool reads_textures = false;
+
+ private:
+  VertexKernel make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted);
+  void make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted);
+  void locate_placement(std::span<const ir::Slot> outputs);
+  void locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,
+                       std::span<const ir::Slot> outputs);
+  void locate_feedback(const pipeline::Shaders& shaders, std::span<const ir::Slot> outputs);
+};
+
+}  // namespace penumbra::geometry

@@ -1,0 +1,25 @@
+// Calls kernels.
+#include "geometry/vertex_shading.hpp"
+
+#include <array>
+
+namespace penumbra::geometry {
+
+void run_kernel(const jit::Kernel& kernel, const Draw& draw, const Row* inputs, Row* outputs, uint32_t vectors) {
+  std::array<LaneBits, kMaxVectorsInRun> lanes;
+  lanes.fill(kAllLanes);
+  kernel.run({inputs, outputs, lanes.data(), vectors, draw.uniforms, draw.blocks, draw.textures});
+}
+
+VertexRows VertexShading::run(const VertexKernel& kernel, const Draw& draw, VertexIds ids) {
+  const size_t vectors = ids.vectors();
+  Row* const outputs = outputs_.reserve(vectors * kernel.outputs);
+  if (kernel.code) {
+    Row* const inputs = inputs_.reserve(vectors * kernel.inputs);
+    PENUMBRA_FOR_ISA(fetch_inputs)(kernel, draw, ids, inputs);
+    run_kernel(*kernel.code, draw, inputs, outputs, ids.vectors());
+  }
+  return {outputs, kernel.outputs, ids.count};
+}
+
+}  // namespace penumbra::geometry
