@@ -89,14 +89,6 @@ const InternalFormat* draw_color_format(const Framebuffer& framebuffer) {
   return nullptr;
 }
 
-int framebuffer_bits(const InternalFormat* format, Component component) {
-  if (!format) return 0;
-  const bool takes_luminance = component <= Component::kBlue;
-  const bool takes_intensity = component <= Component::kAlpha;
-  return component_bits(*format, component) + (takes_luminance ? component_bits(*format, Component::kLuminance) : 0) +
-         (takes_intensity ? component_bits(*format, Component::kIntensity) : 0);
-}
-
 std::array<bool, 4> signed_components(const InternalFormat* format) {
   std::array<bool, 4> result{};
   if (!format || format->storage == format::Format::kR11G11B10F) return result;

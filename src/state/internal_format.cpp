@@ -51,6 +51,14 @@ int component_bits(const InternalFormat& format, Component component) {
   return 0;
 }
 
+int framebuffer_bits(const InternalFormat* format, Component component) {
+  if (!format) return 0;
+  const bool takes_luminance = component <= Component::kBlue;
+  const bool takes_intensity = component <= Component::kAlpha;
+  return component_bits(*format, component) + (takes_luminance ? component_bits(*format, Component::kLuminance) : 0) +
+         (takes_intensity ? component_bits(*format, Component::kIntensity) : 0);
+}
+
 GLenum component_type(const InternalFormat& format) {
   switch (format.info().kind) {
     case format::Kind::kUnorm:

@@ -62,6 +62,8 @@ enum class Component : uint8_t {
 };
 
 int component_bits(const InternalFormat& format, Component component);
+// As an attachment has them: luminance and intensity count for the channels that they stand for. 0 for no format.
+int framebuffer_bits(const InternalFormat* format, Component component);
 GLenum component_type(const InternalFormat& format);  // Such as GL_UNSIGNED_NORMALIZED.
 
 // From the stored channels to the RGBA that a shader sees (GL 3.3 compatibility, table 3.25).

@@ -179,7 +179,7 @@ bool Texture::is_mipmap_complete() const {
 
 bool Texture::is_complete(const SamplerParameters& sampler, Api api) const {
   if (target_ == TextureTarget::kBuffer) return buffer_ != nullptr;
-  if (!is_base_complete()) return false;
+  if (!is_base_complete() || !base_surface().image) return false;  // Stencil alone cannot be sampled.
   if (target_info(target_).is_multisample) return true;
   const Surface& base = base_surface();
   // ES 3.0, section 3.8.13. The unsized depth formats are those of ES 2.0, which may be filtered.

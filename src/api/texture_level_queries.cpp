@@ -1,0 +1,133 @@
+// Reads a texture level's description and its texels (GL 3.3, sections 6.1.3 and 6.1.4).
+#include <algorithm>
+
+#include "api/texture_levels.hpp"
+#include "state/buffer.hpp"
+#include "state/client_pixels.hpp"
+#include "state/pack.hpp"
+#include "state/state_value.hpp"
+
+namespace penumbra::api {
+namespace {
+
+struct ComponentQuery {
+  Component component;
+  GLenum size;
+  GLenum type;
+};
+
+constexpr ComponentQuery kComponentQueries[] = {
+    {Component::kRed, GL_TEXTURE_RED_SIZE, GL_TEXTURE_RED_TYPE},
+    {Component::kGreen, GL_TEXTURE_GREEN_SIZE, GL_TEXTURE_GREEN_TYPE},
+    {Component::kBlue, GL_TEXTURE_BLUE_SIZE, GL_TEXTURE_BLUE_TYPE},
+    {Component::kAlpha, GL_TEXTURE_ALPHA_SIZE, GL_TEXTURE_ALPHA_TYPE},
+    {Component::kLuminance, GL_TEXTURE_LUMINANCE_SIZE, GL_TEXTURE_LUMINANCE_TYPE},
+    {Component::kIntensity, GL_TEXTURE_INTENSITY_SIZE, GL_TEXTURE_INTENSITY_TYPE},
+    {Component::kDepth, GL_TEXTURE_DEPTH_SIZE, GL_TEXTURE_DEPTH_TYPE},
+    {Component::kStencil, GL_TEXTURE_STENCIL_SIZE, GL_TEXTURE_STENCIL_SIZE},
+    {Component::kSharedExponent, GL_TEXTURE_SHARED_SIZE, GL_TEXTURE_SHARED_SIZE},
+};
+
+bool get_level_component(Context& ctx, const InternalFormat* format, GLenum pname, StateValue& value) {
+  for (const ComponentQuery& query : kComponentQueries) {
+    if (pname != query.size && pname != query.type) continue;
+    const bool is_legacy = query.component == Component::kLuminance || query.component == Component::kIntensity;
+    if (is_legacy && !ctx.is_compat()) break;
+    const int bits = format ? component_bits(*format, query.component) : 0;
+    return value.set(pname == query.size || bits == 0 ? bits : static_cast<int>(component_type(*format)));
+  }
+  return ctx.fail(GL_INVALID_ENUM, "pname is not a parameter of a texture's level");
+}
+
+Surface describe_buffer_texture(const Texture& texture) {
+  const InternalFormat& format = texture.buffer_format();
+  Surface surface;
+  surface.internal_format = format.name;
+  if (!texture.buffer()) return surface;
+  const GLsizeiptr texels = texture.buffer()->size() / format::info(buffer_texture_format(format).storage).bytes;
+  return describe_surface(format, {static_cast<int>(std::min<GLsizeiptr>(texels, kMaxBufferTextureTexels))});
+}
+
+bool get_surface_parameter(Context& ctx, const ImageTarget& at, const Surface& surface, GLenum pname,
+                           StateValue& value) {
+  const Extent extent = stated_extent(at.target, surface);
+  const bool is_compressed = surface.format && surface.format->is_compressed();
+  switch (pname) {
+    case GL_TEXTURE_WIDTH:
+      return value.set(extent.width);
+    case GL_TEXTURE_HEIGHT:
+      return value.set(extent.height);
+    case GL_TEXTURE_DEPTH:
+      return value.set(extent.depth);
+    case GL_TEXTURE_BORDER:
+      return value.set(surface.border);
+    case GL_TEXTURE_INTERNAL_FORMAT:
+      return value.set(surface.internal_format);
+    case GL_TEXTURE_SAMPLES:
+      return value.set(surface.samples);
+    case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS:
+      return value.set(surface.fixed_sample_locations);
+    case GL_TEXTURE_COMPRESSED:
+      return value.set(is_compressed);
+    case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
+      return is_compressed && !at.is_proxy ? value.set(surface.blocks.size())
+                                           : ctx.fail(GL_INVALID_OPERATION, "that level holds no compressed data");
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: {
+      const std::shared_ptr<Buffer>& buffer = at.texture(ctx).buffer();
+      return value.set(buffer ? buffer->name : 0);
+    }
+    default:
+      return get_level_component(ctx, surface.format, pname, value);
+  }
+}
+
+bool get_level_parameter(Context& ctx, GLenum target, GLint level, GLenum pname, StateValue& value) {
+  const std::optional<ImageTarget> at = find_image_target(ctx.api(), target);
+  if (!at) return ctx.fail(GL_INVALID_ENUM, "target is not a texture's image or a proxy");
+  if (!check_level(ctx, at->target, level)) return false;
+  const Texture& texture = at->texture(ctx);
+  if (at->target == TextureTarget::kBuffer) {
+    return get_surface_parameter(ctx, *at, describe_buffer_texture(texture), pname, value);
+  }
+  return get_surface_parameter(ctx, *at, texture.surface(level, at->face), pname, value);
+}
+
+void read_level(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels, size_t size_limit) {
+  const std::optional<ImageTarget> at = find_image_target(ctx.api(), target);
+  if (!at || !at->holds_pixels()) return ctx.error(GL_INVALID_ENUM, "target is not one whose texels can be read");
+  if (!check_level(ctx, at->target, level)) return;
+  const std::optional<ClientFormat> client = parse_client_format(ctx, format, type);
+  if (!client) return;
+  if (format == GL_COLOR_INDEX) return ctx.error(GL_INVALID_ENUM, "a texture holds no colour indices");
+  const Surface& surface = at->texture(ctx).surface(level, at->face);
+  if (!surface.format || !check_formats_agree(ctx, *surface.format, *client)) return;
+  if (client->has_stencil() && !surface.format->has_stencil()) {
+    return ctx.error(GL_INVALID_OPERATION, "the texture holds no stencil");
+  }
+  const std::optional<PixelDestination> destination = open_destination(ctx, *client, stated_extent(at->target, surface),
+                                                                       at->info().call_dimensions, pixels, size_limit);
+  if (!destination) return;
+  const ClientPixels<std::byte> layers =
+      at->target == TextureTarget::k1DArray ? destination->rows_as_layers() : ClientPixels<std::byte>(*destination);
+  pack_surface(ctx, surface, {layers.part(border_thickness(at->target, surface.border), surface.extent)});
+}
+
+}  // namespace
+
+void get_tex_level_parameteriv(Context& ctx, GLenum target, GLint level, GLenum pname, GLint* values) {
+  if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) value.store(values);
+}
+
+void get_tex_level_parameterfv(Context& ctx, GLenum target, GLint level, GLenum pname, GLfloat* values) {
+  if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) value.store(values);
+}
+
+void get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels) {
+  read_level(ctx, target, level, format, type, pixels, kNoSizeLimit);
+}
+
+void getn_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, GLsizei size, void* pixels) {
+  read_level(ctx, target, level, format, type, pixels, std::max(size, 0));
+}
+
+}  // namespace penumbra::api

@@ -1,0 +1,168 @@
+// glTexParameter and glGetTexParameter (GL 3.3, section 3.8.8).
+#include "api/sampler_parameters.hpp"
+#include "format/channel.hpp"
+#include "state/enumerants.hpp"
+#include "state/texture_state.hpp"
+
+namespace penumbra::api {
+namespace {
+
+// Null after an error.
+Texture* texture_with_parameters(Context& ctx, GLenum target) {
+  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
+  if (shape && *shape != TextureTarget::kBuffer) return &ctx.textures().bound(*shape);
+  ctx.error(GL_INVALID_ENUM, "target is not that of a texture with parameters");
+  return nullptr;
+}
+
+void set_texture_sampling(Context& ctx, Texture& texture, GLenum pname, const ParameterValues& values) {
+  if (target_info(texture.target()).is_multisample) {
+    return ctx.error(GL_INVALID_ENUM, "a multisample texture has no sampling parameters");
+  }
+  SamplerParameters sampler = texture.parameters.sampler;
+  if (!set_sampling(ctx, sampler, pname, values)) return;
+  const auto repeats = [](GLenum wrap) { return wrap == GL_REPEAT || wrap == GL_MIRRORED_REPEAT; };
+  if (texture.target() == TextureTarget::kRectangle &&
+      (sampler.uses_mipmaps() || repeats(sampler.wrap[0]) || repeats(sampler.wrap[1]))) {
+    return ctx.error(GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");
+  }
+  texture.parameters.sampler = sampler;
+}
+
+void set_level_limit(Context& ctx, Texture& texture, GLenum pname, GLint level) {
+  if (level < 0) return ctx.error(GL_INVALID_VALUE, "the level is negative");
+  if (pname == GL_TEXTURE_BASE_LEVEL && level > 0 && target_info(texture.target()).max_levels == 1) {
+    return ctx.error(GL_INVALID_OPERATION, "a texture of that target has only level 0");
+  }
+  (pname == GL_TEXTURE_BASE_LEVEL ? texture.parameters.base_level : texture.parameters.max_level) = level;
+}
+
+void set_swizzle(Context& ctx, TextureParameters& parameters, GLenum first, int count, const ParameterValues& values) {
+  std::array<GLenum, 4> swizzle = parameters.swizzle;
+  for (int index = 0; index < count; ++index) {
+    const GLenum source = swizzle[first + index] = values.enumerant(index);
+    if (!is_among(source, {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE})) {
+      return ctx.error(GL_INVALID_ENUM, "a swizzle takes a colour channel, GL_ZERO or GL_ONE");
+    }
+  }
+  parameters.swizzle = swizzle;
+}
+
+// False if the name is not one of the compatibility profile's own.
+bool set_legacy_texture_parameter(Context& ctx, TextureParameters& parameters, GLenum pname,
+                                  const ParameterValues& values) {
+  switch (pname) {
+    case GL_GENERATE_MIPMAP:
+      parameters.generate_mipmap = values.real() != 0;
+      return true;
+    case GL_TEXTURE_PRIORITY:
+      parameters.priority = format::saturate(values.real());
+      return true;
+    case GL_DEPTH_TEXTURE_MODE:
+      if (is_among(values.enumerant(), {GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED})) {
+        parameters.depth_mode = values.enumerant();
+      } else {
+        ctx.error(GL_INVALID_ENUM, "the value is not a depth texture mode");
+      }
+      return true;
+    default:
+      return false;
+  }
+}
+
+void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const ParameterValues& values) {
+  Texture* texture = texture_with_parameters(ctx, target);
+  if (!texture) return;
+  TextureParameters& parameters = texture->parameters;
+  if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) {
+    set_level_limit(ctx, *texture, pname, values.integer());
+  } else if (pname - GL_TEXTURE_SWIZZLE_R < 4) {
+    set_swizzle(ctx, parameters, pname - GL_TEXTURE_SWIZZLE_R, 1, values);
+  } else if (pname == GL_TEXTURE_SWIZZLE_RGBA && values.is_vector() && !ctx.is_es()) {
+    set_swizzle(ctx, parameters, 0, 4, values);
+  } else if (!ctx.is_compat() || !set_legacy_texture_parameter(ctx, parameters, pname, values)) {
+    set_texture_sampling(ctx, *texture, pname, values);
+  }
+  ctx.touch(kDirtyTextures);
+}
+
+bool get_own_texture_parameter(Context& ctx, const Texture& texture, GLenum pname, StateValue& value) {
+  const TextureParameters& parameters = texture.parameters;
+  if (pname - GL_TEXTURE_SWIZZLE_R < 4) return value.set(parameters.swizzle[pname - GL_TEXTURE_SWIZZLE_R]);
+  switch (pname) {
+    case GL_TEXTURE_BASE_LEVEL:
+      return value.set(parameters.base_level);
+    case GL_TEXTURE_MAX_LEVEL:
+      return value.set(parameters.max_level);
+    case GL_TEXTURE_IMMUTABLE_FORMAT:
+      return value.set(texture.immutable_levels() > 0);
+    case GL_TEXTURE_IMMUTABLE_LEVELS:
+      return value.set(texture.immutable_levels());
+    case GL_TEXTURE_SWIZZLE_RGBA:
+      return !ctx.is_es() && value.set_all(parameters.swizzle);
+    case GL_GENERATE_MIPMAP:
+      return ctx.is_compat() && value.set(parameters.generate_mipmap);
+    case GL_TEXTURE_PRIORITY:
+      return ctx.is_compat() && value.set_normalized({parameters.priority});
+    case GL_TEXTURE_RESIDENT:
+      return ctx.is_compat() && value.set(true);
+    case GL_DEPTH_TEXTURE_MODE:
+      return ctx.is_compat() && value.set(parameters.depth_mode);
+    default:
+      return false;
+  }
+}
+
+template <typename T>
+void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, bool raw, T* values) {
+  const Texture* texture = texture_with_parameters(ctx, target);
+  StateValue value;
+  if (texture && (get_own_texture_parameter(ctx, *texture, pname, value) ||
+                  get_sampling(ctx, texture->parameters.sampler, pname, raw, value))) {
+    value.store(values);
+  }
+}
+
+}  // namespace
+
+void tex_parameteri(Context& ctx, GLenum target, GLenum pname, GLint value) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kInteger, &value});
+}
+
+void tex_parameterf(Context& ctx, GLenum target, GLenum pname, GLfloat value) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kReal, &value});
+}
+
+void tex_parameteriv(Context& ctx, GLenum target, GLenum pname, const GLint* values) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kIntegers, values});
+}
+
+void tex_parameterfv(Context& ctx, GLenum target, GLenum pname, const GLfloat* values) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kReals, values});
+}
+
+void tex_parameter_iiv(Context& ctx, GLenum target, GLenum pname, const GLint* values) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kRawIntegers, values});
+}
+
+void tex_parameter_iuiv(Context& ctx, GLenum target, GLenum pname, const GLuint* values) {
+  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kRawIntegers, values});
+}
+
+void get_tex_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* values) {
+  get_texture_parameter(ctx, target, pname, false, values);
+}
+
+void get_tex_parameterfv(Context& ctx, GLenum target, GLenum pname, GLfloat* values) {
+  get_texture_parameter(ctx, target, pname, false, values);
+}
+
+void get_tex_parameter_iiv(Context& ctx, GLenum target, GLenum pname, GLint* values) {
+  get_texture_parameter(ctx, target, pname, true, values);
+}
+
+void get_tex_parameter_iuiv(Context& ctx, GLenum target, GLenum pname, GLuint* values) {
+  get_texture_parameter(ctx, target, pname, true, values);
+}
+
+}  // namespace penumbra::api

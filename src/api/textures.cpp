@@ -1,0 +1,128 @@
+// Texture objects: their names and bindings, and the commands that take a whole texture.
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "api/texture_levels.hpp"
+#include "format/channel.hpp"
+#include "state/framebuffer_state.hpp"
+#include "state/mipmaps.hpp"
+#include "state/share_group.hpp"
+#include "state/texture_state.hpp"
+
+namespace penumbra::api {
+namespace {
+
+bool check_mipmap_format(Context& ctx, const Surface& base) {
+  const InternalFormat& format = *base.format;
+  if (format.is_integer() || format.has_stencil()) {
+    return ctx.fail(GL_INVALID_OPERATION, "integers and stencil indices cannot be filtered");
+  }
+  const bool is_unsized = base.internal_format != format.name;
+  if (ctx.is_es() && (!format.is_color() || !(is_unsized || format.is_renderable(Api::kEs)))) {
+    return ctx.fail(GL_INVALID_OPERATION, "OpenGL ES makes mipmaps only of renderable colour formats");
+  }
+  return check_encodable(ctx, format);
+}
+
+// Null after an error.
+std::shared_ptr<Texture> find_invalidated_texture(Context& ctx, GLuint name, GLint level) {
+  std::shared_ptr<Texture> texture = ctx.shared().textures.find(name);
+  if (!texture) ctx.error(GL_INVALID_VALUE, "no texture has that name");
+  return texture && check_level(ctx, texture->target(), level) ? texture : nullptr;
+}
+
+}  // namespace
+
+void gen_textures(Context& ctx, GLsizei count, GLuint* names) {
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
+  ctx.shared().textures.generate(count, names);
+}
+
+void delete_textures(Context& ctx, GLsizei count, const GLuint* names) {
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
+  TextureState& state = ctx.textures();
+  for (const GLuint name : std::span(names, count)) {
+    const std::shared_ptr<Texture> texture = ctx.shared().textures.remove(name);
+    if (!texture) continue;
+    const auto target = static_cast<size_t>(texture->target());
+    for (TextureUnit& unit : state.units) {
+      if (unit.textures[target] == texture) unit.textures[target] = state.defaults[target];
+    }
+    detach_from_bound_framebuffers(ctx, *texture);
+    ctx.touch(kDirtyTextures);
+  }
+}
+
+GLboolean is_texture(Context& ctx, GLuint name) { return to_boolean(ctx.shared().textures.find(name) != nullptr); }
+
+void bind_texture(Context& ctx, GLenum target, GLuint name) {
+  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
+  if (!shape) return ctx.error(GL_INVALID_ENUM, "target is not a texture target");
+  NameTable<Texture>& names = ctx.shared().textures;
+  if (ctx.is_core() && name != 0 && !names.is_reserved(name)) {
+    return ctx.error(GL_INVALID_OPERATION, "the name does not come from glGenTextures");
+  }
+  TextureState& state = ctx.textures();
+  const auto index = static_cast<size_t>(*shape);
+  std::shared_ptr<Texture> texture = name == 0 ? state.defaults[index] : names.find_or_create(name, *shape, ctx.api());
+  if (texture->target() != *shape) return ctx.error(GL_INVALID_OPERATION, "the texture was made for another target");
+  state.units[state.active_unit].textures[index] = std::move(texture);
+  // Even for the same texture: binding it again shows what another context has changed.
+  ctx.touch(kDirtyTextures);
+}
+
+void active_texture(Context& ctx, GLenum unit) {
+  if (unit - GL_TEXTURE0 >= kMaxCombinedTextureUnits)
+    return ctx.error(GL_INVALID_ENUM, "there is no such texture unit");
+  ctx.textures().active_unit = static_cast<int>(unit - GL_TEXTURE0);
+}
+
+void generate_mipmap(Context& ctx, GLenum target) {
+  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
+  if (!shape || target_info(*shape).max_levels == 1) return ctx.error(GL_INVALID_ENUM, "that target has no mipmaps");
+  Texture& texture = ctx.textures().bound(*shape);
+  if (texture.parameters.base_level >= texture.parameters.max_level) return;
+  if (!texture.is_base_complete()) {
+    if (*shape == TextureTarget::kCube) ctx.error(GL_INVALID_OPERATION, "the cube map's faces are missing or differ");
+    return;
+  }
+  if (check_mipmap_format(ctx, texture.base_surface())) generate_mipmaps(ctx, texture);
+}
+
+// All textures are in the same memory, so all are resident and priorities are only kept.
+GLboolean are_textures_resident(Context& ctx, GLsizei count, const GLuint* names, GLboolean* /*residences*/) {
+  if (count < 0) return to_boolean(ctx.fail(GL_INVALID_VALUE, "n is negative"));
+  const auto exists = [&](GLuint name) { return ctx.shared().textures.is_reserved(name); };
+  return to_boolean(std::ranges::all_of(std::span(names, count), exists) ||
+                    ctx.fail(GL_INVALID_VALUE, "a name is not that of a texture"));
+}
+
+void prioritize_textures(Context& ctx, GLsizei count, const GLuint* names, const GLfloat* priorities) {
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
+  for (GLsizei index = 0; index < count; ++index) {
+    if (const std::shared_ptr<Texture> texture = ctx.shared().textures.find(names[index])) {
+      texture->parameters.priority = format::saturate(priorities[index]);
+    }
+  }
+}
+
+// Invalidation allows texels to be lost, and keeping them costs nothing: only its errors remain.
+void invalidate_tex_image(Context& ctx, GLuint name, GLint level) { find_invalidated_texture(ctx, name, level); }
+
+void invalidate_tex_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+                              GLsizei height, GLsizei depth) {
+  const std::shared_ptr<Texture> texture = find_invalidated_texture(ctx, name, level);
+  if (!texture || texture->target() == TextureTarget::kBuffer) return;
+  const Surface& surface = texture->surface(level);
+  const Extent whole = stated_extent(texture->target(), surface);
+  const Offset border = border_thickness(texture->target(), surface.border);
+  const auto fits = [](int64_t start, int size, int limit) { return size >= 0 && start >= 0 && start + size <= limit; };
+  if (!fits(int64_t{x} + border.x, width, whole.width) || !fits(int64_t{y} + border.y, height, whole.height) ||
+      !fits(int64_t{z} + border.z, depth, whole.depth * texture->faces())) {
+    ctx.error(GL_INVALID_VALUE, "the region reaches outside the level");
+  }
+}
+
+}  // namespace penumbra::api
