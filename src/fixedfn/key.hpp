@@ -111,8 +111,8 @@ enum class Purpose : uint8_t {
   kDraw,
   kSelection,  // There is no fragment shader.
   kCapture,    // The fragment shader only makes the pipeline keep the varyings from kFirstCaptured to kCapturedEnd.
-  // A rectangle of pixels, which are the program's last texture. Attributes reach the fragment stage unchanged, and
-  // kPixelCoordAttribute says which texel a corner lies at.
+  // A rectangle of pixels, which are kPixelTextureUnit's rectangle texture. Attributes reach the fragment stage
+  // unchanged, and kPixelCoordAttribute says which texel a corner lies at.
   kBitmap,
   kColorPixels,
   kDepthPixels,
@@ -121,6 +121,7 @@ enum class Purpose : uint8_t {
 inline constexpr ir::Slot kFirstCaptured = ir::slot::kFrontColor;
 inline constexpr ir::Slot kCapturedEnd = ir::slot::kVarying;
 inline constexpr int kPixelCoordAttribute = 1;
+inline constexpr int kPixelTextureUnit = glsl::kMaxCombinedTextureImageUnits - 1;
 
 constexpr bool draws_pixels(Purpose purpose) { return purpose >= Purpose::kBitmap; }
 

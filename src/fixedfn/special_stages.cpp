@@ -34,7 +34,7 @@ ShaderPtr pixel_fragment_shader(glsl::Program& program, Purpose purpose, const i
   Emitter emitter(program, ir::Stage::kFragment);
   const std::array<ir::Value, 4> pixel =
       emitter.lookup({.kind = ir::LookupKind::kExplicitLod,
-                      .texture = emitter.add_sampler(glsl::SamplerShape::kRectangle, false, 0),
+                      .texture = emitter.add_sampler(glsl::SamplerShape::kRectangle, false, kPixelTextureUnit),
                       .coords = {emitter.input(kPixelCoordSlot), emitter.input(kPixelCoordSlot + 1)}});
   if (purpose == Purpose::kBitmap) emitter.discard_if(Float(pixel[0]) == 0.0F);
   if (purpose == Purpose::kDepthPixels) emitter.set_output(ir::slot::kFragDepth, pixel[0]);

@@ -19,7 +19,8 @@ struct Drawable {
   std::shared_ptr<resource::Image> back;  // Null for a single-buffered drawable.
   std::shared_ptr<resource::Image> depth;
   std::shared_ptr<resource::Image> stencil;
-  bool has_accumulation_buffer = false;  // The compatibility context makes it when first used.
+  bool has_accumulation_buffer = false;
+  std::shared_ptr<resource::Image> accumulation;  // A compatibility context makes it when it is first used.
 
   // If set, these are called with the drawable current and `owner` as their argument.
   void (*on_flush)(void* owner) = nullptr;     // At glFlush and glFinish, to show the front image.

@@ -19,6 +19,10 @@ namespace penumbra::state {
 class Context;
 struct ShareGroup;
 
+namespace legacy {
+class ProgramCache;
+}  // namespace legacy
+
 // The two kinds share a name space. A deleted one keeps its name while it is attached or in use.
 struct ShaderOrProgram : Object {
   ShaderOrProgram(GLuint object_name, bool program) : Object(object_name), is_program(program) {}
@@ -74,7 +78,8 @@ struct Program : ShaderOrProgram {
 
 struct ProgramState {
   std::shared_ptr<Program> current;
-  std::shared_ptr<LinkedProgram> active;  // Of `current`. It outlasts a link that fails.
+  std::shared_ptr<LinkedProgram> active;           // Of `current`. It outlasts a link that fails.
+  std::shared_ptr<legacy::ProgramCache> variants;  // What legacy::complete_program has made.
 };
 
 // Each of these frees the names of the deleted objects that it leaves without a user.

@@ -28,6 +28,7 @@ struct Light {
   Float3 spot_direction{0, 0, -1};
   float spot_exponent = 0;
   float spot_cutoff = kNoSpotCutoff;
+  float spot_cutoff_cosine = -1;
   Float3 attenuation{1, 0, 0};  // Constant, linear, quadratic.
 };
 
@@ -179,6 +180,7 @@ struct FixedState {
   FogState fog;
   TransformState transform;
   std::array<FixedTextureUnit, kFixedTextureUnits> units;
+  FixedTextureUnit absent_unit;  // Answers for the units that only shaders have. It never changes.
   FixedPointState point;
   LineStipple line_stipple;
   bool polygon_stipple = false;

@@ -1,6 +1,7 @@
 // Arithmetic on 4x4 matrices.
 #include "state/legacy/matrix.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -102,6 +103,11 @@ Float3 normalize(const Float3& vector) {
   const float length = std::sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
   if (length == 0) return vector;
   return {vector[0] / length, vector[1] / length, vector[2] / length};
+}
+
+Float4 saturate(Float4 color) {
+  for (float& channel : color) channel = std::clamp(channel, 0.0F, 1.0F);
+  return color;
 }
 
 }  // namespace penumbra::state::legacy

@@ -29,6 +29,7 @@ Float4 transform_point(const Matrix& matrix, const Float4& point);
 Float4 transform_plane(const Matrix& matrix, const Float4& plane);
 // A vector of length 0 stays as it is.
 Float3 normalize(const Float3& vector);
+Float4 saturate(Float4 color);
 
 inline constexpr size_t kMaxMatrixStackDepth = 32;
 

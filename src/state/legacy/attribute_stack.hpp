@@ -1,0 +1,12 @@
+// What glPushAttrib and glPushClientAttrib save: GL 3.3 compatibility, section 6.1.21.
+#pragma once
+
+#include "state/context.hpp"
+#include "state/legacy/legacy_state.hpp"
+
+namespace penumbra::state::legacy {
+
+SavedAttributes save_attributes(Context& ctx, GLbitfield groups);
+SavedAttributes save_client_attributes(Context& ctx, GLbitfield groups);
+
+}  // namespace penumbra::state::legacy
