@@ -85,6 +85,7 @@ class Pool {
 
  private:
   Pool() {
+    hold_across_fork(mutex_);
     set_pool_fork_hooks([] { instance().pause_for_fork(); }, [](bool in_child) { instance().resume(in_child); });
     // Jobs must not run while the libraries that they use are torn down. Later work is done by whoever waits for it.
     std::atexit([] { instance().retire_workers(); });
@@ -190,17 +191,16 @@ class Pool {
   void pause_for_fork() {
     std::unique_lock lock(mutex_);
     wait_for_running_jobs(lock);
-    lock.release();
   }
 
   void resume(bool in_child) {
+    const std::lock_guard lock(mutex_);
     --pauses_;
     if (in_child) {
       pauses_ = workers_ = sleepers_ = 0;
       new (&changed_) std::condition_variable;  // Its waiters are gone, so it cannot be destroyed.
     }
     announce();
-    mutex_.unlock();
   }
 
   void retire_workers() {

@@ -14,9 +14,4 @@ void ImageTiles::create(const Image& image) {
   exist_.store(true, std::memory_order_release);
 }
 
-void ImageTiles::forget_states() {
-  if (!exist()) return;
-  for (TileState& state : states_) state.kind = TileState::Kind::kStored;
-}
-
 }  // namespace penumbra::resource

@@ -62,9 +62,6 @@ class ImageTiles {
     return reinterpret_cast<SplitMask*>(split_masks_.data())[index(tile_x, tile_y, layer)];
   }
 
-  // The memory was up to date, and has been or is being written directly.
-  void forget_states();
-
  private:
   [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
     return (static_cast<size_t>(layer) * tiles_y_ + tile_y) * tiles_x_ + tile_x;

@@ -1,0 +1,1 @@
+penumbra_layer(exec USES raster sample)

@@ -1,0 +1,88 @@
+#include "exec/backlog.hpp"
+
+#include <mutex>
+#include <new>
+#include <utility>
+
+#include "base/fork.hpp"
+#include "base/settings.hpp"
+#include "resource/image_users.hpp"
+
+namespace penumbra::exec {
+namespace {
+
+constexpr size_t kMostBytesInFlight = size_t{64} << 20;
+constexpr size_t kMostTasksPerThread = 32;
+
+// Contexts share images: between finding a task's predecessors and joining them, no other task may join.
+std::mutex& ordering_mutex() {
+  static std::mutex& mutex = []() -> std::mutex& {
+    submit(0, nullptr);  // Making the pool registers for forks, which must not happen under this mutex.
+    auto* made = new std::mutex;
+    hold_across_fork(*made);
+    return *made;
+  }();
+  return mutex;
+}
+
+}  // namespace
+
+TaskPtr Backlog::start(Work work) {
+  for (const ImagePtr& image : work.written) work.bytes += bytes_of(*image) / kSharedMemoryDivisor;
+  Entry& entry = entries_.emplace_back(nullptr, work.bytes, std::move(work.buffers), std::move(work.read),
+                                       std::move(work.written));
+  bytes_ += entry.bytes;
+  if (entry.read.empty() && entry.written.empty())
+    return entry.task = submit(work.count, std::move(work.job), work.after);
+
+  const std::lock_guard lock(ordering_mutex());
+  for (const ImagePtr& image : entry.read) image->users().add_predecessors(false, work.after);
+  for (const ImagePtr& image : entry.written) image->users().add_predecessors(true, work.after);
+  entry.task = submit(work.count, std::move(work.job), work.after);
+  for (const ImagePtr& image : entry.written) image->users().set_writer(entry.task, work.leaves_tile_states);
+  for (const ImagePtr& image : entry.read) image->users().add_reader(entry.task);
+  return entry.task;
+}
+
+void Backlog::drop_finished() {
+  bool any_failed = false;
+  for (; !entries_.empty() && is_done(entries_.front().task); entries_.pop_front()) {
+    any_failed |= has_failed(entries_.front().task);
+    bytes_ -= entries_.front().bytes;
+  }
+  if (any_failed) throw std::bad_alloc();
+}
+
+void Backlog::throttle() {
+  drop_finished();
+  while (entries_.size() > kMostTasksPerThread * settings().threads ||
+         (entries_.size() > 1 && bytes_ > kMostBytesInFlight))
+    finish(entries_.front().task);
+}
+
+void Backlog::finish() {
+  for (const Entry& entry : entries_) wait(entry.task);
+  drop_finished();
+}
+
+void Backlog::finish(const TaskPtr& task) {
+  wait(task);
+  drop_finished();
+}
+
+std::vector<TaskPtr> Backlog::unfinished() const {
+  std::vector<TaskPtr> tasks;
+  for (const Entry& entry : entries_)
+    if (!is_done(entry.task)) tasks.push_back(entry.task);
+  return tasks;
+}
+
+TaskPtr Backlog::last_reader(const resource::Buffer& buffer, ByteRange range, const BufferReads* except) const {
+  for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry)
+    if (entry->buffers && entry->buffers.get() != except && !is_done(entry->task) &&
+        entry->buffers->last_reader(buffer, range) != Reader::kNone)
+      return entry->task;
+  return nullptr;
+}
+
+}  // namespace penumbra::exec

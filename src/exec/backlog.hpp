@@ -1,0 +1,62 @@
+// A queue's unfinished tasks. Orders them by the images that they use, and bounds the memory that they hold.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "base/tasks.hpp"
+#include "exec/buffer_reads.hpp"
+#include "resource/image.hpp"
+
+namespace penumbra::exec {
+
+using ImagePtr = std::shared_ptr<resource::Image>;
+
+// Work keeps alive what the program has deleted, but mostly the program still has it. So images and buffers count as
+// memory in flight with a share of their size: enough to bound them, too little to hold up a large scene.
+inline constexpr size_t kSharedMemoryDivisor = 4;
+
+inline size_t bytes_of(const resource::Image& image) { return image.layer_pitch() * image.layers(); }
+
+struct Work {
+  uint32_t count = 1;
+  std::function<void(uint32_t)> job;
+  std::vector<TaskPtr> after;
+  std::vector<ImagePtr> read, written;  // Kept alive.
+  bool leaves_tile_states = false;      // In the written images.
+  size_t bytes = 0;                     // Held until the work is done, besides the written images.
+  std::shared_ptr<BufferReads> buffers;
+};
+
+// Calls that wait throw std::bad_alloc if a task has failed.
+class Backlog {
+ public:
+  TaskPtr start(Work work);
+  // Waits while too much is in flight.
+  void throttle();
+  void finish();
+  void finish(const TaskPtr& task);
+
+  [[nodiscard]] std::vector<TaskPtr> unfinished() const;
+  // The last unfinished task that reads any of those bytes, or null.
+  [[nodiscard]] TaskPtr last_reader(const resource::Buffer& buffer, ByteRange range, const BufferReads* except) const;
+
+ private:
+  struct Entry {
+    TaskPtr task;
+    size_t bytes;
+    std::shared_ptr<BufferReads> buffers;
+    std::vector<ImagePtr> read, written;
+  };
+
+  void drop_finished();
+
+  std::deque<Entry> entries_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace penumbra::exec

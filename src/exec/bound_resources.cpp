@@ -1,0 +1,65 @@
+#include "exec/bound_resources.hpp"
+
+#include <algorithm>
+
+namespace penumbra::exec {
+
+bool BoundResources::storage_is_unchanged() const {
+  return std::all_of(storages_.begin(), storages_.end(), [](const BoundStorage& bound) {
+    bound.storage->wait_for_writer();
+    return bound.buffer->has_storage(bound.storage);
+  });
+}
+
+void BoundResources::update(const std::shared_ptr<const pipeline::Bindings>& bindings) {
+  if (bindings == bindings_ && storage_is_unchanged()) return;
+  bindings_ = nullptr;
+  storages_.clear();
+
+  auto* blocks = arena_.allocate_array<ir::UniformBlock>(bindings->uniform_blocks.size());
+  blocks_ = blocks;
+  for (const pipeline::BufferRange& range : bindings->uniform_blocks) {
+    const auto bytes = range.buffer ? read_range(*range.buffer, range.offset, range.size) : std::span<const std::byte>();
+    *blocks++ = {reinterpret_cast<const uint32_t*>(bytes.data()),
+                 static_cast<uint32_t>(std::min<size_t>(bytes.size() / 4, INT32_MAX))};
+  }
+
+  auto* textures = arena_.allocate_array<const ir::Texture*>(bindings->textures.size());
+  textures_ = textures;
+  textures_needing_quads_ = 0;
+  for (size_t index = 0; index < bindings->textures.size(); ++index) {
+    const sample::Sampler& sampler = sampler_of(bindings->textures[index]);
+    textures[index] = &sampler;
+    textures_needing_quads_ |= uint64_t{sampler.needs_quads()} << index;
+  }
+  bindings_ = bindings;
+}
+
+std::span<const std::byte> BoundResources::read_range(const resource::Buffer& buffer, size_t offset, size_t size) {
+  BufferReads::Held& held = buffers_.hold(buffer);
+  storages_.push_back({&buffer, held.storage.get()});
+  offset = std::min(offset, held.storage->size());
+  size = std::min(size, held.storage->size() - offset);
+  held.by_tiles.include({static_cast<int64_t>(offset), static_cast<int64_t>(offset + size)});
+  return {held.storage->data() + offset, size};
+}
+
+const sample::Sampler& BoundResources::sampler_of(const pipeline::Texture& texture) {
+  if (!texture.buffer) return find_or_make(texture);
+  pipeline::Texture filled = texture;
+  const std::span<const std::byte> bytes = read_range(*texture.buffer, 0, SIZE_MAX);
+  filled.buffer_data = bytes.data();
+  filled.buffer_size = bytes.size();
+  return find_or_make(filled);
+}
+
+const sample::Sampler& BoundResources::find_or_make(const pipeline::Texture& texture) {
+  constexpr int kMostCompared = 8;  // A program may run one image through any number of sampling states.
+  const void* key = texture.levels.empty() ? static_cast<const void*>(texture.buffer_data) : texture.levels[0].get();
+  auto entry = prepared_.find(key);
+  for (int left = kMostCompared; left > 0 && entry != prepared_.end() && entry->first == key; --left, ++entry)
+    if (entry->second.texture == texture) return *entry->second.sampler;
+  return *prepared_.emplace(key, Prepared{texture, sample::make_sampler(texture)})->second.sampler;
+}
+
+}  // namespace penumbra::exec

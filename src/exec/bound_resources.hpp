@@ -1,0 +1,54 @@
+// Turns a draw's textures and uniform blocks into the tables that shaders read.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "exec/buffer_reads.hpp"
+#include "ir/invocation.hpp"
+#include "pipeline/draw.hpp"
+#include "sample/sampler.hpp"
+
+namespace penumbra::exec {
+
+// The tables live as long as this object and the arena do.
+class BoundResources {
+ public:
+  BoundResources(Arena& arena, BufferReads& buffers) : arena_(arena), buffers_(buffers) {}
+
+  void update(const std::shared_ptr<const pipeline::Bindings>& bindings);
+
+  [[nodiscard]] const ir::UniformBlock* blocks() const { return blocks_; }
+  [[nodiscard]] const ir::Texture* const* textures() const { return textures_; }
+  [[nodiscard]] uint64_t textures_needing_quads() const { return textures_needing_quads_; }
+
+ private:
+  struct Prepared {
+    pipeline::Texture texture;
+    std::shared_ptr<const sample::Sampler> sampler;
+  };
+  struct BoundStorage {
+    const resource::Buffer* buffer;
+    resource::BufferStorage* storage;
+  };
+
+  [[nodiscard]] bool storage_is_unchanged() const;
+  std::span<const std::byte> read_range(const resource::Buffer& buffer, size_t offset, size_t size);
+  const sample::Sampler& sampler_of(const pipeline::Texture& texture);
+  const sample::Sampler& find_or_make(const pipeline::Texture& texture);
+
+  Arena& arena_;
+  BufferReads& buffers_;
+  std::shared_ptr<const pipeline::Bindings> bindings_;
+  std::vector<BoundStorage> storages_;
+  std::unordered_multimap<const void*, Prepared> prepared_;  // By the address of their texels.
+  const ir::UniformBlock* blocks_ = nullptr;
+  const ir::Texture* const* textures_ = nullptr;
+  uint64_t textures_needing_quads_ = 0;
+};
+
+}  // namespace penumbra::exec

@@ -1,0 +1,63 @@
+// Keeps the buffers that a pass reads, and knows which of their bytes it reads.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "geometry/stage.hpp"
+#include "resource/buffer.hpp"
+
+namespace penumbra::exec {
+
+struct ByteRange {
+  int64_t begin = INT64_MAX, end = INT64_MIN;
+
+  void include(ByteRange other) {
+    begin = std::min(begin, other.begin);
+    end = std::max(end, other.end);
+  }
+  [[nodiscard]] bool overlaps(ByteRange other) const { return begin < other.end && other.begin < end; }
+};
+
+// The bytes of elements `first` to `last` of a stream.
+inline ByteRange stream_bytes(const geometry::Stream& stream, int64_t first, int64_t last) {
+  return {stream.offset + first * stream.stride, stream.offset + last * stream.stride + stream.format.bytes()};
+}
+
+// The later of two stages holds on to its bytes longer.
+enum class Reader : uint8_t { kNone, kGeometry, kTiles };
+
+class BufferReads {
+ public:
+  struct Held {
+    std::shared_ptr<resource::BufferStorage> storage;
+    ByteRange by_geometry, by_tiles;
+    // Finding the vertices of these takes a pass over their indices, so it waits until a write asks.
+    std::vector<const geometry::Draw*> indexed_draws;
+  };
+
+  // Of the buffer's present storage. The result stays where it is.
+  Held& hold(const resource::Buffer& buffer);
+
+  [[nodiscard]] Reader last_reader(const resource::Buffer& buffer, ByteRange range);
+  // After all geometry so far has run.
+  void forget_geometry(const resource::Buffer& buffer);
+
+  // Of storage that buffers have left since, which only the pass keeps alive; and of all.
+  [[nodiscard]] size_t orphaned_bytes() const { return orphaned_bytes_; }
+  [[nodiscard]] size_t held_bytes() const { return held_bytes_; }
+
+ private:
+  Held* find(const resource::Buffer& buffer);
+
+  std::deque<Held> held_;
+  std::unordered_map<const resource::Buffer*, Held*> newest_;
+  size_t orphaned_bytes_ = 0, held_bytes_ = 0;
+};
+
+}  // namespace penumbra::exec

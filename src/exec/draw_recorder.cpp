@@ -1,0 +1,151 @@
+#include "exec/draw_recorder.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "exec/stages.hpp"
+#include "raster/setup.hpp"
+#include "raster/tile.hpp"
+
+namespace penumbra::exec {
+namespace {
+
+const raster::Setup& raster_setup(const geometry::Setup& setup) {
+  return *static_cast<const raster::Setup*>(setup.raster);
+}
+
+uint32_t attachments_written_by(const raster::Setup& setup) {
+  uint32_t written = uint32_t{setup.writes_depth} << raster::kDepthAttachment |
+                     uint32_t{setup.writes_stencil} << raster::kStencilAttachment;
+  for (int index = 0; index < setup.color_count; ++index) written |= 1U << setup.colors[index].buffer;
+  return written;
+}
+
+}  // namespace
+
+const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArguments& arguments) {
+  resources_.update(state.bindings);
+  update_setup(state);
+  const bool reaches_samples = !state.state->primitive.discard && !setup_->bounds.empty();
+  if (!arguments.results && !(reaches_samples && (written_attachments_ || state.samples_passed))) return nullptr;
+
+  pipeline::DrawCall call = arguments.call;
+  if (call.index_size && !arguments.indices) return nullptr;
+  resource::BufferStorage* indices = call.index_size ? read_indices(*arguments.indices, call) : nullptr;
+  if (!call.count || !call.instances) return nullptr;
+  update_streams(state.arrays);
+  const geometry::Draw* draw =
+      arena_.copy(geometry::Draw{.setup = setup_,
+                                 .streams = streams_,
+                                 .attribute_values = constant_attributes(arguments.attribute_values),
+                                 .indices = indices,
+                                 .call = call,
+                                 .uniforms = share_or_copy(arguments.uniforms, uniforms_),
+                                 .blocks = resources_.blocks(),
+                                 .textures = resources_.textures()});
+  note_vertex_reads(*draw);
+  return draw;
+}
+
+void DrawRecorder::update_setup(const DrawState& state) {
+  const Program& program = *state.program;
+  const uint64_t needing_quads = resources_.textures_needing_quads();
+  if (&program == program_ && state.state.get() == setup_->state &&
+      state.samples_passed.get() == raster_setup(*setup_).samples_passed &&
+      program.fragment.needs_quads(needing_quads) == raster_setup(*setup_).needs_quads)
+    return;
+  if (&program != program_) kept_.push_back(state.program);
+  if (!setup_ || state.state.get() != setup_->state) kept_.push_back(state.state);
+  if (state.samples_passed) kept_.push_back(state.samples_passed);
+
+  const pipeline::Target& target = *target_;
+  const auto* raster = new (arena_.allocate_array<raster::Setup>(1))
+      raster::Setup(program.fragment, *state.state, target, needing_quads, state.samples_passed.get());
+  setup_ = arena_.copy(
+      geometry::Setup{.program = program.vertices.get(),
+                      .state = state.state.get(),
+                      .bounds = raster->bounds,
+                      .tiles_x = resource::tiles_across(target.width),
+                      .tiles_y = resource::tiles_across(target.height),
+                      .layers = target.layers,
+                      .samples = raster->is_multisampled ? target.samples : 1,
+                      .depth_format = target.depth.image ? target.depth.image->format() : format::Format::kNone,
+                      .needs_varyings = raster->path != raster::Path::kNoShading,
+                      .raster = raster});
+  program_ = &program;
+  written_attachments_ = attachments_written_by(*raster);
+  attributes_read_ = geometry::attributes_read(*program.vertices);
+  geometry_reads_textures_ = geometry::reads_textures(*program.vertices);
+}
+
+void DrawRecorder::update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays) {
+  const size_t count = arrays->arrays.size();
+  bool is_unchanged = arrays == arrays_;
+  for (size_t index = 0; is_unchanged && index < count; ++index) {
+    streams_[index].storage->wait_for_writer();
+    is_unchanged = arrays->arrays[index].buffer->has_storage(streams_[index].storage);
+  }
+  if (is_unchanged) return;
+
+  arrays_ = nullptr;
+  auto* streams = arena_.allocate_array<geometry::Stream>(count);
+  streamed_attributes_ = 0;
+  for (size_t index = 0; index < count; ++index) {
+    const pipeline::AttributeArray& array = arrays->arrays[index];
+    const bool shares_buffer = index > 0 && array.buffer == arrays->arrays[index - 1].buffer;
+    BufferReads::Held* held = shares_buffer ? stream_buffers_[index - 1] : &buffers_.hold(*array.buffer);
+    stream_buffers_[index] = held;
+    streams[index] = {held->storage.get(), array.offset, array.stride, array.divisor, array.format, array.attribute};
+    streamed_attributes_ |= 1U << array.attribute;
+  }
+  streams_ = {streams, count};
+  arrays_ = arrays;
+}
+
+const uint32_t* DrawRecorder::share_or_copy(std::span<const uint32_t> words, std::span<const uint32_t>& last) {
+  if (!std::equal(words.begin(), words.end(), last.begin(), last.end())) {
+    uint32_t* copy = arena_.allocate_array<uint32_t>(words.size());
+    std::copy(words.begin(), words.end(), copy);
+    last = {copy, words.size()};
+  }
+  return last.data();
+}
+
+const uint32_t* DrawRecorder::constant_attributes(const pipeline::AttributeValues* values) {
+  uint32_t left = attributes_read_ & ~streamed_attributes_;
+  if (!left) return nullptr;
+  pipeline::AttributeValues chosen;
+  size_t count = 0;
+  for (; left; left &= left - 1)
+    chosen[count++] = values ? (*values)[std::countr_zero(left)] : std::array<uint32_t, 4>{};
+  return share_or_copy({reinterpret_cast<const uint32_t*>(chosen.data()), 4 * count}, attribute_values_);
+}
+
+resource::BufferStorage* DrawRecorder::read_indices(const resource::Buffer& buffer, pipeline::DrawCall& call) {
+  if (!index_buffer_ || !buffer.has_storage(index_buffer_->storage.get())) index_buffer_ = &buffers_.hold(buffer);
+  resource::BufferStorage& storage = *index_buffer_->storage;
+  storage.wait_for_writer();
+  call.index_offset = std::min(call.index_offset, storage.size());
+  const size_t room = (storage.size() - call.index_offset) >> (call.index_size / 2);
+  call.count = static_cast<uint32_t>(std::min<size_t>(call.count, room));
+  const auto offset = static_cast<int64_t>(call.index_offset);
+  index_buffer_->by_geometry.include({offset, offset + int64_t{call.count} * call.index_size});
+  return &storage;
+}
+
+void DrawRecorder::note_vertex_reads(const geometry::Draw& draw) {
+  const pipeline::DrawCall& call = draw.call;
+  for (size_t index = 0; index < streams_.size(); ++index) {
+    const geometry::Stream& stream = streams_[index];
+    BufferReads::Held& held = *stream_buffers_[index];
+    if (stream.divisor)
+      held.by_geometry.include(stream_bytes(stream, 0, (call.instances - 1) / stream.divisor));
+    else if (!draw.indices)
+      held.by_geometry.include(stream_bytes(stream, call.base_vertex, int64_t{call.base_vertex} + call.count - 1));
+    else if (held.indexed_draws.empty() || held.indexed_draws.back() != &draw)
+      held.indexed_draws.push_back(&draw);
+  }
+}
+
+}  // namespace penumbra::exec

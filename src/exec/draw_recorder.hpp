@@ -1,0 +1,61 @@
+// Snapshots the draws of one pass. It copies only what differs from the draw before.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "exec/bound_resources.hpp"
+#include "exec/buffer_reads.hpp"
+#include "exec/queue.hpp"
+#include "geometry/stage.hpp"
+
+namespace penumbra::exec {
+
+// What it records lives as long as it does.
+class DrawRecorder {
+ public:
+  explicit DrawRecorder(std::shared_ptr<const pipeline::Target> target) : target_(std::move(target)) {}
+
+  // Null if the draw can have no effect.
+  const geometry::Draw* record(const DrawState& state, const DrawArguments& arguments);
+
+  // A bit for each attachment that the last draw may write.
+  [[nodiscard]] uint32_t written_attachments() const { return written_attachments_; }
+  [[nodiscard]] bool geometry_reads_textures() const { return geometry_reads_textures_; }
+  [[nodiscard]] const pipeline::Target& target() const { return *target_; }
+  [[nodiscard]] BufferReads& buffers() { return buffers_; }
+  [[nodiscard]] Arena& arena() { return arena_; }
+
+ private:
+  void update_setup(const DrawState& state);
+  void update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays);
+  const uint32_t* constant_attributes(const pipeline::AttributeValues* values);
+  resource::BufferStorage* read_indices(const resource::Buffer& buffer, pipeline::DrawCall& call);
+  void note_vertex_reads(const geometry::Draw& draw);
+  const uint32_t* share_or_copy(std::span<const uint32_t> words, std::span<const uint32_t>& last);
+
+  std::shared_ptr<const pipeline::Target> target_;
+  Arena arena_;
+  BufferReads buffers_;
+  BoundResources resources_{arena_, buffers_};
+  std::vector<std::shared_ptr<const void>> kept_;
+
+  const geometry::Setup* setup_ = nullptr;
+  const Program* program_ = nullptr;
+  uint32_t written_attachments_ = 0;
+  uint32_t attributes_read_ = 0;
+  bool geometry_reads_textures_ = false;
+
+  std::shared_ptr<const pipeline::VertexArrays> arrays_;
+  std::span<const geometry::Stream> streams_;
+  std::array<BufferReads::Held*, ir::kAttributes> stream_buffers_{};
+  uint32_t streamed_attributes_ = 0;
+  BufferReads::Held* index_buffer_ = nullptr;
+  std::span<const uint32_t> uniforms_, attribute_values_;
+};
+
+}  // namespace penumbra::exec

@@ -1,0 +1,12 @@
+// Brings an image's memory up to date with its tile states.
+#pragma once
+
+#include "exec/backlog.hpp"
+#include "exec/queue.hpp"
+
+namespace penumbra::exec {
+
+// Work that is started later may read the image's memory, or with ImageAccess::kWrite also change it.
+void start_expanding(Backlog& backlog, const ImagePtr& image, ImageAccess access);
+
+}  // namespace penumbra::exec

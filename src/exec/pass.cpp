@@ -1,0 +1,240 @@
+#include "exec/pass.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/settings.hpp"
+#include "base/stats.hpp"
+#include "exec/clear.hpp"
+#include "exec/expand.hpp"
+#include "resource/image_users.hpp"
+
+namespace penumbra::exec {
+namespace {
+
+constexpr size_t kMostPassBytes = size_t{48} << 20;
+// What a geometry job counts for in the backlog, before it has run.
+constexpr size_t kExpectedJobBytes = size_t{128} << 10;
+constexpr size_t kMostJobsInTask = 64;
+constexpr uint32_t kTileJobsPerThread = 128;
+
+constinit Counter geometry_time{"time: geometry (ns)"};
+constinit Counter passes_started{"exec: passes"};
+
+}  // namespace
+
+Pass::Pass(Backlog& backlog, std::shared_ptr<const pipeline::Target> target)
+    : backlog_(backlog),
+      area_{0, 0, target->width, target->height},
+      target_(std::move(target)),
+      draws_(std::make_shared<DrawRecorder>(target_)),
+      planner_(std::make_unique<geometry::Planner>()) {
+  for (int index = 0; index < raster::kAttachments; ++index)
+    if (resource::Image* image = raster::attachment_of(*target_, index).image.get()) image->tiles().create(*image);
+  begin_part();
+}
+
+Pass::Pass(Backlog& backlog, const Rect& area) : backlog_(backlog), area_(area) { begin_part(); }
+
+void Pass::begin_part() {
+  part_ = {.tiles = std::make_shared<TileWork>(draws_, tiles_of(area_), target_ ? target_->layers : 1),
+           .job_bytes = std::make_shared<std::atomic<size_t>>(0)};
+}
+
+size_t Pass::bytes() const {
+  const size_t own = part_.job_bytes->load(std::memory_order_relaxed) + part_.other_bytes;
+  if (!draws_) return own;
+  const BufferReads& buffers = draws_->buffers();
+  return own + draws_->arena().bytes() + buffers.orphaned_bytes() + buffers.held_bytes() / kSharedMemoryDivisor;
+}
+
+bool Pass::takes(const std::shared_ptr<const pipeline::Target>& target) {
+  if (target != target_) {
+    if (!target_ || *target != *target_) return false;
+    target_ = target;
+  }
+  return !part_.tiles->has_followers() && bytes() < kMostPassBytes;
+}
+
+uint32_t Pass::attachments_of(const resource::Image& image) const {
+  uint32_t attachments = 0;
+  for (int index = 0; target_ && index < raster::kAttachments; ++index)
+    attachments |= uint32_t{raster::attachment_of(*target_, index).image.get() == &image} << index;
+  return attachments;
+}
+
+bool Pass::uses(const resource::Image& image) const {
+  const auto is_it = [&](const ImagePtr& other) { return other.get() == &image; };
+  return attachments_of(image) || part_.sampled.contains(&image) ||
+         (part_.tiles->has_followers() && (std::any_of(part_.read.begin(), part_.read.end(), is_it) ||
+                                           std::any_of(part_.written.begin(), part_.written.end(), is_it)));
+}
+
+// Tiles are drawn in any order, so a part never samples what an earlier command of it writes, or the reverse.
+void Pass::read_textures(const pipeline::Bindings& bindings) {
+  for (const pipeline::Texture& texture : bindings.textures)
+    for (const ImagePtr& level : texture.levels) {
+      if (part_.sampled.contains(level.get())) continue;
+      const uint32_t attachments = attachments_of(*level);
+      if (attachments & part_.written_attachments) {
+        start_tiles();
+        return read_textures(bindings);
+      }
+      start_expanding(backlog_, level, ImageAccess::kRead);
+      part_.read.push_back(level);
+      part_.sampled.insert(level.get());
+      part_.sampled_attachments |= attachments;
+      part_.other_bytes += bytes_of(*level) / kSharedMemoryDivisor;
+    }
+}
+
+void Pass::split_before_writing(uint32_t attachments) {
+  if ((attachments | part_.written_attachments) & part_.sampled_attachments) start_tiles();
+}
+
+void Pass::clear(const Clear& clear) {
+  const raster::PackedClear packed = pack_clear(*target_, clear);
+  if (!packed.attachments || packed.rect.empty()) return;
+  split_before_writing(packed.attachments);
+  start_partial_job();
+  part_.tiles->add(draws_->arena().copy(packed));
+  part_.written_attachments |= packed.attachments;
+  const Rect tiles = tiles_of(packed.rect);
+  part_.other_bytes += sizeof(raster::TileCommand) * tiles.width() * tiles.height() * target_->layers;
+}
+
+void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
+  const geometry::Draw* draw = draws_->record(state, arguments);
+  if (!draw) return;
+  split_before_writing(draws_->written_attachments());
+  if (state.bindings != part_.bindings) {
+    read_textures(*state.bindings);
+    part_.bindings = state.bindings;
+  }
+  part_.written_attachments |= draws_->written_attachments();
+  part_.geometry_reads_textures |= draws_->geometry_reads_textures();
+  if (arguments.results) return run_geometry_now(*draw, *arguments.results);
+  try {
+    plan(*draw, *state.bindings);
+  } catch (...) {
+    planner_ = std::make_unique<geometry::Planner>();  // It was left in the middle of the draw.
+    throw;
+  }
+}
+
+void Pass::plan(const geometry::Draw& draw, const pipeline::Bindings& bindings) {
+  planner_->add(&draw);
+  GeometryJobs jobs;
+  while (std::unique_ptr<geometry::Job> job = planner_->take_full_job()) {
+    jobs.push_back(std::move(job));
+    if (jobs.size() < kMostJobsInTask) continue;
+    start_geometry(std::exchange(jobs, {}));
+    if (*part_.job_bytes < kMostPassBytes) continue;
+    start_part();
+    read_textures(bindings);
+    part_.written_attachments = draws_->written_attachments();
+    part_.geometry_reads_textures = draws_->geometry_reads_textures();
+  }
+  if (!jobs.empty()) start_geometry(std::move(jobs));
+}
+
+std::vector<TaskPtr> Pass::texture_writers() const {
+  std::vector<TaskPtr> writers;
+  if (part_.geometry_reads_textures)
+    for (const ImagePtr& image : part_.read) image->users().add_predecessors(false, writers);
+  return writers;
+}
+
+void Pass::run_geometry_now(const geometry::Draw& draw, pipeline::DrawResults& results) {
+  start_partial_job();
+  for (const TaskPtr& writer : texture_writers()) backlog_.finish(writer);
+  const ScopedTimer timer(geometry_time);
+  GeometryJobs jobs = geometry::run_now(draw, results);
+  std::erase_if(jobs, [](const std::unique_ptr<geometry::Job>& job) { return job->batches().empty(); });
+  for (const std::unique_ptr<geometry::Job>& job : jobs) *part_.job_bytes += job->bytes();
+  if (!jobs.empty()) part_.tiles->add(std::move(jobs));
+}
+
+void Pass::start_geometry(GeometryJobs jobs) {
+  const auto count = static_cast<uint32_t>(jobs.size());
+  part_.geometry.emplace_back();
+  GeometryJobs& waiting = part_.tiles->add(std::move(jobs));
+  const auto run = [&waiting, owner = part_.tiles, bytes = part_.job_bytes](uint32_t index) {
+    const ScopedTimer timer(geometry_time);
+    std::unique_ptr<geometry::Job> job = std::move(waiting[index]);
+    job->run();
+    *bytes += job->bytes();
+    waiting[index] = std::move(job);
+  };
+  try {
+    part_.geometry.back() =
+        backlog_.start({.count = count, .job = run, .after = texture_writers(), .bytes = count * kExpectedJobBytes});
+  } catch (...) {
+    waiting.clear();
+    throw;
+  }
+  backlog_.throttle();
+}
+
+void Pass::start_partial_job() {
+  std::unique_ptr<geometry::Job> job = planner_ ? planner_->take_partial_job() : nullptr;
+  if (!job) return;
+  GeometryJobs jobs;
+  jobs.push_back(std::move(job));
+  start_geometry(std::move(jobs));
+}
+
+void Pass::finish_geometry() {
+  start_partial_job();
+  for (const TaskPtr& task : part_.geometry) backlog_.finish(task);
+  part_.geometry.clear();
+  backlog_.finish(last_geometry_);
+}
+
+bool Pass::takes(const TileTransfer& transfer) const {
+  return settings().shortcuts && area_.contains(transfer.rect) && (!target_ || target_->layers == 1) &&
+         !part_.sampled.contains(transfer.destination.get());
+}
+
+void Pass::follow(TileTransfer transfer) {
+  transfer.source->tiles().create(*transfer.source);
+  part_.read.push_back(std::move(transfer.source));
+  if (transfer.destination) {
+    transfer.destination->tiles().create(*transfer.destination);
+    part_.other_bytes += bytes_of(*transfer.destination) / kSharedMemoryDivisor;
+    part_.written.push_back(std::move(transfer.destination));
+  }
+  part_.tiles->add(std::move(transfer.run));
+}
+
+TaskPtr Pass::start_tiles() {
+  start_partial_job();
+  return start_part();
+}
+
+TaskPtr Pass::start_part() {
+  const size_t held_bytes = bytes();
+  Part part = part_;
+  begin_part();
+  if (!part.tiles->has_commands() && !part.tiles->has_followers()) return last_tiles_;
+  passes_started.add();
+  for (int index = 0; target_ && index < raster::kAttachments; ++index)
+    if (const ImagePtr& image = raster::attachment_of(*target_, index).image) part.written.push_back(image);
+
+  const uint32_t count = std::min(part.tiles->tile_count(), kTileJobsPerThread * settings().threads);
+  part.geometry.push_back(last_geometry_);
+  last_geometry_ = backlog_.start(
+      {.job = [tiles = part.tiles, count](uint32_t) { tiles->sort(count); }, .after = std::move(part.geometry)});
+  last_tiles_ = backlog_.start({.count = count,
+                                .job = [tiles = std::move(part.tiles)](uint32_t job) { tiles->run(job); },
+                                .after = {last_geometry_, last_tiles_},
+                                .read = std::move(part.read),
+                                .written = std::move(part.written),
+                                .leaves_tile_states = true,
+                                .bytes = held_bytes,
+                                .buffers = {draws_, buffers()}});
+  backlog_.throttle();
+  return last_tiles_;
+}
+
+}  // namespace penumbra::exec

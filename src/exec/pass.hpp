@@ -1,0 +1,83 @@
+// The draws and clears of one target. Geometry starts while they are recorded; tiles start when the pass ends.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <unordered_set>
+#include <vector>
+
+#include "exec/backlog.hpp"
+#include "exec/draw_recorder.hpp"
+#include "exec/queue.hpp"
+#include "exec/tile_work.hpp"
+#include "exec/transfer.hpp"
+
+namespace penumbra::exec {
+
+// Something done to each tile of a rectangle, which touches that tile alone.
+struct TileTransfer {
+  Rect rect;
+  ImagePtr source;
+  ImagePtr destination;  // May be null.
+  TileFollower run;
+};
+
+class Pass {
+ public:
+  Pass(Backlog& backlog, std::shared_ptr<const pipeline::Target> target);
+  // For transfers alone, inside `area`.
+  Pass(Backlog& backlog, const Rect& area);
+
+  // Whether the next draw or clear may join this pass.
+  [[nodiscard]] bool takes(const std::shared_ptr<const pipeline::Target>& target);
+  void draw(const DrawState& state, const DrawArguments& arguments);
+  void clear(const Clear& clear);
+
+  [[nodiscard]] bool takes(const TileTransfer& transfer) const;
+  void follow(TileTransfer transfer);
+
+  [[nodiscard]] bool uses(const resource::Image& image) const;
+  // Null without a target.
+  [[nodiscard]] BufferReads* buffers() const { return draws_ ? &draws_->buffers() : nullptr; }
+  void finish_geometry();
+
+  // Starts the tiles of what has been recorded, and returns their task. More may be recorded afterwards.
+  TaskPtr start_tiles();
+
+ private:
+  void begin_part();
+  TaskPtr start_part();
+  [[nodiscard]] size_t bytes() const;
+  void read_textures(const pipeline::Bindings& bindings);
+  void split_before_writing(uint32_t attachments);
+  [[nodiscard]] uint32_t attachments_of(const resource::Image& image) const;
+  [[nodiscard]] std::vector<TaskPtr> texture_writers() const;
+  void plan(const geometry::Draw& draw, const pipeline::Bindings& bindings);
+  void run_geometry_now(const geometry::Draw& draw, pipeline::DrawResults& results);
+  void start_geometry(GeometryJobs jobs);
+  void start_partial_job();
+
+  Backlog& backlog_;
+  Rect area_;
+  std::shared_ptr<const pipeline::Target> target_;
+  std::shared_ptr<DrawRecorder> draws_;
+  std::unique_ptr<geometry::Planner> planner_;
+  TaskPtr last_geometry_, last_tiles_;  // Of the parts that have started.
+
+  // The part that has not started. A pass runs in parts when it grows too large, or reads what it writes.
+  struct Part {
+    std::shared_ptr<TileWork> tiles;
+    std::vector<TaskPtr> geometry;
+    std::shared_ptr<std::atomic<size_t>> job_bytes;
+    size_t other_bytes = 0;
+    std::shared_ptr<const pipeline::Bindings> bindings;  // Of the last draw.
+    std::unordered_set<const resource::Image*> sampled;
+    std::vector<ImagePtr> read, written;                       // Besides the attachments.
+    uint32_t written_attachments = 0, sampled_attachments = 0;  // A bit for each.
+    bool geometry_reads_textures = false;
+  } part_;
+};
+
+}  // namespace penumbra::exec

@@ -1,0 +1,13 @@
+#include "exec/program.hpp"
+
+#include "base/float_environment.hpp"
+#include "exec/stages.hpp"
+
+namespace penumbra::exec {
+
+std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders) {
+  const FloatEnvironment environment;
+  return std::make_shared<const Program>(shaders);
+}
+
+}  // namespace penumbra::exec

@@ -1,0 +1,1 @@
+penumbra_layer(raster USES geometry jit)

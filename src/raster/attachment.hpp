@@ -1,0 +1,56 @@
+// One tile of one image while it is drawn into. Its samples are loaded only when they are needed.
+#pragma once
+
+#include "base/memory.hpp"
+#include "raster/stamp.hpp"
+#include "resource/image_tiles.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+class Attachment {
+ public:
+  // `source.image` may be null.
+  void open(const resource::ImageLayer& source, TilePlace place);
+  // Writes back what has changed.
+  void close();
+
+  void use(bool for_writing) {
+    if (!is_loaded_) load();
+    is_changed_ |= for_writing;
+  }
+  // `rect` is in the image's pixels.
+  void clear(const Rect& rect, const resource::Texel& value, const resource::Texel& written_bits);
+  // Makes the whole tile a plane equation, whatever it held.
+  void set_plane(const resource::DepthPlane& plane);
+
+  // While the samples are not loaded, this is all that the tile is.
+  [[nodiscard]] const resource::TileState& state() const { return *state_; }
+  [[nodiscard]] bool is_open() const { return image_ != nullptr; }
+  [[nodiscard]] bool is_loaded() const { return is_loaded_; }
+  [[nodiscard]] Rect rect() const { return place_.rect().intersection(image_->bounds()); }
+  [[nodiscard]] const format::Info& info() const { return format::info(image_->format()); }
+  [[nodiscard]] int samples() const { return samples_; }
+  [[nodiscard]] int words() const { return words_; }
+
+  [[nodiscard]] Row* plane(int sample, int word = 0) const { return rows_ + (sample * words_ + word) * kPlaneRows; }
+  // Of multisampled colour: ~0 for a pixel whose samples are each in their own plane, 0 if the first stands for all.
+  [[nodiscard]] Row* split_plane() const { return plane(samples_); }
+
+ private:
+  void load();
+  void load_samples(int sample_count, const resource::SplitMask* split);
+  void store_compressed();
+  void fill(Row* plane, uint32_t value);
+  void split_everything();
+  [[nodiscard]] bool can_compress() const { return samples_ > 1 && info().is_color(); }
+
+  resource::Image* image_ = nullptr;
+  resource::TileState* state_ = nullptr;
+  TilePlace place_{};
+  int samples_ = 1, words_ = 1;
+  bool is_loaded_ = false, is_changed_ = false;
+  Block memory_;
+  Row* rows_ = nullptr;
+};
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

@@ -1,0 +1,145 @@
+#include "raster/attachment.hpp"
+
+#include "base/stats.hpp"
+#include "raster/depth_plane.hpp"
+#include "raster/strip.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+namespace {
+
+using Kind = resource::TileState::Kind;
+
+constinit Counter tiles_cleared_as_states{"raster: tiles cleared without writing samples"};
+constinit Counter strips_kept_as_one_sample{"raster: multisampled strips stored as one colour"};
+
+}  // namespace
+
+void Attachment::open(const resource::ImageLayer& source, TilePlace place) {
+  image_ = source.image.get();
+  is_loaded_ = is_changed_ = false;
+  if (!image_) return;
+  place_ = {place.x, place.y, source.layer + place.layer};
+  state_ = &image_->tiles().state(place_.x, place_.y, place_.layer);
+  samples_ = image_->samples();
+  words_ = info().words();
+}
+
+void Attachment::close() {
+  if (!is_changed_) return;
+  if (can_compress() && settings().shortcuts) return store_compressed();
+  for (int sample = 0; sample < samples_; ++sample) {
+    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    const Row* rows = plane(sample);
+    memory.for_each_strip([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
+  }
+  state_->kind = Kind::kStored;
+}
+
+void Attachment::store_compressed() {
+  resource::SplitMask& split = image_->tiles().split_mask(place_.x, place_.y, place_.layer);
+  for (int stamp = 0; stamp < kStamps; ++stamp) split[stamp] = simd::lane_bits(simd::load<VInt>(&split_plane()[stamp]));
+  uint64_t skipped = 0;
+  for (int sample = 0; sample < samples_; ++sample) {
+    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    const Row* rows = plane(sample);
+    memory.for_each_strip([&](int stamp) {
+      if (sample == 0 || simd::load<uint64_t>(&split[stamp]))
+        store_strip(memory, stamp, rows + stamp, kPlaneRows);
+      else
+        skipped += sample == 1;
+    });
+  }
+  strips_kept_as_one_sample.add(skipped);
+  state_->kind = Kind::kCompressed;
+  state_->in_memory = false;
+}
+
+void Attachment::fill(Row* plane, uint32_t value) {
+#pragma unroll 4
+  for (int stamp = 0; stamp < kStamps; ++stamp) simd::store(&plane[stamp], VUint(value));
+}
+
+void Attachment::load_samples(int sample_count, const resource::SplitMask* split) {
+  for (int sample = 0; sample < sample_count; ++sample) {
+    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    Row* rows = plane(sample);
+    memory.for_each_strip([&](int stamp) {
+      if (sample == 0 || !split || simd::load<uint64_t>(&(*split)[stamp]))
+        load_strip(memory, stamp, rows + stamp, kPlaneRows);
+    });
+  }
+}
+
+void Attachment::load() {
+  const size_t bytes = (samples_ * words_ + 1) * kPlaneRows * sizeof(Row);
+  if (memory_.size() < bytes) memory_ = Block(bytes, Block::Contents::kZeros);
+  rows_ = reinterpret_cast<Row*>(memory_.data());
+  switch (state_->kind) {
+    case Kind::kStored:
+      load_samples(samples_, nullptr);
+      if (can_compress()) fill(split_plane(), ~0U);
+      break;
+    case Kind::kCompressed: {
+      const resource::SplitMask& split = image_->tiles().split_mask(place_.x, place_.y, place_.layer);
+      load_samples(samples_, &split);
+      for (int stamp = 0; stamp < kStamps; ++stamp) simd::store(&split_plane()[stamp], simd::lane_mask(split[stamp]));
+      break;
+    }
+    case Kind::kConstant:
+      for (int sample = 0; sample < (can_compress() ? 1 : samples_); ++sample)
+        for (int word = 0; word < words_; ++word) fill(plane(sample, word), state_->value[word]);
+      if (can_compress()) fill(split_plane(), 0);
+      break;
+    case Kind::kPlane: {
+      const resource::DepthPlane equation = state_->plane;
+      const format::Info depth = info();
+      for (int sample = 0; sample < samples_; ++sample) {
+        const pipeline::SamplePosition position = pipeline::sample_position(samples_, sample);
+        Row* rows = plane(sample);
+        for (int stamp = 0; stamp < kStamps; ++stamp)
+          simd::store(&rows[stamp], format::depth_to_key(depth, depth_at(equation, stamp, position)));
+      }
+      break;
+    }
+  }
+  if (can_compress() && !settings().shortcuts) split_everything();
+  is_loaded_ = true;
+}
+
+void Attachment::split_everything() {
+  for (int sample = 1; sample < samples_; ++sample)
+    for (int word = 0; word < words_; ++word)
+      for (int stamp = 0; stamp < kStamps; ++stamp)
+        StampPlace{stamp}.store(plane(sample, word), load_row(plane(0, word)[stamp]),
+                                ~simd::load<VInt>(&split_plane()[stamp]));
+  fill(split_plane(), ~0U);
+}
+
+void Attachment::clear(const Rect& rect, const resource::Texel& value, const resource::Texel& written_bits) {
+  const bool writes_all_bits = written_bits == resource::Texel{~0U, ~0U, ~0U, ~0U};
+  if (writes_all_bits && rect.contains(this->rect()) && settings().shortcuts) {
+    state_->set_constant(value);
+    is_loaded_ = is_changed_ = false;
+    tiles_cleared_as_states.add();
+    return;
+  }
+  use(true);
+  const Rect inside = rect.moved(-place_.x * kTileSize, -place_.y * kTileSize);
+  for (int stamp = 0; stamp < kStamps; ++stamp) {
+    const VInt chosen = lanes_inside(inside, stamp);
+    if (!simd::any(chosen)) continue;
+    const StampPlace place{stamp};
+    for (int sample = 0; sample < samples_; ++sample)
+      for (int word = 0; word < words_; ++word) {
+        Row* rows = plane(sample, word);
+        place.store(rows, (place.load(rows) & ~written_bits[word]) | (value[word] & written_bits[word]), chosen);
+      }
+  }
+}
+
+void Attachment::set_plane(const resource::DepthPlane& plane) {
+  *state_ = {.kind = Kind::kPlane, .in_memory = false, .plane = plane};
+  is_loaded_ = is_changed_ = false;
+}
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

@@ -1,0 +1,62 @@
+// Hierarchical depth: bounds on the keys in each of a tile's sixteen blocks, a lane each.
+#pragma once
+
+#include "format/texel_vector.hpp"
+#include "raster/attachment.hpp"
+#include "raster/depth_plane.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+inline constexpr int kBlockSize = 16;
+inline constexpr int kBlocksAcross = kTileSize / kBlockSize;
+
+struct KeyRange {
+  VUint lowest, highest;
+};
+
+// What a plane's samples can be in each block.
+KeyRange block_ranges(const resource::DepthPlane& plane, const format::Info& info);
+
+// Whether any key of `drawn` can pass against any of `stored`.
+PENUMBRA_INLINE VInt may_pass(pipeline::Compare compare, const KeyRange& drawn, const KeyRange& stored) {
+  const auto outcomes = static_cast<unsigned>(compare);
+  VInt passes = 0;
+  if (outcomes & 1) passes |= drawn.lowest < stored.highest;
+  if (outcomes & 2) passes |= (drawn.lowest <= stored.highest) & (drawn.highest >= stored.lowest);
+  if (outcomes & 4) passes |= drawn.highest > stored.lowest;
+  return passes;
+}
+
+PENUMBRA_INLINE VInt must_pass(pipeline::Compare compare, const KeyRange& drawn, const KeyRange& stored) {
+  return ~may_pass(static_cast<pipeline::Compare>(static_cast<unsigned>(compare) ^ 7), drawn, stored);
+}
+
+// Keeping the bounds exact would cost more than the tests that they save. But while depth moves only one way, an old
+// bound on the other side stays true; so they are measured again only after enough has been drawn.
+class DepthBounds {
+ public:
+  // After the tile was opened, cleared or made a plane.
+  void reset(const Attachment& depth);
+  // Before samples that pass `compare` are written.
+  void allow_writes(pipeline::Compare compare);
+  void note_stamps_drawn(int count) { stamps_drawn_ += count; }
+  // Tightens the side that `compare` rejects by, if that is due.
+  void refresh(const Attachment& depth, pipeline::Compare compare) {
+    if (stamps_drawn_ >= kStampsBetweenMeasures && depth.is_loaded()) measure(depth, compare);
+  }
+
+  [[nodiscard]] const KeyRange& blocks() const { return blocks_; }
+  // Whether any block is known to be nearer than the far end, so that looking is worth the time.
+  [[nodiscard]] bool has_occluders() const { return has_occluders_; }
+
+ private:
+  static constexpr int kStampsBetweenMeasures = kStamps;
+
+  void measure(const Attachment& depth, pipeline::Compare compare);
+
+  KeyRange blocks_;
+  int stamps_drawn_ = 0;
+  bool has_occluders_ = false;
+};
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

@@ -1,0 +1,80 @@
+// The one formula for a sample's depth. Positions are in subpixels from the tile's corner.
+#pragma once
+
+#include "geometry/batch.hpp"
+#include "raster/setup.hpp"
+#include "raster/stamp.hpp"
+#include "resource/image_tiles.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+using DepthPlanes = resource::DepthPlaneOf<VFloat>;
+
+// A triangle in each lane.
+struct Corners {
+  VInt x[3], y[3];
+  VFloat z[3], inverse_w[3];
+
+  // `fields` are those of geometry::ScreenVertex.
+  PENUMBRA_INLINE void set(int corner, const VFloat* fields, TilePlace place) {
+    x[corner] = simd::bit_cast<VInt>(fields[0]) - place.x * (kTileSize * pipeline::kSubpixels);
+    y[corner] = simd::bit_cast<VInt>(fields[1]) - place.y * (kTileSize * pipeline::kSubpixels);
+    z[corner] = fields[2];
+    inverse_w[corner] = fields[3];
+  }
+
+  template <class V>
+  PENUMBRA_INLINE static V least(const V* three) {
+    return simd::min(simd::min(three[0], three[1]), three[2]);
+  }
+  template <class V>
+  PENUMBRA_INLINE static V most(const V* three) {
+    return simd::max(simd::max(three[0], three[1]), three[2]);
+  }
+
+  // A small triangle's sides fit 16 bits, and its edge functions 32.
+  [[nodiscard]] PENUMBRA_INLINE VInt is_small() const {
+    return simd::max(most(x) - least(x), most(y) - least(y)) < kTileSize * pipeline::kSubpixels;
+  }
+};
+
+// A large triangle's plane is anchored at the tile's corner, in double precision: from a far vertex, the terms would
+// cancel and take with them the small depths that reversed Z exists for.
+void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes);
+void apply_polygon_offset(const Setup& setup, DepthPlanes& planes);
+
+PENUMBRA_INLINE DepthPlanes depth_planes(const Corners& corners, const Setup& setup, bool is_filled) {
+  const VFloat dx1 = simd::to_float(corners.x[1] - corners.x[0]), dy1 = simd::to_float(corners.y[1] - corners.y[0]);
+  const VFloat dx2 = simd::to_float(corners.x[2] - corners.x[0]), dy2 = simd::to_float(corners.y[2] - corners.y[0]);
+  const VFloat dz1 = corners.z[1] - corners.z[0], dz2 = corners.z[2] - corners.z[0];
+  const VFloat minor = dx2 * dy1;  // Its rounding error is taken back, or a sliver's area could vanish.
+  const VFloat inverse_area = 1.0F / (simd::fma(dx1, dy2, -minor) + simd::fma(-dx2, dy1, minor));
+  DepthPlanes planes{.slope_x = (dz1 * dy2 - dz2 * dy1) * inverse_area,
+                     .slope_y = (dz2 * dx1 - dz1 * dx2) * inverse_area,
+                     .anchor_x = simd::to_float(corners.x[0]),
+                     .anchor_y = simd::to_float(corners.y[0]),
+                     .anchor_z = corners.z[0],
+                     .lowest = Corners::least(corners.z),
+                     .highest = Corners::most(corners.z)};
+  if (const VInt large = ~corners.is_small(); simd::any(large)) anchor_at_tile(corners, large, planes);
+  if (is_filled && setup.state->primitive.offset.fill) apply_polygon_offset(setup, planes);
+  planes.lowest = simd::clamp(planes.lowest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
+  planes.highest = simd::clamp(planes.highest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
+  return planes;
+}
+
+// Never decreases along an axis whose slope is positive, so a rectangle's corners bound it exactly.
+template <class Number>
+PENUMBRA_INLINE VFloat depth_at(const resource::DepthPlaneOf<Number>& plane, VFloat x, VFloat y) {
+  const VFloat row = simd::fma(VFloat(plane.slope_y), y - plane.anchor_y, VFloat(plane.anchor_z));
+  return simd::clamp(simd::fma(VFloat(plane.slope_x), x - plane.anchor_x, row), VFloat(plane.lowest),
+                     VFloat(plane.highest));
+}
+
+PENUMBRA_INLINE VFloat subpixels(VInt pixels, int offset) { return simd::to_float(pixels * pipeline::kSubpixels + offset); }
+
+PENUMBRA_INLINE VFloat depth_at(const resource::DepthPlane& plane, int stamp, pipeline::SamplePosition position) {
+  return depth_at(plane, subpixels(kLaneX + stamp_x(stamp), position.x), subpixels(kLaneY + stamp_y(stamp), position.y));
+}
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

@@ -1,0 +1,43 @@
+#include "raster/depth_plane.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+namespace {
+
+// The least difference that the buffer is sure to keep apart. GL 3.3, section 3.6.4.
+VFloat resolvable_difference(const format::Info* info, VFloat highest) {
+  if (info && info->float_key) return simd::bit_cast<VFloat>(simd::bit_cast<VUint>(highest) & 0x7F800000) * 0x1p-23F;
+  return info && info->bits[0] == 16 ? 1.0F / 65535 : 0x1p-23F;  // Depth is a float before it is a key.
+}
+
+}  // namespace
+
+void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes) {
+  using simd::VDouble;
+  const auto wide = [](auto narrow) { return simd::convert<VDouble>(narrow); };
+  const VDouble dx1 = wide(corners.x[1] - corners.x[0]), dy1 = wide(corners.y[1] - corners.y[0]);
+  const VDouble dx2 = wide(corners.x[2] - corners.x[0]), dy2 = wide(corners.y[2] - corners.y[0]);
+  const VDouble dz1 = wide(corners.z[1]) - wide(corners.z[0]), dz2 = wide(corners.z[2]) - wide(corners.z[0]);
+  const VDouble inverse_area = 1.0 / (dx1 * dy2 - dx2 * dy1);
+  const VDouble slope_x = (dz1 * dy2 - dz2 * dy1) * inverse_area;
+  const VDouble slope_y = (dz2 * dx1 - dz1 * dx2) * inverse_area;
+  const VDouble at_corner = wide(corners.z[0]) - slope_x * wide(corners.x[0]) - slope_y * wide(corners.y[0]);
+  planes.slope_x = simd::select(chosen, simd::convert<VFloat>(slope_x), planes.slope_x);
+  planes.slope_y = simd::select(chosen, simd::convert<VFloat>(slope_y), planes.slope_y);
+  planes.anchor_x = simd::select(chosen, VFloat(0.0F), planes.anchor_x);
+  planes.anchor_y = simd::select(chosen, VFloat(0.0F), planes.anchor_y);
+  planes.anchor_z = simd::select(chosen, simd::convert<VFloat>(at_corner), planes.anchor_z);
+}
+
+void apply_polygon_offset(const Setup& setup, DepthPlanes& planes) {
+  const pipeline::PolygonOffset& state = setup.state->primitive.offset;
+  const VFloat slope = simd::max(simd::abs(planes.slope_x), simd::abs(planes.slope_y)) * float{pipeline::kSubpixels};
+  VFloat offset = slope * state.factor + resolvable_difference(setup.depth_info, planes.highest) * state.units;
+  if (state.clamp > 0) offset = simd::min(offset, VFloat(state.clamp));
+  if (state.clamp < 0) offset = simd::max(offset, VFloat(state.clamp));
+  offset = simd::clamp(offset, VFloat(-0x1p60F), VFloat(0x1p60F));  // Infinities would make the plane NaN.
+  planes.anchor_z += offset;
+  planes.lowest += offset;
+  planes.highest += offset;
+}
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

@@ -1,0 +1,47 @@
+// What the stages of one tile's job share.
+#pragma once
+
+#include <array>
+
+#include "geometry/stage.hpp"
+#include "raster/attachment.hpp"
+#include "raster/setup.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+// Triangles of one draw that follow each other in a bin, all filled or all not.
+struct Run {
+  const geometry::Batch* batch;
+  const geometry::Triangle* triangles;
+  const geometry::Draw* draw;
+  const Setup* setup;
+  uint32_t count;
+  bool is_filled;
+};
+
+// A triangle's place in its run fits half of a 32-bit id.
+inline constexpr uint32_t kLongestRun = 1U << 16;
+
+struct TileContext {
+  TilePlace place;
+  std::array<Attachment, kAttachments> attachments;
+
+  [[nodiscard]] Attachment& depth() { return attachments[kDepthAttachment]; }
+  [[nodiscard]] Attachment& stencil() { return attachments[kStencilAttachment]; }
+};
+
+// Sixteen pixels on their way to the shader.
+struct Fragments {
+  enum class Shape : uint8_t {
+    kStamp,   // One triangle, one stamp.
+    kQuads,   // A triangle and a place for each quad.
+    kPixels,  // A triangle and a place for each lane.
+  };
+
+  Row addresses;
+  Row triangles;  // Indices into the run.
+  Row samples;    // A bit for each that is covered.
+  Shape shape;
+};
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

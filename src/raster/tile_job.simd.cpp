@@ -1,0 +1,72 @@
+#include "raster/tile_job.hpp"
+
+#include <algorithm>
+
+#include "base/thread_scratch.hpp"
+#include "raster/tile_memory.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+namespace {
+
+using geometry::Triangle;
+
+void clear_attachments(TileJob& job, const PackedClear& clear) {
+  if (clear.attachments & ((1U << kDepthAttachment) - 1)) job.visibility.shade(job.queue);
+  for (uint32_t left = clear.attachments; left; left &= left - 1) {
+    const int index = __builtin_ctz(left);
+    job.tile.attachments[index].clear(clear.rect, clear.values[index], clear.written_bits[index]);
+  }
+  if (clear.attachments >> kDepthAttachment & 1) job.depth_bounds.reset(job.tile.depth());
+}
+
+void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& bin) {
+  const auto run_key = [](const Triangle& triangle) {
+    return triangle.draw_and_flags & (Triangle::kDrawMask | Triangle::kFilled);
+  };
+  const Triangle* const end = batch.triangles + bin.first + bin.count;
+  for (const Triangle* first = batch.triangles + bin.first; first != end;) {
+    const geometry::Draw* draw = batch.draws[first->draw_and_flags & Triangle::kDrawMask];
+    const auto* setup = static_cast<const Setup*>(draw->setup->raster);
+    const Triangle* last = first + std::min<size_t>(end - first, kLongestRun);
+    const bool may_mix_modes = setup->state->primitive.front_mode != setup->state->primitive.back_mode;
+    if (may_mix_modes || run_key(last[-1]) != run_key(*first))
+      last = std::find_if(first, last, [&](const Triangle& other) { return run_key(other) != run_key(*first); });
+    rasterize(job, {&batch, first, draw, setup, static_cast<uint32_t>(last - first),
+                    (first->draw_and_flags & Triangle::kFilled) != 0});
+    first = last;
+  }
+}
+
+void draw_tile(const pipeline::Target& target, TilePlace place, std::span<const TileCommand> commands) {
+  TileJob& job = thread_scratch<TileJob>();
+  job.tile.place = place;
+  for (int index = 0; index < kAttachments; ++index) job.tile.attachments[index].open(attachment_of(target, index), place);
+  job.visibility.open(target.samples);
+  job.depth_bounds.reset(job.tile.depth());
+  for (const TileCommand& command : commands) {
+    if (command.clear)
+      clear_attachments(job, *command.clear);
+    else
+      draw_bin(job, *command.batch, *command.bin);
+  }
+  job.visibility.shade(job.queue);
+  for (Attachment& attachment : job.tile.attachments) attachment.close();
+}
+
+}  // namespace
+
+void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stipple) {
+  if (rect == rect_ && !stipple && !is_stippled_) return;
+  rect_ = rect;
+  is_stippled_ = stipple != nullptr;
+  for (int stamp = 0; stamp < kStamps; ++stamp) {
+    VInt lanes = lanes_inside(rect, stamp);
+    if (stipple)
+      lanes &= (simd::gather<VInt>(stipple->data(), (kLaneY + stamp_y(stamp)) & 31) >> ((kLaneX + stamp_x(stamp)) & 31) & 1) != 0;
+    lanes_[stamp] = simd::lane_bits(lanes);
+  }
+}
+
+constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile};
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

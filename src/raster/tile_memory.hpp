@@ -1,0 +1,12 @@
+// Turns tile states into texels. See TileKernels.
+#pragma once
+
+#include "raster/tile.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+void expand_tile(resource::Image& image, TilePlace place);
+void resolve_tile(const resource::Image& image, TilePlace place, format::Format format, std::byte* texels,
+                  size_t row_pitch);
+
+}  // namespace penumbra::raster::PENUMBRA_ISA
