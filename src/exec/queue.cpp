@@ -150,7 +150,7 @@ void Queue::blit(const Blit& blit) {
   recorder_->backlog.throttle();
 }
 
-void Queue::downsample(const ImagePtr& larger, const ImagePtr& smaller, bool /*is_3d*/) {
+void Queue::downsample(const ImagePtr& larger, const ImagePtr& smaller) {
   recorder_->expand(larger, ImageAccess::kRead);
   recorder_->expand(smaller, ImageAccess::kWrite);
   const int rows = std::max(kTexelsInMipmapJob / smaller->width(), 1);

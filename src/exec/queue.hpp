@@ -72,9 +72,8 @@ class Queue {
   void draw(const DrawState& state, const DrawArguments& arguments);
   void clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear);
   void blit(const Blit& blit);
-  // Fills `smaller` from the level before it. Only if `is_3d` do layers shrink too.
-  void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller,
-                  bool is_3d);
+  // Fills `smaller` from the level before it. Layers shrink too if it has fewer.
+  void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller);
 
   // Hands what lies inside both `rect` and the image to `sink`, from the jobs that draw it where it can. Without
   // `destination` it returns when that is done. With it, it returns at once, and whoever uses that buffer next waits;
