@@ -52,9 +52,7 @@ def save_images(images: Images, directory: Path, prefix: str) -> None:
             np.save(directory / f"{prefix}-{name}.npy", pixels)
 
 
-def run(
-    client: str, scenes: Mapping[str, Scene], create: Callable[[Scene], Workload]
-) -> None:
+def run(client: str, scenes: Mapping[str, Scene], create: Callable[[Scene], Workload]) -> None:
     """Render the scene named on the command line, save its last frame and print the timings."""
     parser = argparse.ArgumentParser(description=f"Render a {client} scene and time it.")
     parser.add_argument("--scene", choices=list(scenes), default=next(iter(scenes)))

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Colour and depth views of textured meshes with pyrender, as for a synthetic data set."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -40,7 +40,7 @@ std::string_view version();
 #ifdef PENUMBRA_ONLY_ISA
 #define PENUMBRA_FOR_ISA(name) (PENUMBRA_ONLY_ISA::name)
 #else
-#define PENUMBRA_FOR_ISA(name)                                         \
+#define PENUMBRA_FOR_ISA(name)                                           \
   (::penumbra::settings().isa == ::penumbra::Isa::kAvx512 ? avx512::name \
    : ::penumbra::settings().isa == ::penumbra::Isa::kAvx2 ? avx2::name   \
                                                           : sse4::name)

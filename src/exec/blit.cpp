@@ -98,7 +98,8 @@ class RowBlitter {
     const size_t read = columns_.last_read - columns_.first_read + 1, count = columns_.taps.size();
     const size_t skipped = columns_.first_read * blit_.source.image->texel_size();
     scratch.resize(2 * read + count);
-    const std::span<format::Float4> low(scratch.data(), read), high(&scratch[read], read), mixed(&scratch[2 * read], count);
+    const std::span<format::Float4> low(scratch.data(), read), high(&scratch[read], read),
+        mixed(&scratch[2 * read], count);
     format::unpack_row(conversion_.from, source_row(row.low, sample) + skipped, low);
     format::unpack_row(conversion_.from, source_row(row.high, sample) + skipped, high);
     for (size_t at = 0; at < read; ++at) low[at] = mix(low[at], high[at], row.high_weight);

@@ -19,7 +19,8 @@ void BoundResources::update(const std::shared_ptr<const pipeline::Bindings>& bin
   auto* blocks = arena_.allocate_array<ir::UniformBlock>(bindings->uniform_blocks.size());
   blocks_ = blocks;
   for (const pipeline::BufferRange& range : bindings->uniform_blocks) {
-    const auto bytes = range.buffer ? read_range(*range.buffer, range.offset, range.size) : std::span<const std::byte>();
+    const auto bytes =
+        range.buffer ? read_range(*range.buffer, range.offset, range.size) : std::span<const std::byte>();
     *blocks++ = {reinterpret_cast<const uint32_t*>(bytes.data()),
                  static_cast<uint32_t>(std::min<size_t>(bytes.size() / 4, INT32_MAX))};
   }

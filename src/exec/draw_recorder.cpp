@@ -16,8 +16,8 @@ const raster::Setup& raster_setup(const geometry::Setup& setup) {
 }
 
 uint32_t attachments_written_by(const raster::Setup& setup) {
-  uint32_t written = uint32_t{setup.writes_depth} << raster::kDepthAttachment |
-                     uint32_t{setup.writes_stencil} << raster::kStencilAttachment;
+  uint32_t written = uint32_t{setup.writes_depth} << raster::kDepthAttachment | uint32_t{setup.writes_stencil}
+                                                                                    << raster::kStencilAttachment;
   for (int index = 0; index < setup.color_count; ++index) written |= 1U << setup.colors[index].buffer;
   return written;
 }

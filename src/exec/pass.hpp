@@ -74,7 +74,7 @@ class Pass {
     size_t other_bytes = 0;
     std::shared_ptr<const pipeline::Bindings> bindings;  // Of the last draw.
     std::unordered_set<const resource::Image*> sampled;
-    std::vector<ImagePtr> read, written;                       // Besides the attachments.
+    std::vector<ImagePtr> read, written;                        // Besides the attachments.
     uint32_t written_attachments = 0, sampled_attachments = 0;  // A bit for each.
     bool geometry_reads_textures = false;
   } part_;

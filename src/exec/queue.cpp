@@ -139,7 +139,11 @@ void Queue::blit(const Blit& blit) {
     Blit from_copy = blit;
     from_copy.source = {std::make_shared<resource::Image>(source.format(), source.width(), source.height(), 1,
                                                           resolves ? 1 : source.samples())};
-    this->blit({.source = blit.source, .destination = from_copy.source, .source_rect = filtered, .destination_rect = filtered, .decode_srgb = blit.decode_srgb,
+    this->blit({.source = blit.source,
+                .destination = from_copy.source,
+                .source_rect = filtered,
+                .destination_rect = filtered,
+                .decode_srgb = blit.decode_srgb,
                 .encode_srgb = blit.decode_srgb});
     return this->blit(from_copy);
   }

@@ -17,7 +17,8 @@ struct ResolvedTile {
 
 // Calls use(texels, row pitch) with a part of one tile, at one sample a pixel.
 template <class Use>
-void with_texels(const resource::Image& image, raster::TilePlace place, format::Format format, const Rect& part, Use use) {
+void with_texels(const resource::Image& image, raster::TilePlace place, format::Format format, const Rect& part,
+                 Use use) {
   if (image.samples() == 1 && image.tiles().state(place.x, place.y, place.layer).is_in_memory())
     return use(image.texel(part.x0, part.y0, place.layer), image.row_pitch());
   std::byte* texels = thread_scratch<ResolvedTile>().texels.data();
@@ -36,7 +37,8 @@ void blit_tile(const Blit& blit, const Rect& rect, raster::TilePlace place) {
   const bool is_whole = part == place.rect().intersection(destination.bounds());
   const resource::TileState& old_state = source.tiles().state(from.x, from.y, from.layer);
   resource::TileState& state = destination.tiles().state(to.x, to.y, to.layer);
-  if (is_whole && conversion.is_copy() && old_state.kind == TileKind::kConstant) return state.set_constant(old_state.value);
+  if (is_whole && conversion.is_copy() && old_state.kind == TileKind::kConstant)
+    return state.set_constant(old_state.value);
 
   if (!is_whole) raster::tile_kernels().expand(destination, to);
   std::byte* corner = destination.texel(part.x0, part.y0, to.layer);

@@ -60,14 +60,16 @@ void TileWork::sort(uint32_t job_count) {
 // Tiles that would keep one thread busy while the others wait go first, in jobs of their own. The rest stay in order,
 // since neighbours share vertices and texels.
 void TileWork::share_out(const std::vector<uint64_t>& triangles, uint32_t job_count) {
+  const uint64_t most_usual = std::reduce(triangles.begin(), triangles.end()) / (uint64_t{8} * settings().threads);
   for (uint32_t tile = 0; tile < tile_count(); ++tile)
-    if (has_followers() || command_starts_[tile + 1] > command_starts_[tile]) busy_tiles_.push_back(tile);
-  const uint64_t most_usual = std::reduce(triangles.begin(), triangles.end()) / (8 * uint64_t{1} * settings().threads);
-  const auto usual = std::stable_partition(busy_tiles_.begin(), busy_tiles_.end(),
-                                           [&](uint32_t tile) { return triangles[tile] > most_usual; });
-  std::sort(busy_tiles_.begin(), usual, [&](uint32_t a, uint32_t b) { return triangles[a] > triangles[b]; });
+    if (triangles[tile] > most_usual) busy_tiles_.push_back(tile);
+  std::sort(busy_tiles_.begin(), busy_tiles_.end(),
+            [&](uint32_t a, uint32_t b) { return triangles[a] > triangles[b]; });
+  const uint64_t alone = std::min<uint64_t>(busy_tiles_.size(), job_count - 1);
+  for (uint32_t tile = 0; tile < tile_count(); ++tile)
+    if (triangles[tile] <= most_usual && (has_followers() || command_starts_[tile + 1] > command_starts_[tile]))
+      busy_tiles_.push_back(tile);
 
-  const uint64_t alone = std::min<uint64_t>(usual - busy_tiles_.begin(), job_count - 1);
   std::vector<uint32_t> starts(job_count + 1);
   for (uint64_t job = 0; job <= job_count; ++job)
     starts[job] = static_cast<uint32_t>(
@@ -81,8 +83,8 @@ void TileWork::run(uint32_t job) const {
   for (uint32_t at = job_starts_[job]; at < job_starts_[job + 1]; ++at) {
     const uint32_t tile = busy_tiles_[at];
     const int row = static_cast<int>(tile) / tiles_.width();
-    const raster::TilePlace place{tiles_.x0 + static_cast<int>(tile) % tiles_.width(), tiles_.y0 + row % tiles_.height(),
-                                  row / tiles_.height()};
+    const raster::TilePlace place{tiles_.x0 + static_cast<int>(tile) % tiles_.width(),
+                                  tiles_.y0 + row % tiles_.height(), row / tiles_.height()};
     if (command_starts_[tile + 1] > command_starts_[tile]) {
       const ScopedTimer timer(drawing_time);
       raster::tile_kernels().draw(draws_->target(), place,

@@ -34,7 +34,9 @@ class TileWork {
 
   [[nodiscard]] bool has_commands() const { return !steps_.empty(); }
   [[nodiscard]] bool has_followers() const { return !followers_.empty(); }
-  [[nodiscard]] uint32_t tile_count() const { return static_cast<uint32_t>(tiles_.width() * tiles_.height() * layers_); }
+  [[nodiscard]] uint32_t tile_count() const {
+    return static_cast<uint32_t>(tiles_.width() * tiles_.height() * layers_);
+  }
 
   // `run` does nothing unless this has succeeded.
   void sort(uint32_t job_count);

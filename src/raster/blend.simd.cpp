@@ -8,7 +8,9 @@ using pipeline::BlendFactor;
 using pipeline::BlendOp;
 
 constexpr bool is_complement(BlendFactor factor) { return static_cast<int>(factor) & 1; }
-constexpr BlendFactor without_complement(BlendFactor factor) { return static_cast<BlendFactor>(static_cast<int>(factor) & ~1); }
+constexpr BlendFactor without_complement(BlendFactor factor) {
+  return static_cast<BlendFactor>(static_cast<int>(factor) & ~1);
+}
 
 bool reads_second_color(const pipeline::ColorState& color) {
   const auto is_second = [](BlendFactor factor) {
@@ -72,7 +74,8 @@ class ByteBlender {
   [[nodiscard]] PENUMBRA_INLINE VUint scaled(VUint color, BlendFactor factor) const {
     if (factor == BlendFactor::kZero) return 0U;
     if (factor == BlendFactor::kOne) return color;
-    const auto weights = simd::bit_cast<Shorts>(plain_factor(without_complement(factor)) ^ (is_complement(factor) ? ~0U : 0U));
+    const auto weights =
+        simd::bit_cast<Shorts>(plain_factor(without_complement(factor)) ^ (is_complement(factor) ? ~0U : 0U));
     const auto colors = simd::bit_cast<Shorts>(color);
     // For p up to 255 * 255, the top byte of t + (t >> 8) with t = p + 128 is p / 255 rounded to nearest.
     const Shorts even = (colors & 0xFF) * (weights & 0xFF) + 128;
@@ -90,7 +93,8 @@ VFloat clamp_to_format(const format::Info& info, VFloat value) {
 
 class FloatBlender {
  public:
-  FloatBlender(const pipeline::ColorState& state, const format::Info& info, const SourceColor& source, const VFloat* stored)
+  FloatBlender(const pipeline::ColorState& state, const format::Info& info, const SourceColor& source,
+               const VFloat* stored)
       : state_(state), info_(info), source_(source), stored_(stored) {}
 
   [[nodiscard]] PENUMBRA_INLINE VFloat blend(int channel) const {
@@ -146,7 +150,9 @@ VUint apply_logic(uint32_t table, VUint source, VUint stored) {
          (~source & ~stored & row(3));
 }
 
-bool is_four_halves(const format::Info& info) { return info.kind == format::Kind::kFloat && info.bits[3] == 16 && info.bytes == 8; }
+bool is_four_halves(const format::Info& info) {
+  return info.kind == format::Kind::kFloat && info.bits[3] == 16 && info.bytes == 8;
+}
 
 void blend_floats(const Setup& setup, const format::Info& info, const SourceColor& source, const VUint* texels,
                   VUint* result) {
@@ -190,7 +196,9 @@ void prepare_source(const Setup& setup, const ColorOutput& output, const Row* ou
 
 void merge_texels(const Setup& setup, const ColorOutput& output, const SourceColor& source, VUint* texels) {
   const pipeline::ColorState& state = setup.state->color;
-  const auto write = [&](int word, VUint result) { texels[word] ^= (texels[word] ^ result) & output.written_bits[word]; };
+  const auto write = [&](int word, VUint result) {
+    texels[word] ^= (texels[word] ^ result) & output.written_bits[word];
+  };
   if (output.merge == Merge::kBlendBytes) {
     const ByteBlender blender(source, texels[0] | (output.info->bits[3] ? 0 : 0xFF000000), output.constant_bytes[0]);
     const VUint rgb = blender.blend(state.rgb);

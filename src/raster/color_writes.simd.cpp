@@ -6,8 +6,11 @@ namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
 // One lane at a time, because several may hold other samples of the same pixel.
-void overwrite_samples(const Attachment& buffer, const Row& addresses, const VUint* words, VInt samples, uint32_t lanes) {
-  const auto word_at = [](Row* plane, uint32_t address) -> uint32_t& { return reinterpret_cast<uint32_t*>(plane)[address]; };
+void overwrite_samples(const Attachment& buffer, const Row& addresses, const VUint* words, VInt samples,
+                       uint32_t lanes) {
+  const auto word_at = [](Row* plane, uint32_t address) -> uint32_t& {
+    return reinterpret_cast<uint32_t*>(plane)[address];
+  };
   const int sample_count = buffer.samples();
   Row masks;
   simd::store(&masks, samples);

@@ -52,7 +52,8 @@ struct LargeEdge {
 // The part of the rasteriser that does not depend on the tests.
 class TriangleSetup {
  public:
-  TriangleSetup(TileJob& job, const Run& run, const Rect& rect) : job_(job), run_(run), setup_(*run.setup), rect_(rect) {
+  TriangleSetup(TileJob& job, const Run& run, const Rect& rect)
+      : job_(job), run_(run), setup_(*run.setup), rect_(rect) {
     for (int sample = 0; sample < setup_.samples; ++sample) {
       first_offset_ = std::min({first_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
       last_offset_ = std::max({last_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
@@ -68,13 +69,16 @@ class TriangleSetup {
 #pragma unroll
     for (int corner = 0; corner < 3; ++corner) {
       VFloat fields[4];
-      simd::load_transposed([&](int lane) { return &vertices[triangles[std::min(lane, last)].vertices[corner]]; }, fields);
+      simd::load_transposed([&](int lane) { return &vertices[triangles[std::min(lane, last)].vertices[corner]]; },
+                            fields);
       corners.set(corner, fields, job_.tile.place);
     }
 
     // A sample on the box's right or top side belongs to no edge of the triangle.
-    const VInt x0 = simd::max((Corners::least(corners.x) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.x0));
-    const VInt y0 = simd::max((Corners::least(corners.y) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.y0));
+    const VInt x0 =
+        simd::max((Corners::least(corners.x) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.x0));
+    const VInt y0 =
+        simd::max((Corners::least(corners.y) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.y0));
     const VInt x1 = simd::min((Corners::most(corners.x) - (first_offset_ + 1)) >> kSubpixelBits, VInt(rect_.x1 - 1));
     const VInt y1 = simd::min((Corners::most(corners.y) - (first_offset_ + 1)) >> kSubpixelBits, VInt(rect_.y1 - 1));
     LaneBits alive = simd::lane_bits((x0 <= x1) & (y0 <= y1)) & first_lanes(last + 1);
@@ -131,8 +135,9 @@ class TriangleSetup {
                               setup_.is_multisampled == (setup_.samples > 1) &&
                               !(run_.is_filled && setup_.state->coverage.polygon_stipple) &&
                               rect_.moved(place.x * kTileSize, place.y * kTileSize) == depth.rect();
-    if (!can_be_plane || !simd::all(must_pass(setup_.state->depth.compare, block_ranges(triangle.plane, *setup_.depth_info),
-                                              job_.depth_bounds.blocks())))
+    if (!can_be_plane ||
+        !simd::all(must_pass(setup_.state->depth.compare, block_ranges(triangle.plane, *setup_.depth_info),
+                             job_.depth_bounds.blocks())))
       return false;
     depth.set_plane(triangle.plane);
     job_.depth_bounds.reset(depth);
@@ -239,7 +244,8 @@ class StampList {
     for (int corner = 0; corner < 3; ++corner) {
       const int steps = Chunk::at<int>(chunk.steps[corner], lane);
       const int a = static_cast<int16_t>(steps), b = steps >> 16;
-      const int inmost = pair_of(a > 0 ? kStampSubpixels - 1 : 0, first_row * kStampSubpixels + (b > 0 ? kStampSubpixels - 1 : 0));
+      const int inmost =
+          pair_of(a > 0 ? kStampSubpixels - 1 : 0, first_row * kStampSubpixels + (b > 0 ? kStampSubpixels - 1 : 0));
       edges[corner] = simd::dot_pairs(steps, simd::kLaneIndex * kStampSubpixels + inmost) +
                       Chunk::at<int>(chunk.constants[corner], lane);
       row_steps[corner] = b * kStampSubpixels;
@@ -248,7 +254,8 @@ class StampList {
     for (int row = first_row; row <= last_row; ++row) {
       // A row of a convex shape has no gaps.
       const uint32_t touched = columns & ~uint32_t{simd::lane_bits(edges[0] | edges[1] | edges[2])};
-      const VInt stamps = simd::kLaneIndex + (lane * kStamps + row * kStampsAcross + __builtin_ctz(touched | 1U << kLanes));
+      const VInt stamps =
+          simd::kLaneIndex + (lane * kStamps + row * kStampsAcross + __builtin_ctz(touched | 1U << kLanes));
       simd::store(&items_[count], simd::convert<simd::Vector<uint16_t>>(stamps));
       count += __builtin_popcount(touched);
       for (int corner = 0; corner < 3; ++corner) edges[corner] += row_steps[corner];

@@ -71,10 +71,13 @@ PENUMBRA_INLINE VFloat depth_at(const resource::DepthPlaneOf<Number>& plane, VFl
                      VFloat(plane.highest));
 }
 
-PENUMBRA_INLINE VFloat subpixels(VInt pixels, int offset) { return simd::to_float(pixels * pipeline::kSubpixels + offset); }
+PENUMBRA_INLINE VFloat subpixels(VInt pixels, int offset) {
+  return simd::to_float(pixels * pipeline::kSubpixels + offset);
+}
 
 PENUMBRA_INLINE VFloat depth_at(const resource::DepthPlane& plane, int stamp, pipeline::SamplePosition position) {
-  return depth_at(plane, subpixels(kLaneX + stamp_x(stamp), position.x), subpixels(kLaneY + stamp_y(stamp), position.y));
+  return depth_at(plane, subpixels(kLaneX + stamp_x(stamp), position.x),
+                  subpixels(kLaneY + stamp_y(stamp), position.y));
 }
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

@@ -197,8 +197,9 @@ const DepthPlanes& Interpolator::depth_planes_of(const Fragments& fragments) {
   const uint32_t triangle = fragments.shape == Shape::kStamp ? fragments.triangles.bits[0] : kLongestRun;
   if (triangle != kLongestRun && triangle == planes_triangle_) return planes_;
   planes_triangle_ = triangle;
-  const Corners corners = fragments.shape == Shape::kPixels ? LaneVertices<Shape::kPixels>(*run_, fragments).corners(place_)
-                                                            : LaneVertices<Shape::kQuads>(*run_, fragments).corners(place_);
+  const Corners corners = fragments.shape == Shape::kPixels
+                              ? LaneVertices<Shape::kPixels>(*run_, fragments).corners(place_)
+                              : LaneVertices<Shape::kQuads>(*run_, fragments).corners(place_);
   return planes_ = depth_planes(corners, *run_->setup, run_->is_filled);
 }
 

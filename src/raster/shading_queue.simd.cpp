@@ -20,7 +20,8 @@ VInt samples_for_alpha(VFloat alpha, int samples) {
 void ShadingQueue::begin(const Run& run) {
   const Setup& setup = *run.setup;
   run_ = &run;
-  staged_shape_ = setup.path == Path::kDeferred && !setup.needs_quads ? Fragments::Shape::kPixels : Fragments::Shape::kQuads;
+  staged_shape_ =
+      setup.path == Path::kDeferred && !setup.needs_quads ? Fragments::Shape::kPixels : Fragments::Shape::kQuads;
   if (staged_count_) staged_lanes_.fill(0);  // Left over only if memory ran out in the last run.
   staged_count_ = 0;
   batch_count_ = 0;
@@ -98,13 +99,15 @@ void ShadingQueue::shade_batch() {
 VInt ShadingQueue::finish_tests(const Fragments& fragments, VInt samples, const Row* outputs) {
   const Setup& setup = *run_->setup;
   const RowIndex depth_row = setup.program->depth;
-  const DepthPlanes* planes = setup.tests_depth && depth_row == kNoRow ? &interpolator_.depth_planes_of(fragments) : nullptr;
+  const DepthPlanes* planes =
+      setup.tests_depth && depth_row == kNoRow ? &interpolator_.depth_planes_of(fragments) : nullptr;
   const VInt back_facing = setup.tests_stencil ? interpolator_.back_facing(fragments) : VInt(0);
   const auto address = simd::load<VInt>(&fragments.addresses);
   VUint keys = 0;
   if (setup.tests_depth && !planes)
-    keys = format::depth_to_key(*setup.depth_info, simd::clamp(simd::load<VFloat>(&outputs[depth_row]),
-                                                               VFloat(setup.lowest_depth), VFloat(setup.highest_depth)));
+    keys = format::depth_to_key(
+        *setup.depth_info,
+        simd::clamp(simd::load<VFloat>(&outputs[depth_row]), VFloat(setup.lowest_depth), VFloat(setup.highest_depth)));
   VInt passed = 0;
   for (int sample = 0; sample < setup.samples; ++sample) {
     const pipeline::SamplePosition position = setup.positions[sample];

@@ -88,7 +88,8 @@ struct PixelsPlace {
     simd::store(&values, value);
     simd::store(&targets, simd::select(chosen, load_row(*addresses), VUint(kSpareStamp * kLanes)));
 #pragma unroll
-    for (int lane = 0; lane < kLanes; ++lane) reinterpret_cast<uint32_t*>(plane)[targets.bits[lane]] = values.bits[lane];
+    for (int lane = 0; lane < kLanes; ++lane)
+      reinterpret_cast<uint32_t*>(plane)[targets.bits[lane]] = values.bits[lane];
   }
 };
 

@@ -50,7 +50,8 @@ class SimpleTests {
       VInt passed = covered(sample);
       if (kPath == Path::kNoShading || depth_) {
         const VFloat depth = depth_at(triangle.plane, stamp, position(sample));
-        const auto keys = is_float_ ? simd::bit_cast<VUint>(depth) : simd::bit_cast<VUint>(simd::round_to_int(depth * scale_));
+        const auto keys =
+            is_float_ ? simd::bit_cast<VUint>(depth) : simd::bit_cast<VUint>(simd::round_to_int(depth * scale_));
         Row* plane = depth_ + sample * kPlaneRows;
         passed &= keys - first_passing_ - place.load(plane) <= more_passing_;
         if (kPath == Path::kNoShading || writes_depth_) place.store(plane, keys, passed);

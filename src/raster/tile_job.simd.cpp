@@ -40,7 +40,8 @@ void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& b
 void draw_tile(const pipeline::Target& target, TilePlace place, std::span<const TileCommand> commands) {
   TileJob& job = thread_scratch<TileJob>();
   job.tile.place = place;
-  for (int index = 0; index < kAttachments; ++index) job.tile.attachments[index].open(attachment_of(target, index), place);
+  for (int index = 0; index < kAttachments; ++index)
+    job.tile.attachments[index].open(attachment_of(target, index), place);
   job.visibility.open(target.samples);
   job.depth_bounds.reset(job.tile.depth());
   for (const TileCommand& command : commands) {
@@ -62,7 +63,9 @@ void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stippl
   for (int stamp = 0; stamp < kStamps; ++stamp) {
     VInt lanes = lanes_inside(rect, stamp);
     if (stipple)
-      lanes &= (simd::gather<VInt>(stipple->data(), (kLaneY + stamp_y(stamp)) & 31) >> ((kLaneX + stamp_x(stamp)) & 31) & 1) != 0;
+      lanes &=
+          (simd::gather<VInt>(stipple->data(), (kLaneY + stamp_y(stamp)) & 31) >> ((kLaneX + stamp_x(stamp)) & 31) &
+           1) != 0;
     lanes_[stamp] = simd::lane_bits(lanes);
   }
 }

@@ -30,8 +30,7 @@ void generate_mipmaps(Context& ctx, Texture& texture) {
   const LevelRange range = texture.level_range();
   for (int level = range.first + 1; level <= range.last; ++level) {
     fit_level(ctx, texture, level, shrink(texture.target(), texture.base_surface().extent, level - range.first));
-    ctx.queue().downsample(texture.surface(level - 1).image, texture.surface(level).image,
-                           texture.target() == TextureTarget::k3D);
+    ctx.queue().downsample(texture.surface(level - 1).image, texture.surface(level).image);
   }
   // Only now, so that one level's loss does not reach the next.
   for (int level = range.first + 1; level <= range.last; ++level) {
