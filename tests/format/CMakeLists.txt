@@ -1,0 +1,1 @@
+penumbra_test(format LAYERS format)
