@@ -7,35 +7,13 @@
 
 #include "base/fork.hpp"
 #include "base/settings.hpp"
-#include "ir/call_memory.hpp"
 #include "ir/hasher.hpp"
-#include "ir/interpreter.hpp"
 #include "ir/program.hpp"
+#include "jit/options.hpp"
+#include "jit/tiered_kernel.hpp"
 
 namespace penumbra::jit {
 namespace {
-
-class TieredKernel final : public Kernel {
- public:
-  explicit TieredKernel(ir::Program program) : program_(std::move(program)), script_(ir::make_script(program_)) {
-    inputs_ = program_.inputs;
-    outputs_ = program_.outputs;
-    facts_ = program_.facts;
-  }
-
-  void run(const ir::Invocation& invocation) const override {
-    using namespace ir;  // For PENUMBRA_FOR_ISA.
-    const PaddedBlocks blocks(program_, invocation.blocks);
-    Invocation padded = invocation;
-    padded.blocks = blocks.data();
-    WorkingRows memory(script_.rows);
-    PENUMBRA_FOR_ISA(interpret)(program_, script_, padded, memory.data());
-  }
-
- private:
-  ir::Program program_;
-  ir::Script script_;
-};
 
 // The kernels that are alive, under the hashes of what was asked and of their programs.
 class KernelRegistry {
@@ -74,6 +52,7 @@ ir::Hash key_of(ir::Hash content, std::span<const ir::Slot> slots) {
   hasher.add(std::vector<uint32_t>(slots.begin(), slots.end()));
   hasher.add(static_cast<uint32_t>(settings().shortcuts));
   hasher.add(static_cast<uint32_t>(settings().isa));
+  hasher.add(static_cast<uint32_t>(options().tier));
   return hasher.finish();
 }
 
@@ -88,7 +67,9 @@ std::shared_ptr<const Kernel> make_kernel(const ir::Shader& shader, std::span<co
   const ir::Hash program_key = key_of(program.hash, {});
   std::shared_ptr<const Kernel> kernel = registry.find(program_key);
   if (!kernel) {
-    kernel = std::make_shared<TieredKernel>(std::move(program));
+    const auto made = std::make_shared<TieredKernel>(std::move(program));
+    if (options().tier == Tier::kMachineCode) made->compile_now();
+    kernel = made;
     registry.add(program_key, kernel);
   }
   registry.add(request_key, kernel);

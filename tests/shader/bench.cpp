@@ -4,9 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <random>
+#include <stdexcept>
+#include <utility>
 
 #include "ir/call_memory.hpp"
 #include "ir/interpreter.hpp"
+#include "jit/compiler.hpp"
+#include "jit/machine_code.hpp"
 
 namespace penumbra::shader_test {
 namespace {
@@ -46,6 +50,11 @@ void execute(const ir::Program& program, ir::Invocation invocation, Backend back
   using namespace ir;  // For PENUMBRA_FOR_ISA.
   const PaddedBlocks blocks(program, invocation.blocks);
   invocation.blocks = blocks.data();
+  if (backend.compiled) {
+    const jit::MachineCode code(jit::compile(program, backend.isa), "test");
+    if (!code.entry()) throw std::runtime_error("the program did not compile");
+    return code.entry()(&invocation, WorkingRows(program.first_free_row()).data(), program.tables.data());
+  }
   const Isa chosen = std::exchange(settings().isa, backend.isa);
   const Script script = make_script(program);
   WorkingRows memory(script.rows);
@@ -75,7 +84,7 @@ std::string Backend::name() const {
 std::vector<Backend> all_backends() {
   std::vector<Backend> backends;
   for (const Isa isa : {Isa::kSse4, Isa::kAvx2, Isa::kAvx512})
-    for (const bool compiled : {false})
+    for (const bool compiled : {false, true})
       for (const bool shortcuts : {false, true})
         if (isa <= best_isa()) backends.push_back({isa, compiled, shortcuts});
   return backends;

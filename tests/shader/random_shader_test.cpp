@@ -213,6 +213,8 @@ void expect_reference_results(uint32_t shaders, bool compiled) {
 
 TEST(RandomShaders, InterpreterMatchesReference) { expect_reference_results(500, false); }
 
+TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(30, true); }
+
 TEST(RandomShaders, IncludedCopyBehavesAsTheOriginal) {
   for (uint32_t seed = 0; seed < 50; ++seed) {
     const ir::Shader shader = RandomShader(seed).make();
