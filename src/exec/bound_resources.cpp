@@ -1,8 +1,29 @@
 #include "exec/bound_resources.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "raster/tile.hpp"
+#include "resource/image_users.hpp"
+#include "sample/block_sampler.hpp"
 
 namespace penumbra::exec {
+namespace {
+
+std::shared_ptr<const sample::Sampler> sampler_for(const pipeline::Texture& texture, const pipeline::Target& target) {
+  if (samples_tile_states(texture, target)) {
+    const resource::Image& image = *texture.levels[0];
+    if (auto blocks = image.users().depth_blocks(image, raster::tile_kernels().measure_block))
+      return sample::make_block_sampler(texture, std::move(blocks));
+  }
+  return sample::make_sampler(texture);
+}
+
+}  // namespace
+
+bool samples_tile_states(const pipeline::Texture& texture, const pipeline::Target& target) {
+  return sample::can_sample_by_blocks(texture) && texture.levels[0] != target.depth.image;
+}
 
 bool BoundResources::storage_is_unchanged() const {
   return std::all_of(storages_.begin(), storages_.end(), [](const BoundStorage& bound) {
@@ -60,7 +81,7 @@ const sample::Sampler& BoundResources::find_or_make(const pipeline::Texture& tex
   auto entry = prepared_.find(key);
   for (int left = kMostCompared; left > 0 && entry != prepared_.end() && entry->first == key; --left, ++entry)
     if (entry->second.texture == texture) return *entry->second.sampler;
-  return *prepared_.emplace(key, Prepared{texture, sample::make_sampler(texture)})->second.sampler;
+  return *prepared_.emplace(key, Prepared{texture, sampler_for(texture, target_)})->second.sampler;
 }
 
 }  // namespace penumbra::exec

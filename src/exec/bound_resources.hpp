@@ -11,14 +11,19 @@
 #include "exec/buffer_reads.hpp"
 #include "ir/invocation.hpp"
 #include "pipeline/draw.hpp"
+#include "pipeline/target.hpp"
 #include "sample/sampler.hpp"
 
 namespace penumbra::exec {
 
+// Whether draws into `target` read the texture's tile states as they are, so that these need no expanding.
+bool samples_tile_states(const pipeline::Texture& texture, const pipeline::Target& target);
+
 // The tables live as long as this object and the arena do.
 class BoundResources {
  public:
-  BoundResources(Arena& arena, BufferReads& buffers) : arena_(arena), buffers_(buffers) {}
+  BoundResources(const pipeline::Target& target, Arena& arena, BufferReads& buffers)
+      : target_(target), arena_(arena), buffers_(buffers) {}
 
   void update(const std::shared_ptr<const pipeline::Bindings>& bindings);
 
@@ -41,6 +46,7 @@ class BoundResources {
   const sample::Sampler& sampler_of(const pipeline::Texture& texture);
   const sample::Sampler& find_or_make(const pipeline::Texture& texture);
 
+  const pipeline::Target& target_;
   Arena& arena_;
   BufferReads& buffers_;
   std::shared_ptr<const pipeline::Bindings> bindings_;

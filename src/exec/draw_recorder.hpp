@@ -41,7 +41,7 @@ class DrawRecorder {
   std::shared_ptr<const pipeline::Target> target_;
   Arena arena_;
   BufferReads buffers_;
-  BoundResources resources_{arena_, buffers_};
+  BoundResources resources_{*target_, arena_, buffers_};
   std::vector<std::shared_ptr<const void>> kept_;
 
   const geometry::Setup* setup_ = nullptr;

@@ -74,13 +74,14 @@ bool Pass::uses(const resource::Image& image) const {
 void Pass::read_textures(const pipeline::Bindings& bindings) {
   for (const pipeline::Texture& texture : bindings.textures)
     for (const ImagePtr& level : texture.levels) {
-      if (part_.sampled.contains(level.get())) continue;
+      const bool is_new = !part_.sampled.contains(level.get());
       const uint32_t attachments = attachments_of(*level);
-      if (attachments & part_.written_attachments) {
+      if (is_new && (attachments & part_.written_attachments)) {
         start_tiles();
         return read_textures(bindings);
       }
-      start_expanding(backlog_, level, ImageAccess::kRead);
+      if (!samples_tile_states(texture, *target_)) start_expanding(backlog_, level, ImageAccess::kRead);
+      if (!is_new) continue;
       part_.read.push_back(level);
       part_.sampled.insert(level.get());
       part_.sampled_attachments |= attachments;

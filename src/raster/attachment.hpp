@@ -22,6 +22,8 @@ class Attachment {
   void clear(const Rect& rect, const resource::Texel& value, const resource::Texel& written_bits);
   // Makes the whole tile a plane equation, whatever it held.
   void set_plane(const resource::DepthPlane& plane);
+  // Null unless the tile is unloaded, and no more than a constant or a sketch with room for `count` more triangles.
+  [[nodiscard]] std::vector<resource::SketchedTriangle>* sketch_with_room(size_t count);
 
   // While the samples are not loaded, this is all that the tile is.
   [[nodiscard]] const resource::TileState& state() const { return *state_; }
@@ -39,6 +41,7 @@ class Attachment {
  private:
   void load();
   void load_samples(int sample_count, const resource::SplitMask* split);
+  void load_sketch();
   void store_compressed();
   void fill(Row* plane, uint32_t value);
   void split_everything();

@@ -1,6 +1,7 @@
 #include "raster/attachment.hpp"
 
 #include "base/stats.hpp"
+#include "raster/depth_block.hpp"
 #include "raster/depth_plane.hpp"
 #include "raster/strip.hpp"
 
@@ -8,6 +9,9 @@ namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
 using Kind = resource::TileState::Kind;
+
+// Past this, drawing the samples at once is cheaper than drawing each block from the sketch.
+constexpr size_t kMostSketchedTriangles = 16;
 
 constinit Counter tiles_cleared_as_states{"raster: tiles cleared without writing samples"};
 constinit Counter strips_kept_as_one_sample{"raster: multisampled strips stored as one colour"};
@@ -70,6 +74,16 @@ void Attachment::load_samples(int sample_count, const resource::SplitMask* split
   }
 }
 
+void Attachment::load_sketch() {
+  for (int y = 0; y < kTileSize; y += resource::kDepthBlockSize)
+    for (int x = 0; x < kTileSize; x += resource::kDepthBlockSize) {
+      BlockRows rows;
+      draw_sketch(*image_, place_, x, y, rows);
+      for (int row = 0; row < resource::kDepthBlockSize; row += kStampSize)
+        rows_to_stamps(rows + row, plane(0) + (y + row) / kStampSize * kStampsAcross + x / kStampSize);
+    }
+}
+
 void Attachment::load() {
   const size_t bytes = (samples_ * words_ + 1) * kPlaneRows * sizeof(Row);
   if (memory_.size() < bytes) memory_ = Block(bytes, Block::Contents::kZeros);
@@ -89,6 +103,9 @@ void Attachment::load() {
       for (int sample = 0; sample < (can_compress() ? 1 : samples_); ++sample)
         for (int word = 0; word < words_; ++word) fill(plane(sample, word), state_->value[word]);
       if (can_compress()) fill(split_plane(), 0);
+      break;
+    case Kind::kSketched:
+      load_sketch();
       break;
     case Kind::kPlane: {
       const resource::DepthPlane equation = state_->plane;
@@ -135,6 +152,17 @@ void Attachment::clear(const Rect& rect, const resource::Texel& value, const res
         place.store(rows, (place.load(rows) & ~written_bits[word]) | (value[word] & written_bits[word]), chosen);
       }
   }
+}
+
+std::vector<resource::SketchedTriangle>* Attachment::sketch_with_room(size_t count) {
+  if (is_loaded_ || samples_ > 1 || (state_->kind != Kind::kConstant && state_->kind != Kind::kSketched))
+    return nullptr;
+  std::vector<resource::SketchedTriangle>& sketch = image_->tiles().sketch(place_.x, place_.y, place_.layer);
+  if (state_->kind == Kind::kConstant) sketch.clear();
+  if (sketch.size() + count > kMostSketchedTriangles) return nullptr;
+  state_->kind = Kind::kSketched;
+  state_->in_memory = false;
+  return &sketch;
 }
 
 void Attachment::set_plane(const resource::DepthPlane& plane) {

@@ -10,6 +10,7 @@
 #include "base/settings.hpp"
 #include "geometry/batch.hpp"
 #include "pipeline/target.hpp"
+#include "resource/depth_blocks.hpp"
 #include "resource/image_tiles.hpp"
 
 namespace penumbra::raster {
@@ -57,6 +58,7 @@ struct TileKernels {
   // Colours are averaged as `format` has them; of integers, depth and stencil the first sample is taken.
   void (*resolve)(const resource::Image& image, TilePlace place, format::Format format, std::byte* texels,
                   size_t row_pitch);
+  resource::DepthBlocks::Kernel measure_block;
 };
 
 PENUMBRA_DECLARE_PER_ISA(extern const TileKernels kTileKernels)

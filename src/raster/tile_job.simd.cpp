@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/thread_scratch.hpp"
+#include "raster/depth_block.hpp"
 #include "raster/tile_memory.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
@@ -70,6 +71,6 @@ void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stippl
   }
 }
 
-constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile};
+constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile, measure_block};
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

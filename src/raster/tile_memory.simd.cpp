@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "raster/depth_block.hpp"
 #include "raster/depth_plane.hpp"
 #include "raster/strip.hpp"
 
@@ -30,7 +31,19 @@ PENUMBRA_INLINE void write_rows(const TileMemory& memory, WordsAt words_at) {
     }
 }
 
-void write_equation(const resource::Image& image, const resource::TileState& state, int sample, const TileMemory& to) {
+void write_sketch(const resource::Image& image, TilePlace place, const TileMemory& to) {
+  BlockRows blocks[kTileSize / resource::kDepthBlockSize];
+  write_rows(to, [&](int x, int y, VUint* words) {
+    BlockRows& rows = blocks[x / resource::kDepthBlockSize];
+    if (y % resource::kDepthBlockSize == 0) draw_sketch(image, place, x, y, rows);
+    words[0] = words[1] = words[2] = words[3] = rows[y % resource::kDepthBlockSize];
+  });
+}
+
+// For a tile whose state is all that it is.
+void write_equation(const resource::Image& image, TilePlace place, int sample, const TileMemory& to) {
+  const resource::TileState& state = image.tiles().state(place.x, place.y, place.layer);
+  if (state.kind == TileKind::kSketched) return write_sketch(image, place, to);
   if (state.kind == TileKind::kConstant) {
     const resource::Texel value = state.value;
     return write_rows(to, [&](int, int, VUint* words) {
@@ -108,7 +121,7 @@ void expand_tile(resource::Image& image, TilePlace place) {
   if (state.is_in_memory()) return;
   if (state.kind != TileKind::kCompressed) {
     for (int sample = 0; sample < image.samples(); ++sample)
-      write_equation(image, state, sample, TileMemory::of(image, place, sample));
+      write_equation(image, place, sample, TileMemory::of(image, place, sample));
     state.in_memory = true;
     return;
   }
@@ -127,7 +140,8 @@ void resolve_tile(const resource::Image& image, TilePlace place, format::Format 
   const TileMemory first = TileMemory::of(image, place, 0);
   const TileMemory to{texels, row_pitch, first.texel_size, first.width, first.height};
   const resource::TileState& state = image.tiles().state(place.x, place.y, place.layer);
-  if (state.kind == TileKind::kConstant || state.kind == TileKind::kPlane) return write_equation(image, state, 0, to);
+  if (state.kind != TileKind::kStored && state.kind != TileKind::kCompressed)
+    return write_equation(image, place, 0, to);
 
   copy_rows(first, to);
   const format::Info& info = format::info(format);

@@ -25,11 +25,24 @@ struct DepthPlaneOf {
 };
 using DepthPlane = DepthPlaneOf<float>;
 
+// A triangle that wrote only depth, as one tile sees it. Pixels are counted from the tile's corner.
+struct SketchedTriangle {
+  struct Edge {
+    int a, b, c;  // A pixel is inside where a * x + b * y + c >= 0.
+  };
+
+  std::array<Edge, 3> edges;
+  DepthPlane plane;
+  Rect rect;
+  bool keeps_lower;  // Of the stored key and its own; otherwise the higher.
+};
+
 struct TileState {
   enum class Kind : uint8_t {
     kStored,
     kConstant,    // Every sample is `value`.
     kPlane,       // Every sample lies on `plane`.
+    kSketched,    // `value`, with the few triangles of the tile's sketch drawn over it.
     kCompressed,  // Stored, but only the pixels in the tile's split mask have more than their first sample.
   };
 
@@ -62,6 +75,11 @@ class ImageTiles {
     return reinterpret_cast<SplitMask*>(split_masks_.data())[index(tile_x, tile_y, layer)];
   }
 
+  // Of single-sampled depth.
+  [[nodiscard]] std::vector<SketchedTriangle>& sketch(int tile_x, int tile_y, int layer) {
+    return sketches_[index(tile_x, tile_y, layer)];
+  }
+
  private:
   [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
     return (static_cast<size_t>(layer) * tiles_y_ + tile_y) * tiles_x_ + tile_x;
@@ -71,6 +89,7 @@ class ImageTiles {
   std::atomic<bool> exist_ = false;
   size_t tiles_x_ = 0, tiles_y_ = 0;
   std::vector<TileState> states_;
+  std::vector<std::vector<SketchedTriangle>> sketches_;
   Block split_masks_;
 };
 

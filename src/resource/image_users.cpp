@@ -20,12 +20,19 @@ void ImageUsers::set_writer(const TaskPtr& task, bool leaves_tile_states) {
   const std::lock_guard lock(mutex_);
   writer_ = task;
   readers_.clear();
+  depth_blocks_ = nullptr;
   has_tile_states_ = leaves_tile_states;
 }
 
 bool ImageUsers::has_tile_states() const {
   const std::lock_guard lock(mutex_);
   return has_tile_states_;
+}
+
+std::shared_ptr<DepthBlocks> ImageUsers::depth_blocks(const Image& image, DepthBlocks::Kernel kernel) {
+  const std::lock_guard lock(mutex_);
+  if (has_tile_states_ && !depth_blocks_) depth_blocks_ = std::make_shared<DepthBlocks>(image, kernel);
+  return depth_blocks_;
 }
 
 }  // namespace penumbra::resource

@@ -1,10 +1,12 @@
 // The unfinished tasks that read or write an image, from which the order of passes follows.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
 #include "base/tasks.hpp"
+#include "resource/depth_blocks.hpp"
 
 namespace penumbra::resource {
 
@@ -17,11 +19,14 @@ class ImageUsers {
   // `leaves_tile_states`: afterwards the image's memory may be out of date.
   void set_writer(const TaskPtr& task, bool leaves_tile_states);
   [[nodiscard]] bool has_tile_states() const;
+  // Of what the last writer leaves. Null unless that has tile states.
+  [[nodiscard]] std::shared_ptr<DepthBlocks> depth_blocks(const Image& image, DepthBlocks::Kernel kernel);
 
  private:
   mutable std::mutex mutex_;
   TaskPtr writer_;
   std::vector<TaskPtr> readers_;
+  std::shared_ptr<DepthBlocks> depth_blocks_;
   bool has_tile_states_ = false;
 };
 

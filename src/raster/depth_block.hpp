@@ -1,0 +1,19 @@
+// The keys of one 16x16 block of a single-sampled depth tile, worked out from the tile's state.
+#pragma once
+
+#include "raster/stamp.hpp"
+#include "resource/depth_blocks.hpp"
+#include "resource/image_tiles.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+using BlockRows = VUint[resource::kDepthBlockSize];
+static_assert(resource::kDepthBlockSize == kLanes);
+
+// For a sketched tile. (x, y) is the block's corner within it.
+void draw_sketch(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows);
+
+// See resource::DepthBlocks::Kernel.
+resource::DepthBlocks::Range measure_block(const resource::Image& image, int block_x, int block_y, bool store);
+
+}  // namespace penumbra::raster::PENUMBRA_ISA

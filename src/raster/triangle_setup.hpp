@@ -1,0 +1,230 @@
+// Prepares a run's triangles for one tile, and settles those that need no work on samples.
+//
+// An edge from vertex i to the next is E(x, y) = a * x + b * y + c, with a = y[i] - y[next] and b = x[next] - x[i], in
+// subpixels. Inside is E >= 0; an edge that does not own the samples on it has 1 taken from c.
+#pragma once
+
+#include <algorithm>
+
+#include "base/stats.hpp"
+#include "raster/stamp_tests.hpp"
+
+namespace penumbra::raster::PENUMBRA_ISA {
+
+using pipeline::kSubpixelBits;
+using pipeline::kSubpixels;
+
+inline constinit Counter triangles_hidden{"raster: triangles rejected by hierarchical depth"};
+inline constinit Counter blocks_hidden{"raster: blocks rejected by hierarchical depth"};
+inline constinit Counter tiles_kept_as_planes{"raster: depth tiles kept as a plane"};
+inline constinit Counter runs_sketched{"raster: depth runs kept as a sketch"};
+
+constexpr int pair_of(int low, int high) { return low | high << 16; }
+
+// Sixteen triangles, set up side by side and then taken one at a time.
+struct Chunk {
+  Corners corners;
+  DepthPlanes planes;
+  VInt stamp_x0, stamp_y0, stamp_x1, stamp_y1;  // Inclusive.
+  VInt steps[3], constants[3];                  // Of small triangles: (a, b) as a pair, and c.
+  uint32_t first_id;
+
+  template <class Lane, class V>
+  PENUMBRA_INLINE static Lane at(const V& vector, int lane) {
+    return simd::load<Lane>(reinterpret_cast<const Lane*>(&vector) + lane);
+  }
+
+  [[nodiscard]] PENUMBRA_INLINE StampTriangle triangle(int lane) const {
+    const auto of = [&](const VFloat& field) { return at<float>(field, lane); };
+    return {{of(planes.slope_x), of(planes.slope_y), of(planes.anchor_x), of(planes.anchor_y), of(planes.anchor_z),
+             of(planes.lowest), of(planes.highest)},
+            first_id + lane};
+  }
+
+  [[nodiscard]] PENUMBRA_INLINE uint32_t columns(int lane) const {
+    return (2U << at<int>(stamp_x1, lane)) - (1U << at<int>(stamp_x0, lane));
+  }
+};
+
+// A large triangle's edge within one tile, divided through by kSubpixels so that it steps by pixels in 32 bits.
+struct LargeEdge {
+  int a = 0, b = 0;
+  int at_sample[resource::kMaxSamples] = {};  // In the tile's first pixel.
+  int least = 0, most = 0;                    // Over the first stamp.
+};
+
+// The part of the rasteriser that does not depend on the tests.
+class TriangleSetup {
+ public:
+  TriangleSetup(TileJob& job, const Run& run, const Rect& rect)
+      : job_(job), run_(run), setup_(*run.setup), rect_(rect) {
+    for (int sample = 0; sample < setup_.samples; ++sample) {
+      first_offset_ = std::min({first_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
+      last_offset_ = std::max({last_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
+    }
+  }
+
+  // Sets up the triangles from `first` on; returns those that may draw something.
+  LaneBits prepare(uint32_t first, Chunk& chunk) const {
+    const geometry::Triangle* triangles = run_.triangles + first;
+    const int last = static_cast<int>(std::min<uint32_t>(run_.count - first, kLanes)) - 1;
+    const geometry::ScreenVertex* vertices = run_.batch->vertices;
+    Corners& corners = chunk.corners;
+#pragma unroll
+    for (int corner = 0; corner < 3; ++corner) {
+      VFloat fields[4];
+      simd::load_transposed([&](int lane) { return &vertices[triangles[std::min(lane, last)].vertices[corner]]; },
+                            fields);
+      corners.set(corner, fields, job_.tile.place);
+    }
+
+    // A sample on the box's right or top side belongs to no edge of the triangle.
+    const VInt x0 =
+        simd::max((Corners::least(corners.x) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.x0));
+    const VInt y0 =
+        simd::max((Corners::least(corners.y) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.y0));
+    const VInt x1 = simd::min((Corners::most(corners.x) - (first_offset_ + 1)) >> kSubpixelBits, VInt(rect_.x1 - 1));
+    const VInt y1 = simd::min((Corners::most(corners.y) - (first_offset_ + 1)) >> kSubpixelBits, VInt(rect_.y1 - 1));
+    LaneBits alive = simd::lane_bits((x0 <= x1) & (y0 <= y1)) & first_lanes(last + 1);
+    if (!alive) return 0;
+    chunk.stamp_x0 = x0 >> 2, chunk.stamp_y0 = y0 >> 2, chunk.stamp_x1 = x1 >> 2, chunk.stamp_y1 = y1 >> 2;
+
+    if (setup_.tests_depth) chunk.planes = depth_planes(corners, setup_, run_.is_filled);
+    if (setup_.rejects_early && job_.depth_bounds.has_occluders()) alive = drop_hidden(chunk, alive);
+    set_small_edges(chunk);
+    return alive;
+  }
+
+  // False if the triangle misses the tile. An edge that leaves all of it inside becomes 0 everywhere.
+  bool set_large_edges(const Corners& corners, int lane, LargeEdge* edges) const {
+    for (int corner = 0; corner < 3; ++corner) {
+      const int next = (corner + 1) % 3;
+      const int64_t x = Chunk::at<int>(corners.x[corner], lane), y = Chunk::at<int>(corners.y[corner], lane);
+      const int64_t a = y - Chunk::at<int>(corners.y[next], lane), b = Chunk::at<int>(corners.x[next], lane) - x;
+      const int64_t c = -a * x - b * y - (a > 0 || (a == 0 && b > 0) ? 0 : 1);
+      int64_t least = INT64_MAX, most = INT64_MIN;
+      LargeEdge& edge = edges[corner];
+      for (int sample = 0; sample < setup_.samples; ++sample) {
+        const int64_t value = (c + a * setup_.positions[sample].x + b * setup_.positions[sample].y) >> kSubpixelBits;
+        least = std::min(least, value), most = std::max(most, value);
+        edge.at_sample[sample] = static_cast<int>(value);
+      }
+      const int64_t fall = std::min<int64_t>(a, 0) + std::min<int64_t>(b, 0), rise = a + b - fall;
+      if (most + rise * (kTileSize - 1) < 0) return false;
+      if (least + fall * (kTileSize - 1) >= 0) {
+        edge = {};
+        continue;
+      }
+      edge.a = static_cast<int>(a), edge.b = static_cast<int>(b);
+      edge.least = static_cast<int>(least + fall * (kStampSize - 1));
+      edge.most = static_cast<int>(most + rise * (kStampSize - 1));
+    }
+    return true;
+  }
+
+  // The blocks in which the plane is not wholly hidden.
+  [[nodiscard]] LaneBits visible_blocks(const resource::DepthPlane& plane) const {
+    if (!setup_.rejects_early || !job_.depth_bounds.has_occluders()) return kAllLanes;
+    const LaneBits visible = simd::lane_bits(
+        may_pass(setup_.state->depth.compare, block_ranges(plane, *setup_.depth_info), job_.depth_bounds.blocks()));
+    blocks_hidden.add(kLanes - __builtin_popcount(visible));
+    return visible;
+  }
+
+  // If a triangle that covers the tile is sure to pass everywhere, draws it without touching a depth sample.
+  bool draw_as_plane(const StampTriangle& triangle) const {
+    Attachment& depth = job_.tile.depth();
+    const TilePlace place = job_.tile.place;
+    const bool can_be_plane = setup_.rejects_early && setup_.writes_depth && setup_.has_simple_tests() &&
+                              setup_.is_multisampled == (setup_.samples > 1) &&
+                              !(run_.is_filled && setup_.state->coverage.polygon_stipple) &&
+                              rect_.moved(place.x * kTileSize, place.y * kTileSize) == depth.rect();
+    if (!can_be_plane ||
+        !simd::all(must_pass(setup_.state->depth.compare, block_ranges(triangle.plane, *setup_.depth_info),
+                             job_.depth_bounds.blocks())))
+      return false;
+    depth.set_plane(triangle.plane);
+    job_.depth_bounds.reset(depth);
+    tiles_kept_as_planes.add();
+    if (setup_.path == Path::kNoShading) return true;
+    const LaneBits* allowed = job_.allowed.by_stamp();
+    for (int stamp = 0; stamp < kStamps; ++stamp) {
+      const VInt lanes = simd::lane_mask(allowed[stamp]);
+      if (setup_.path == Path::kInOrder) {
+        job_.queue.add_in_order(stamp, triangle.id, lanes & setup_.sample_mask);
+        continue;
+      }
+      for (int sample = 0; sample < setup_.samples; ++sample)
+        StampPlace{stamp}.store(job_.visibility.ids(sample), triangle.id, lanes);
+      job_.visibility.marks()[stamp] = 1;
+    }
+    return true;
+  }
+
+  // If the tile has little in it, adds a run that writes only depth to its sketch, and touches no sample.
+  bool draw_as_sketch(Chunk& chunk) const {
+    const auto compare = static_cast<unsigned>(setup_.state->depth.compare) & ~2U;
+    const bool can_be_sketch = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
+                               (compare == 1 || compare == 4) && setup_.has_simple_tests() &&
+                               !(run_.is_filled && setup_.state->coverage.polygon_stipple);
+    auto* sketch = can_be_sketch ? job_.tile.depth().sketch_with_room(run_.count) : nullptr;
+    if (!sketch) return false;
+    for (uint32_t left = prepare(0, chunk); left; left &= left - 1) {
+      LargeEdge edges[3];
+      if (!set_large_edges(chunk.corners, __builtin_ctz(left), edges)) continue;
+      const auto edge = [&](int side) -> resource::SketchedTriangle::Edge {
+        return {edges[side].a, edges[side].b, edges[side].at_sample[0]};
+      };
+      sketch->push_back({{edge(0), edge(1), edge(2)}, chunk.triangle(__builtin_ctz(left)).plane, rect_, compare == 1});
+    }
+    job_.depth_bounds.allow_writes(setup_.state->depth.compare);
+    runs_sketched.add();
+    return true;
+  }
+
+  // Before any sample is tested.
+  void load_buffers() const {
+    if (setup_.depth_info) job_.tile.depth().use(setup_.writes_depth);
+    if (setup_.tests_stencil) job_.tile.stencil().use(setup_.writes_stencil);
+    if (setup_.writes_depth) job_.depth_bounds.allow_writes(setup_.state->depth.compare);
+  }
+
+ private:
+  // Looks at the triangles that lie within 2x2 blocks.
+  [[nodiscard]] LaneBits drop_hidden(const Chunk& chunk, LaneBits alive) const {
+    const VInt x0 = chunk.stamp_x0 >> 2, y0 = chunk.stamp_y0 & 12, x1 = chunk.stamp_x1 >> 2, y1 = chunk.stamp_y1 & 12;
+    const auto around = [&](VUint blocks) {
+      return simd::max(simd::max(simd::permute(blocks, y0 + x0), simd::permute(blocks, y0 + x1)),
+                       simd::max(simd::permute(blocks, y1 + x0), simd::permute(blocks, y1 + x1)));
+    };
+    const KeyRange& blocks = job_.depth_bounds.blocks();
+    const KeyRange drawn{format::depth_to_key(*setup_.depth_info, chunk.planes.lowest),
+                         format::depth_to_key(*setup_.depth_info, chunk.planes.highest)};
+    const VInt kept = may_pass(setup_.state->depth.compare, drawn, {~around(~blocks.lowest), around(blocks.highest)}) |
+                      (x1 - x0 > 1) | (y1 - y0 > kBlocksAcross);
+    if (const auto hidden = static_cast<LaneBits>(alive & ~simd::lane_bits(kept)))
+      triangles_hidden.add(__builtin_popcount(hidden));
+    return alive & simd::lane_bits(kept);
+  }
+
+  static void set_small_edges(Chunk& chunk) {
+    const Corners& corners = chunk.corners;
+#pragma unroll
+    for (int corner = 0; corner < 3; ++corner) {
+      const int next = (corner + 1) % 3;
+      const VInt a = corners.y[corner] - corners.y[next], b = corners.x[next] - corners.x[corner];
+      const VInt owns_samples = (a > 0) | ((a == 0) & (b > 0));
+      chunk.steps[corner] = (a & 0xFFFF) | b << 16;
+      const VInt vertex = (corners.x[corner] & 0xFFFF) | corners.y[corner] << 16;
+      chunk.constants[corner] = ~simd::dot_pairs(chunk.steps[corner], vertex) - owns_samples;
+    }
+  }
+
+  TileJob& job_;
+  const Run& run_;
+  const Setup& setup_;
+  Rect rect_;
+  int first_offset_ = kSubpixels, last_offset_ = 0;  // Of the samples, along either axis.
+};
+
+}  // namespace penumbra::raster::PENUMBRA_ISA
