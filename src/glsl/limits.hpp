@@ -35,11 +35,13 @@ inline constexpr int kMaxTextureCoords = ir::kTexCoordSets;
 // Past one of these, compiling or linking fails with a message that names it.
 inline constexpr size_t kMaxSourceBytes = size_t{8} << 20;
 inline constexpr size_t kMaxTokens = size_t{2} << 20;  // Counting every token that macro expansion makes.
-inline constexpr size_t kMaxIdentifierLength = 1024;
+inline constexpr size_t kMaxEsIdentifierLength = 1024;
 inline constexpr int kMaxNesting = 200;  // Of statements, expressions, structures, macro calls or conditionals.
-inline constexpr int kMaxExpressionHeight = 1000;  // A chain such as a + b + c grows by one with each operator.
-inline constexpr int kMaxCallDepth = 64;
-inline constexpr uint32_t kMaxTypeScalars = 65536;      // In one array or structure.
+inline constexpr int kMaxExpressionHeight = 1000;        // A chain such as a + b + c grows by one with each operator.
+inline constexpr uint32_t kMaxTypeScalars = 65536;       // In one array or structure.
+inline constexpr uint32_t kMaxCheckingSteps = 16000000;  // Constants folded, and members and overloads compared.
+inline constexpr size_t kMaxInterfaceBytes = size_t{32} << 20;  // The records and names of uniforms and outputs.
+inline constexpr int kMaxInlinedNesting = 1500;         // Of statements and operators, once every call is inlined.
 inline constexpr uint32_t kMaxLoweringSteps = 4000000;  // The size of a stage once every call is inlined.
 
 }  // namespace penumbra::glsl

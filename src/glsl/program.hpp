@@ -12,7 +12,7 @@
 #include "ir/slots.hpp"
 
 namespace penumbra::ir {
-class Shader;
+struct Shader;
 }
 
 namespace penumbra::glsl {

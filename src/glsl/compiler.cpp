@@ -1,0 +1,29 @@
+// Runs the stages of compiling in turn: preprocessor, parser and checker.
+#include "glsl/compiler.hpp"
+
+#include <utility>
+
+#include "base/float_environment.hpp"
+#include "glsl/check/checker.hpp"
+#include "glsl/parse/parser.hpp"
+#include "glsl/preprocess/preprocessor.hpp"
+
+namespace penumbra::glsl {
+
+CompileResult compile(std::string_view source, ir::Stage stage, Api api) {
+  const FloatEnvironment environment;
+  auto shader = std::make_shared<CompiledShader>();
+  shader->language = {.api = api, .stage = stage};
+  Log log;
+  try {
+    Arena syntax_tree;
+    Parser parser(preprocess(source, shader->language, shader->arena, log), shader->language, syntax_tree);
+    Checker(*shader).translation_unit(parser.translation_unit());
+  } catch (const Error& error) {
+    log.add(error);
+    shader = nullptr;
+  }
+  return {std::move(shader), log.text()};
+}
+
+}  // namespace penumbra::glsl
