@@ -1,0 +1,1 @@
+penumbra_test(base LAYERS base)
