@@ -26,7 +26,7 @@ using pipeline::Wrap;
 class ShadowBlocks {
  public:
   explicit ShadowBlocks(uint32_t seed) : random_(seed) {
-    const Format format = pick({Format::kD16, Format::kD24, Format::kD32F});
+    const Format format = pick({Format::kZ16, Format::kZ24, Format::kZ32F});
     image_ = std::make_shared<resource::Image>(format, 150 + random_() % 200, 150 + random_() % 200);
     draw_casters();
     const pipeline::Filter filter = pick({pipeline::Filter::kLinear, pipeline::Filter::kNearest});

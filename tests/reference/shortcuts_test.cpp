@@ -4,6 +4,7 @@
 #include <bit>
 #include <string_view>
 
+#include "base/lanes.hpp"
 #include "base/stats.hpp"
 #include "reference/scene.hpp"
 #include "reference/shaders.hpp"
@@ -19,7 +20,7 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
  protected:
   RasterShortcut() {
     exec::Clear clear;
-    clear.colors[0] = format::TexelBits{};
+    clear.colors[0].write_mask = 15;
     clear.depth = is_reversed() ? 0.0F : 1.0F;
     scene_.steps.push_back({.clear = clear});
   }
@@ -56,7 +57,7 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
     EXPECT_EQ(count(counter, false), 0);
   }
 
-  Scene scene_{.width = kSize, .height = kSize, .depth_format = format::Format::kD32F};
+  Scene scene_{.width = kSize, .height = kSize, .depth_format = format::Format::kZ32F};
 
  private:
   [[nodiscard]] static bool is_reversed() { return GetParam() == Compare::kGreaterEqual; }
