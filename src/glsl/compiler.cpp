@@ -17,7 +17,7 @@ CompileResult compile(std::string_view source, ir::Stage stage, Api api) {
   Log log;
   try {
     Arena syntax_tree;
-    Parser parser(preprocess(source, shader->language, shader->arena, log), shader->language, syntax_tree);
+    Parser parser(preprocess(source, shader->language, shader->arena, log), shader->language, syntax_tree, log);
     Checker(*shader).translation_unit(parser.translation_unit());
   } catch (const Error& error) {
     log.add(error);

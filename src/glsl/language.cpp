@@ -9,9 +9,8 @@ namespace penumbra::glsl {
 namespace {
 
 constexpr auto kKnownExtensions = std::to_array<ExtensionInfo>({
-    {"GL_AMD_conservative_depth", extension::kConservativeDepthAmd},
     {"GL_ARB_compatibility", extension::kCompatibility},
-    {"GL_ARB_conservative_depth", extension::kConservativeDepthArb},
+    {"GL_ARB_conservative_depth", extension::kConservativeDepth},
     {"GL_ARB_draw_buffers", extension::kDrawBuffers},
     {"GL_ARB_draw_instanced", extension::kDrawInstanced},
     {"GL_ARB_explicit_attrib_location", extension::kExplicitAttribLocation},
@@ -24,11 +23,10 @@ constexpr auto kKnownExtensions = std::to_array<ExtensionInfo>({
     {"GL_ARB_uniform_buffer_object", extension::kUniformBufferObject},
     {"GL_EXT_texture_array", extension::kTextureArray},
     {"GL_EXT_draw_buffers", extension::kEsDrawBuffers},
+    {"GL_EXT_draw_instanced", extension::kEsDrawInstanced},
     {"GL_EXT_frag_depth", extension::kEsFragDepth},
     {"GL_EXT_shader_texture_lod", extension::kEsShaderTextureLod},
-    {"GL_EXT_shadow_samplers", extension::kEsShadowSamplers},
     {"GL_OES_standard_derivatives", extension::kEsStandardDerivatives},
-    {"GL_OES_texture_3D", extension::kEsTexture3D},
 });
 
 }  // namespace

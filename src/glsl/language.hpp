@@ -16,26 +16,23 @@ using Extensions = uint32_t;
 
 namespace extension {
 inline constexpr Extensions kCompatibility = 1U << 0;  // Also set by a version or profile that implies it.
-inline constexpr Extensions kConservativeDepthAmd = 1U << 1;
-inline constexpr Extensions kConservativeDepthArb = 1U << 2;
-inline constexpr Extensions kDrawBuffers = 1U << 3;
-inline constexpr Extensions kDrawInstanced = 1U << 4;
-inline constexpr Extensions kExplicitAttribLocation = 1U << 5;
-inline constexpr Extensions kFragmentCoordConventions = 1U << 6;
-inline constexpr Extensions kShaderBitEncoding = 1U << 7;
-inline constexpr Extensions kShaderTextureLod = 1U << 8;
-inline constexpr Extensions kTextureArray = 1U << 9;
-inline constexpr Extensions kTextureGather = 1U << 10;
-inline constexpr Extensions kTextureMultisample = 1U << 11;
-inline constexpr Extensions kTextureRectangle = 1U << 12;
-inline constexpr Extensions kUniformBufferObject = 1U << 13;
-inline constexpr Extensions kEsDrawBuffers = 1U << 14;
+inline constexpr Extensions kConservativeDepth = 1U << 1;
+inline constexpr Extensions kDrawBuffers = 1U << 2;
+inline constexpr Extensions kDrawInstanced = 1U << 3;
+inline constexpr Extensions kExplicitAttribLocation = 1U << 4;
+inline constexpr Extensions kFragmentCoordConventions = 1U << 5;
+inline constexpr Extensions kShaderBitEncoding = 1U << 6;
+inline constexpr Extensions kShaderTextureLod = 1U << 7;
+inline constexpr Extensions kTextureArray = 1U << 8;
+inline constexpr Extensions kTextureGather = 1U << 9;
+inline constexpr Extensions kTextureMultisample = 1U << 10;
+inline constexpr Extensions kTextureRectangle = 1U << 11;
+inline constexpr Extensions kUniformBufferObject = 1U << 12;
+inline constexpr Extensions kEsDrawBuffers = 1U << 13;
+inline constexpr Extensions kEsDrawInstanced = 1U << 14;
 inline constexpr Extensions kEsFragDepth = 1U << 15;
 inline constexpr Extensions kEsShaderTextureLod = 1U << 16;
-inline constexpr Extensions kEsShadowSamplers = 1U << 17;
-inline constexpr Extensions kEsStandardDerivatives = 1U << 18;
-inline constexpr Extensions kEsTexture3D = 1U << 19;
-inline constexpr Extensions kConservativeDepth = kConservativeDepthAmd | kConservativeDepthArb;
+inline constexpr Extensions kEsStandardDerivatives = 1U << 17;
 }  // namespace extension
 
 // Where a feature exists: from a desktop version, from an ES version (0 for never), or with any of some extensions.

@@ -72,6 +72,8 @@ Values noise_channels(const WholeArguments& arguments) {
 constexpr Since kAlways = {110, 100};
 constexpr Since kSince120 = {120, 300};
 constexpr Since kSince130 = {130, 300};
+// Not in the specifications before 1.30, but old shaders rely on compilers that have these.
+constexpr Since kIntegerForms = {110, 300};
 constexpr Since kBitEncoding = {330, 300, extension::kShaderBitEncoding};
 constexpr Since kDerivatives = {110, 300, extension::kEsStandardDerivatives};
 constexpr Since kOnlyEs300 = {0, 300};
@@ -106,9 +108,9 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"inversesqrt", "F:F", kAlways, of_one_float<ir::inverse_sqrt>},
 
     {"abs", "F:F", kAlways, of_one_float<ir::abs>},
-    {"abs", "I:I", kSince130, [](X x) -> Value { return abs(Int(x.a)); }},
+    {"abs", "I:I", kIntegerForms, [](X x) -> Value { return abs(Int(x.a)); }},
     {"sign", "F:F", kAlways, of_one_float<ir::sign>},
-    {"sign", "I:I", kSince130, [](X x) -> Value { return min(max(Int(x.a), -1), 1); }},
+    {"sign", "I:I", kIntegerForms, [](X x) -> Value { return min(max(Int(x.a), -1), 1); }},
     {"floor", "F:F", kAlways, of_one_float<ir::floor>},
     {"ceil", "F:F", kAlways, of_one_float<ir::ceil>},
     {"trunc", "F:F", kSince130, of_one_float<ir::trunc>},
@@ -118,11 +120,11 @@ constexpr auto kBuiltinFunctions = std::to_array<BuiltinFunction>({
     {"mod", "F:FF F:Ff", kAlways, of_two_floats<ir::mod>},
     {"modf", "F:FO", kSince130, nullptr, vector_math::modf},
     {"min", "F:FF F:Ff", kAlways, smaller_number},
-    {"min", "I:II I:Ii U:UU U:Uu", kSince130, smaller_number},
+    {"min", "I:II I:Ii U:UU U:Uu", kIntegerForms, smaller_number},
     {"max", "F:FF F:Ff", kAlways, larger_number},
-    {"max", "I:II I:Ii U:UU U:Uu", kSince130, larger_number},
+    {"max", "I:II I:Ii U:UU U:Uu", kIntegerForms, larger_number},
     {"clamp", "F:FFF F:Fff", kAlways, of_three_floats<ir::clamp>},
-    {"clamp", "I:III I:Iii U:UUU U:Uuu", kSince130, clamped_number},
+    {"clamp", "I:III I:Iii U:UUU U:Uuu", kIntegerForms, clamped_number},
     {"mix", "F:FFF F:FFf", kAlways, of_three_floats<ir::mix>},
     {"mix", "F:FFB", kSince130, [](X x) { return select(Bool(x.c), x.b, x.a); }},
     {"step", "F:FF F:fF", kAlways,

@@ -74,15 +74,11 @@ SamplerShape take_shape_name(std::string_view& name) {
 
 bool es100_has_old_name(const TextureFunction& function, std::string_view suffix, const Language& language) {
   const bool implicit = function.kind == LookupKind::kImplicitLod;
-  if (function.only_shadow) {
-    return function.only_shape == SamplerShape::k2D && implicit && suffix == "EXT" &&
-           language.enabled(extension::kEsShadowSamplers);
-  }
-  const bool basic_shape = function.only_shape == SamplerShape::k2D || function.only_shape == SamplerShape::kCube;
-  if (suffix == "EXT") return basic_shape && !implicit && language.enabled(extension::kEsShaderTextureLod);
+  if (function.only_shadow || (function.only_shape != SamplerShape::k2D && function.only_shape != SamplerShape::kCube))
+    return false;
+  if (suffix == "EXT") return !implicit && language.enabled(extension::kEsShaderTextureLod);
   if (!suffix.empty() || function.kind == LookupKind::kGradients) return false;
-  if (!implicit && language.stage != ir::Stage::kVertex) return false;
-  return basic_shape || (function.only_shape == SamplerShape::k3D && language.enabled(extension::kEsTexture3D));
+  return implicit || language.stage == ir::Stage::kVertex;
 }
 
 bool desktop_has_old_name(const TextureFunction& function, std::string_view suffix, const Language& language) {
@@ -124,11 +120,10 @@ bool accepts_sampler(const TextureFunction& function, ValueType sampler, const L
   }
 }
 
-BuiltinSignature lookup_signature(const TextureFunction& function, const Type& sampler, int coordinates,
-                                  const Language& language) {
+BuiltinSignature lookup_signature(const TextureFunction& function, const Type& sampler, int coordinates) {
   const ValueType type = sampler.value;
   const ShapeTraits traits = traits_of(type.shape);
-  const bool scalar_result = type.shadow && (function.only_shape == SamplerShape::kNone || language.es);
+  const bool scalar_result = type.shadow && function.only_shape == SamplerShape::kNone;
   BuiltinSignature signature{.result = basic_type(type.scalar, scalar_result ? 1 : 4)};
   signature.add(&sampler);
   signature.add(function.kind == LookupKind::kFetch ? int_type(coordinates) : float_type(coordinates));
@@ -168,7 +163,8 @@ std::optional<TextureFunction> find_texture_function(std::string_view name, cons
   bool exists = false;
   if (function.only_shape == SamplerShape::kNone) {
     function.has_offset = take_prefix(name, "Offset");
-    exists = name.empty() && !function.only_shadow && language.has({130, 300});
+    exists =
+        name.empty() && !function.only_shadow && (function.kind == LookupKind::kGather || language.has({130, 300}));
   } else if (language.es) {
     exists = language.is_es100() && es100_has_old_name(function, name, language);
   } else {
@@ -191,8 +187,8 @@ std::vector<BuiltinSignature> texture_signatures(const TextureFunction& function
   }
 
   const int size = (type.shadow ? reference_component(traits) + 1 : coordinates) + (function.projects ? 1 : 0);
-  std::vector<BuiltinSignature> found = {lookup_signature(function, sampler, size, language)};
-  if (function.projects && size < 4) found.push_back(lookup_signature(function, sampler, 4, language));
+  std::vector<BuiltinSignature> found = {lookup_signature(function, sampler, size)};
+  if (function.projects && size < 4) found.push_back(lookup_signature(function, sampler, 4));
 
   if (function.kind == LookupKind::kImplicitLod && language.stage == ir::Stage::kFragment && traits.mipmapped &&
       !(type.shadow && type.shape == SamplerShape::k2DArray)) {

@@ -36,6 +36,7 @@ constexpr auto kInterfaceEntries = [] {
       {"gl_VertexID", kVertexIn, "int", slot::kVertexId, {130, 300}},
       {"gl_InstanceID", kVertexIn, "int", slot::kInstanceId, {140, 300, extension::kDrawInstanced}},
       {"gl_InstanceIDARB", kVertexIn, "int", slot::kInstanceId, {0, 0, extension::kDrawInstanced}},
+      {"gl_InstanceIDEXT", kVertexIn, "int", slot::kInstanceId, {0, 0, extension::kEsDrawInstanced}},
       {"gl_Vertex", kVertexIn, "vec4", attribute_slot(0), kInCompatibility},
       {"gl_Normal", kVertexIn, "vec3", attribute_slot(ir::kNormalAttribute), kInCompatibility},
       {"gl_Color", kVertexIn, "vec4", attribute_slot(ir::kColorAttribute), kInCompatibility},

@@ -42,8 +42,9 @@ void Checker::function(const syntax::Declaration& source) {
   const Scopes::Inner scope(scopes_);
   for (size_t i = 0; i < declared.parameters.size(); ++i) {
     Variable* variable = declared.parameters[i];
-    if (!variable->name.empty())
-      claim_name(variable->name, source.parameters[i]->declarators[0].where).variable = variable;
+    const Location named_at = source.parameters[i]->declarators[0].where;
+    if (variable->name.empty()) fail(named_at, "parameter ", i + 1, " of '", declared.name, "' needs a name");
+    claim_name(variable->name, named_at).variable = variable;
   }
   function_ = &declared;
   if (language_.is_es100()) {  // Only here may a local variable hide a parameter.

@@ -95,7 +95,8 @@ void Checker::declare_block(const syntax::Declaration& source, Variable variable
   const syntax::Declarator& instance = source.declarators[0];
   variable.name = instance.name;
   variable.type = with_array(&type, instance.array, instance.where);
-  if (variable.type->is_unsized() && language_.es) fail(instance.where, "array '", instance.name, "' needs a size");
+  if (variable.type->is_unsized() && variable.storage == Storage::kUniform)
+    fail(instance.where, "array '", instance.name, "' needs a size");
   if (is_geometry_input) size_geometry_input(variable, instance.where);
   claim_name(instance.name, instance.where).variable = add_variable(variable);
 }
@@ -153,6 +154,8 @@ void Checker::default_layout(const syntax::Declaration& source) {
   }
   if (qualifiers.is_const || qualifiers.has_varying_qualifiers())
     fail(source.where, "a default layout can have no other qualifiers");
+  if (allowed == layouts::kGeometryInput && qualifiers.layout.size() > 1)
+    fail(source.where, "the input layout takes one primitive");
   const Layout layout = read_layout(qualifiers.layout, allowed, language_);
   default_packing_ = layout.packing.value_or(default_packing_);
   default_row_major_ = layout.row_major.value_or(default_row_major_);

@@ -19,7 +19,7 @@ const Type* Checker::resolve_type(const syntax::TypeSpecifier& source) {
   const Type* type = source.builtin;
   if (type == nullptr) type = source.members.empty() ? find_struct(source.name) : define_struct(source);
   if (type == nullptr) fail(source.where, "'", source.name, "' is not a type");
-  if (source.array.present) language_.require({120, 300}, source.where, "an array size after a type");
+  if (source.array.present) language_.require({120, 100}, source.where, "an array size after a type");
   return with_array(type, source.array, source.where);
 }
 
@@ -56,7 +56,10 @@ const Type* Checker::define_struct(const syntax::TypeSpecifier& source) {
   }
   check_distinct_names(members, source.where);
   const Type* type = struct_type(arena_, source.name, members, false, source.where);
-  if (!source.name.empty()) claim_name(source.name, source.where).type = type;
+  if (source.name.empty()) return type;
+  Symbol& symbol = claim_name(source.name, source.where);
+  if (!symbol.functions.empty()) fail(source.where, "'", source.name, "' is already a function in this scope");
+  symbol.type = type;
   return type;
 }
 

@@ -34,10 +34,7 @@ void Checker::variables(const syntax::Declaration& source, Statements& output) {
     variable.location = layout.location;
     variable.index = layout.index;
     check_stored_type(*variable.type, variable.storage, variable.decorations, language_, name.where);
-    const Variable* declared = declare_variable(variable, name.where);
-    if (declared != nullptr && declared->storage == Storage::kLocal && !declared->is_const) {
-      output.push_back(arena_.make(Statement{.kind = StatementKind::kDeclare, .variable = declared}));
-    }
+    declare_variable(variable, name.where, output);
   }
 }
 
@@ -82,19 +79,28 @@ void Checker::initialize(Variable& variable, const syntax::Declarator& name) {
   variable.initializer = value;
 }
 
-// Gives null if this only gives an earlier array its size.
-Variable* Checker::declare_variable(const Variable& variable, Location where) {
+// It may only give an earlier array its size, and perhaps its first value.
+void Checker::declare_variable(const Variable& variable, Location where, Statements& output) {
   const Symbol& known = scopes_.local(variable.name);
   if (Variable* earlier = known.variable; earlier != nullptr && known.member < 0 && earlier->type->is_unsized() &&
-                                          earlier->storage == variable.storage && variable.initializer == nullptr) {
+                                          earlier->storage == variable.storage && !variable.is_const) {
     give_size(*earlier, variable.type, where);
-    return nullptr;
+    if (variable.storage != Storage::kLocal) {
+      earlier->initializer = variable.initializer;
+    } else if (variable.initializer != nullptr) {
+      const Expression* fill =
+          make_.assignment(Operator::kNone, variable_value(earlier, where), variable.initializer, where);
+      output.push_back(arena_.make(Statement{.kind = StatementKind::kEvaluate, .expression = fill}));
+    }
+    return;
   }
   Symbol& symbol = claim_name(variable.name, where);
   symbol.variable = add_variable(variable);
   if (variable.storage == Storage::kIn && language_.stage == ir::Stage::kGeometry)
     size_geometry_input(*symbol.variable, where);
-  return symbol.variable;
+  if (variable.storage == Storage::kLocal && !variable.is_const) {
+    output.push_back(arena_.make(Statement{.kind = StatementKind::kDeclare, .variable = symbol.variable}));
+  }
 }
 
 void Checker::give_size(Variable& variable, const Type* type, Location where) {
@@ -115,10 +121,8 @@ void Checker::give_size(Variable& variable, const Type* type, Location where) {
 void Checker::redeclare_builtin(const syntax::Declaration& source, const Variable& variable, Location where) {
   Variable* builtin = builtin_variable(variable.name);
   if (builtin == nullptr) return check_not_reserved(variable.name, where);
-  // The examples of the specifications leave out the storage qualifier of these.
-  const bool same_storage = variable.storage == builtin->storage ||
-                            (variable.storage == Storage::kGlobal && builtin->type->is_array() && !variable.is_const);
-  if (!same_storage || variable.initializer != nullptr || !matching_types(*variable.type, *builtin->type)) {
+  if (variable.storage != builtin->storage || variable.initializer != nullptr ||
+      !matching_types(*variable.type, *builtin->type)) {
     fail(where, "'", variable.name, "' is redeclared with another type or storage qualifier");
   }
   if (builtin->storage == Storage::kOut && is_per_vertex_slot(builtin->slot) && shader_.per_vertex_out != nullptr) {

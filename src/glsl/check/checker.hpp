@@ -49,7 +49,7 @@ class Checker {
   void variables(const syntax::Declaration& source, Statements& output);
   Variable describe_variable(const syntax::Declaration& source, const Type* type, const syntax::Declarator& name);
   void initialize(Variable& variable, const syntax::Declarator& name);
-  Variable* declare_variable(const Variable& variable, Location where);
+  void declare_variable(const Variable& variable, Location where, Statements& output);
   void redeclare_builtin(const syntax::Declaration& source, const Variable& variable, Location where);
   void redeclare_with_layout(const syntax::Qualifiers& qualifiers, const Variable& builtin, Location where);
   void give_size(Variable& variable, const Type* type, Location where);

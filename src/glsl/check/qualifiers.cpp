@@ -152,8 +152,7 @@ Storage global_storage(const syntax::Qualifiers& qualifiers, const Language& lan
     if (language.stage != ir::Stage::kVertex) fail(where, "'attribute' is only for vertex shaders");
     return Storage::kIn;
   }
-  if (language.stage == ir::Stage::kGeometry) fail(where, "'varying' is not for geometry shaders");
-  return language.stage == ir::Stage::kVertex ? Storage::kOut : Storage::kIn;
+  return language.stage == ir::Stage::kFragment ? Storage::kIn : Storage::kOut;
 }
 
 void check_decorations(const Decorations& decorations, Storage storage, const Language& language, Location where) {

@@ -62,11 +62,7 @@ class CallWalker {
         continue;
       }
       const Function& callee = *caller->callees[next++];
-      if (const Function* definition = stage_.definition_of.at(&callee)) {
-        enter(*definition, runs);
-      } else if (runs) {
-        fail_link(spell_signature(callee), " is called, but no ", stage_name(stage_.stage), " shader defines it");
-      }
+      if (const Function* definition = stage_.definition_of.at(&callee)) enter(*definition, runs);
     }
   }
 
@@ -87,6 +83,13 @@ class CallWalker {
 };
 
 }  // namespace
+
+const Function& LinkedStage::definition(const Function& callee) const {
+  const Function* found = definition_of.at(&callee);
+  if (found == nullptr)
+    fail_link(spell_signature(callee), " is called, but no ", stage_name(stage), " shader defines it");
+  return *found;
+}
 
 void resolve_functions(LinkedStage& stage) {
   find_definitions(stage);

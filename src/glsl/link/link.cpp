@@ -99,8 +99,7 @@ class Linker {
 
   // From GLSL 1.40, and in ES, the position is merely undefined.
   static void check_position_is_written(const LinkedStage& stage) {
-    const auto may_omit = [](const CompiledShader* shader) { return shader->language.has({140, 100}); };
-    if (!stage.writes("gl_Position") && std::ranges::none_of(stage.shaders, may_omit)) {
+    if (!stage.writes("gl_Position") && !stage.has({140, 100})) {
       fail_link("the vertex shader does not write gl_Position");
     }
   }

@@ -1,6 +1,7 @@
 // The shaders of one stage, joined: what the rest of the linker works on, and lowering reads.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -60,12 +61,18 @@ struct LinkedStage {
   const Function* main = nullptr;
   std::unordered_map<const Function*, const Function*> definition_of;  // Null for a function with no body anywhere.
 
+  // Fails if there is none.
+  [[nodiscard]] const Function& definition(const Function& callee) const;
   // Whether the outermost subscript of a variable chooses a vertex.
   [[nodiscard]] bool is_per_vertex(const Variable& variable) const {
     return stage == ir::Stage::kGeometry && variable.storage == Storage::kIn && variable.type->is_array();
   }
   [[nodiscard]] const Type& type_for_one_vertex(const Variable& variable) const {
     return is_per_vertex(variable) ? *variable.type->element : *variable.type;
+  }
+  // Whether any of its shaders has a feature.
+  [[nodiscard]] bool has(Since since) const {
+    return std::ranges::any_of(shaders, [&](const CompiledShader* shader) { return shader->language.has(since); });
   }
   [[nodiscard]] bool writes(std::string_view name) const {
     const Global* global = globals.find(name);

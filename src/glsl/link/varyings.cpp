@@ -31,7 +31,9 @@ void check_varyings_agree(const LinkedStage& producer, const Global& output, con
   if (input.is_block()) check_same_member_qualifiers(output, input);
   if (effective_interpolation(output.decorations) != effective_interpolation(input.decorations))
     differ_in("interpolation");
-  if (output.decorations.invariant != input.decorations.invariant && !consumer.shaders[0]->language.is_es300()) {
+  const bool by_pragma = input.decorations.invariant && producer.shaders[0]->language.all_outputs_invariant;
+  if (output.decorations.invariant != input.decorations.invariant && !by_pragma &&
+      !consumer.shaders[0]->language.is_es300()) {
     differ_in("invariance");
   }
 }
@@ -47,6 +49,9 @@ void check_builtins_agree(const LinkedStage& producer, const LinkedStage& consum
   const Type* inputs = redeclared_per_vertex(consumer, &CompiledShader::per_vertex_in);
   if (outputs != nullptr && inputs != nullptr && !matching_types(*outputs, *inputs)) {
     fail_link("the vertex and geometry shaders redeclare gl_PerVertex differently");
+  }
+  if (outputs != nullptr && inputs == nullptr && std::ranges::count(consumer.globals, "gl_in", &Global::name) != 0) {
+    fail_link("the vertex shader redeclares gl_PerVertex, so a geometry shader that uses gl_in must too");
   }
   const auto check_invariance = [&](std::string_view input, std::string_view output) {
     const auto is_invariant = [](const Global* global) { return global != nullptr && global->decorations.invariant; };
@@ -129,6 +134,10 @@ void link_varyings(LinkedStage& producer, LinkedStage& consumer) {
     if (output == nullptr) {
       fail_link("the ", stage_name(consumer.stage), " shader reads '", input.interface_name(), "', but the ",
                 stage_name(producer.stage), " shader declares no such output");
+    }
+    // From GLSL 1.30, and in ES, its value is merely undefined.
+    if (!output->used && !output->is_block() && !producer.has({130, 100}) && !consumer.has({130, 100})) {
+      fail_link("the fragment shader reads '", input.name, "', but the vertex shader does not write it");
     }
     place_output(producer, *output);
     input.slots = output->slots;

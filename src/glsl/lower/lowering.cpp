@@ -70,7 +70,7 @@ Place Lowering::initialized(const Variable& variable, Values values) {
 }
 
 Values Lowering::call(const Expression& expression) {
-  const Function& function = *stage_.definition_of.at(expression.function);
+  const Function& function = stage_.definition(*expression.function);
   struct Argument {
     Place place;
     Values values;  // Empty if the parameter can stand for the place itself.

@@ -47,8 +47,7 @@ constexpr auto kWordGroups = [] {
        "uint uvec2 uvec3 uvec4 samplerCubeShadow isampler2D isampler3D isamplerCube isampler2DArray usampler2D "
        "usampler3D usamplerCube usampler2DArray"},
       {kTypeName, {110}, kEveryVersion, "sampler1D sampler1DShadow"},
-      {kTypeName, {110, 300, extension::kEsTexture3D}, kEveryVersion, "sampler3D"},
-      {kTypeName, {110, 300, extension::kEsShadowSamplers}, kEveryVersion, "sampler2DShadow"},
+      {kTypeName, {110, 300}, kEveryVersion, "sampler3D sampler2DShadow"},
       {kTypeName, {140, 0, extension::kTextureRectangle}, kEveryVersion, "sampler2DRect sampler2DRectShadow"},
       {kTypeName, {130, 0, extension::kTextureArray}, {0, 300}, "sampler1DArray sampler1DArrayShadow"},
       {kTypeName, {130, 300, extension::kTextureArray}, {}, "sampler2DArray sampler2DArrayShadow"},

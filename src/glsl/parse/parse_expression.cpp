@@ -144,7 +144,9 @@ const syntax::Expression* Parser::number_literal() {
     return found;
   };
   if (text.find_first_of("xX") == std::string_view::npos && text.find_first_of(".eE") != std::string_view::npos) {
-    if (remove_suffix("fF")) require({120, 300}, "the suffix 'f'");
+    // Many old shaders have it, as the compilers that they were written for take it.
+    if (remove_suffix("fF") && !language_.has({120, 300}))
+      log_.warn(token.where, concat(language_.name(), " has no suffix 'f'"));
     const std::optional<float> value = parse_float_literal(text);
     if (!value) fail(token.where, "'", token.text, "' is not a valid number");
     result.literal_bits = std::bit_cast<uint32_t>(*value);

@@ -9,8 +9,8 @@
 
 namespace penumbra::glsl {
 
-Parser::Parser(std::vector<Token> tokens, const Language& language, Arena& arena)
-    : tokens_(std::move(tokens)), language_(language), arena_(arena) {
+Parser::Parser(std::vector<Token> tokens, const Language& language, Arena& arena, Log& log)
+    : tokens_(std::move(tokens)), language_(language), arena_(arena), log_(log) {
   for (Token& token : tokens_) {
     if (token.kind == TokenKind::kInvalid) {
       fail(token.where, "character ", static_cast<unsigned char>(token.text[0]), " is not allowed outside comments");

@@ -17,7 +17,7 @@ namespace penumbra::glsl {
 class Parser {
  public:
   // `tokens` ends with kEnd. The tree lives in `arena`.
-  Parser(std::vector<Token> tokens, const Language& language, Arena& arena);
+  Parser(std::vector<Token> tokens, const Language& language, Arena& arena, Log& log);
 
   std::vector<const syntax::Declaration*> translation_unit();
 
@@ -81,6 +81,7 @@ class Parser {
   size_t position_ = 0;
   const Language& language_;
   Arena& arena_;
+  Log& log_;
   int depth_ = 0;
 };
 

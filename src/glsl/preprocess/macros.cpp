@@ -99,6 +99,7 @@ void Macros::define(std::span<const Token> line) {
   }
   macro.body.assign(body.begin(), body.end());
   for (const Token& token : body) {
+    if (token.is("#")) fail(token.where, "GLSL has no '#' operator");
     const auto found = indices.find(token.text);
     macro.parameter_of.push_back(found != indices.end() ? found->second : -1);
   }

@@ -74,7 +74,9 @@ class Preprocessor {
 
   // Text waits until a directive might change its meaning, so a macro call can span lines and conditionals.
   void flush() {
+    const size_t first = output_.size();
     macros_.expand(unexpanded_, output_);
+    for (const Token& token : Tokens(output_).subspan(first)) open_braces_ += int{token.is("{")} - int{token.is("}")};
     unexpanded_.clear();
   }
 
@@ -173,6 +175,9 @@ class Preprocessor {
   }
 
   void pragma(const Token& name, Tokens rest) {
+    if (open_braces_ > 0 && !rest.empty() && (rest[0].is("debug") || rest[0].is("optimize"))) {
+      fail(name.where, "#pragma ", rest[0].text, " must be outside functions");
+    }
     constexpr std::array<std::string_view, 5> kInvariantAll = {"STDGL", "invariant", "(", "all", ")"};
     const auto matches = [](const Token& token, std::string_view text) { return token.is(text); };
     if (!std::equal(rest.begin(), rest.end(), kInvariantAll.begin(), kInvariantAll.end(), matches)) return;
@@ -262,8 +267,8 @@ class Preprocessor {
     if (profile == "compatibility" && language_.api != Api::kCompatibility) {
       fail(where, "the compatibility profile needs a compatibility context");
     }
-    if (language_.stage == ir::Stage::kGeometry && !language_.has({150})) {
-      fail(where, "geometry shaders need GLSL 1.50, not ", language_.name());
+    if (language_.stage == ir::Stage::kGeometry && language_.es) {
+      fail(where, language_.name(), " has no geometry shaders");
     }
   }
 
@@ -276,6 +281,7 @@ class Preprocessor {
   std::vector<Token> output_;
   std::vector<Conditional> conditionals_;
   Extensions implied_extensions_ = 0;
+  int open_braces_ = 0;
   bool started_ = false;  // The version is settled.
 };
 
@@ -283,6 +289,8 @@ class Preprocessor {
 
 std::vector<Token> preprocess(std::string_view source, Language& language, Arena& arena, Log& log) {
   if (source.size() > kMaxSourceBytes) fail({0, 1, 1}, "the source exceeds the limit of ", kMaxSourceBytes, " bytes");
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
   // A length given to glShaderSource often counts the terminator.
   source = source.substr(0, source.find_last_not_of('\0') + 1);
   return Preprocessor(arena.copy_text(join_continued_lines(source)), language, arena, log).run();
