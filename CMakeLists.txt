@@ -23,8 +23,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/Layers.cmake)
 
 # In the order of docs/architecture.md: a layer sees only those before it.
-foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry raster exec state api egl osmesa glx
-              scene render cli python)
+foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry raster exec state api window egl osmesa
+              glx driver scene render cli python)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
     add_subdirectory(src/${layer})
   endif()

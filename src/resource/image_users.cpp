@@ -19,6 +19,7 @@ void ImageUsers::add_reader(const TaskPtr& task) {
 void ImageUsers::set_writer(const TaskPtr& task, bool leaves_tile_states) {
   const std::lock_guard lock(mutex_);
   writer_ = task;
+  ++write_count_;
   readers_.clear();
   depth_blocks_ = nullptr;
   has_tile_states_ = leaves_tile_states;
@@ -33,6 +34,11 @@ std::shared_ptr<DepthBlocks> ImageUsers::depth_blocks(const Image& image, DepthB
   const std::lock_guard lock(mutex_);
   if (has_tile_states_ && !depth_blocks_) depth_blocks_ = std::make_shared<DepthBlocks>(image, kernel);
   return depth_blocks_;
+}
+
+uint64_t ImageUsers::write_count() const {
+  const std::lock_guard lock(mutex_);
+  return write_count_;
 }
 
 }  // namespace penumbra::resource

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <cstdint>
 #include <mutex>
 #include <vector>
 
@@ -21,6 +22,8 @@ class ImageUsers {
   [[nodiscard]] bool has_tile_states() const;
   // Of what the last writer leaves. Null unless that has tile states.
   [[nodiscard]] std::shared_ptr<DepthBlocks> depth_blocks(const Image& image, DepthBlocks::Kernel kernel);
+  // How many writers there have been, which tells a window whether it has anything new to show.
+  [[nodiscard]] uint64_t write_count() const;
 
  private:
   mutable std::mutex mutex_;
@@ -28,6 +31,7 @@ class ImageUsers {
   std::vector<TaskPtr> readers_;
   std::shared_ptr<DepthBlocks> depth_blocks_;
   bool has_tile_states_ = false;
+  uint64_t write_count_ = 0;
 };
 
 }  // namespace penumbra::resource

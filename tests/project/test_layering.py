@@ -7,7 +7,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 DRIVER = [
     *["base", "format", "resource", "ir", "glsl", "fixedfn", "pipeline", "sample", "jit", "geometry", "raster"],
-    *["exec", "state", "api", "egl", "osmesa", "glx"],
+    *["exec", "state", "api", "window", "egl", "osmesa", "glx", "driver"],
 ]
 RENDERER = ["scene", "render", "cli", "python"]
 OWNERS_OF_LIBRARIES = {

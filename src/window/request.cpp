@@ -1,0 +1,54 @@
+#include "window/request.hpp"
+
+#include <array>
+#include <span>
+
+#include "api/front.hpp"
+
+namespace penumbra::window {
+namespace {
+
+int requested_version(const ContextRequest& request) { return 10 * request.major + request.minor; }
+
+state::Api requested_api(const ContextRequest& request) {
+  if (request.es) return state::Api::kEs;
+  const bool core = request.forward_compatible || (request.core_profile && requested_version(request) >= 31);
+  return core ? state::Api::kCore : state::Api::kCompat;
+}
+
+std::string dotted(int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); }
+
+}  // namespace
+
+bool is_defined(const ContextRequest& request) {
+  static constexpr std::array kLastGlMinors = {5, 1, 3, 6};
+  static constexpr std::array kLastEsMinors = {1, 0, 2};
+  const auto last_minors = request.es ? std::span<const int>(kLastEsMinors) : std::span<const int>(kLastGlMinors);
+  if (request.major < 1 || request.major > std::ssize(last_minors)) return false;
+  if (request.minor < 0 || request.minor > last_minors[request.major - 1]) return false;
+  return request.es || !request.forward_compatible || request.major >= 3;
+}
+
+std::string refusal(const ContextRequest& request) {
+  const std::string family = request.es ? "OpenGL ES " : "OpenGL ";
+  const std::string number = dotted(request.major, request.minor);
+  if (!is_defined(request))
+    return "there is no " + std::string(request.forward_compatible ? "forward-compatible " : "") + family + number;
+  if (request.es && request.major == 1) return "Penumbra has OpenGL ES 2.0 and 3.0, but not " + number;
+  const int newest = api::newest_version(requested_api(request));
+  if (requested_version(request) <= newest) return "";
+  std::string cause = family + number + " was requested, and Penumbra has " + dotted(newest / 10, newest % 10);
+  if (!request.es) cause += "; if the program calls nothing newer, set PENUMBRA_GL_VERSION=" + number;
+  return cause;
+}
+
+state::ContextConfig context_config(const ContextRequest& request) {
+  return {.api = requested_api(request),
+          .version = requested_version(request),
+          .forward_compatible = request.forward_compatible && !request.es,
+          .debug = request.debug,
+          .robust_access = request.robust_access,
+          .lose_on_reset = request.lose_on_reset};
+}
+
+}  // namespace penumbra::window
