@@ -35,8 +35,7 @@ Float times_sign_of(Float x, Float source) { return Float(Uint(x) ^ (Uint(source
 Float reduced_sine(Float x, Float turns, Float rounded) {
   const Float r = fma(turns, -kPiRemainder, fma(turns, -kPi, x));
   const Float square = r * r;
-  const Float sine =
-      fma(r * square, horner(square, {2.60387128e-6F, -1.98087815e-4F, 0.0083330553F, -0.166666597F}), r);
+  const Float sine = fma(r * square, horner(square, {2.60387128e-6F, -1.98087815e-4F, 0.00833306F, -0.166666597F}), r);
   return Float(Uint(clamp_keeping_nan(sine, -1.0F, 1.0F)) ^ (Uint(rounded) << 31U));
 }
 

@@ -1,1 +1,1 @@
-penumbra_test(shader LAYERS jit)
+penumbra_test(shader LAYERS jit sample)

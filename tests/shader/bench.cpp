@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <random>
 #include <stdexcept>
 #include <utility>
@@ -81,12 +82,22 @@ std::string Backend::name() const {
          (shortcuts ? "" : " without shortcuts");
 }
 
+uint32_t effort() {
+  const char* text = std::getenv("PENUMBRA_TEST_EFFORT");
+  return text ? std::strtoul(text, nullptr, 10) : 1;
+}
+
+std::vector<Isa> all_isas() {
+  std::vector<Isa> isas{Isa::kSse4, Isa::kAvx2, Isa::kAvx512};
+  std::erase_if(isas, [](Isa isa) { return isa > best_isa(); });
+  return isas;
+}
+
 std::vector<Backend> all_backends() {
   std::vector<Backend> backends;
-  for (const Isa isa : {Isa::kSse4, Isa::kAvx2, Isa::kAvx512})
+  for (const Isa isa : all_isas())
     for (const bool compiled : {false, true})
-      for (const bool shortcuts : {false, true})
-        if (isa <= best_isa()) backends.push_back({isa, compiled, shortcuts});
+      for (const bool shortcuts : {false, true}) backends.push_back({isa, compiled, shortcuts});
   return backends;
 }
 

@@ -41,6 +41,10 @@ struct Backend {
   [[nodiscard]] std::string name() const;
 };
 
+// PENUMBRA_TEST_EFFORT, which multiplies the number of random cases.
+uint32_t effort();
+
+std::vector<Isa> all_isas();
 // Every combination that this build and this CPU can run.
 std::vector<Backend> all_backends();
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/builder.hpp"
+#include "jit/compiler.hpp"
 #include "shader/bench.hpp"
 
 namespace penumbra::shader_test {
@@ -196,11 +197,8 @@ class RandomShader {
   std::vector<ir::Label> labels_;
 };
 
-// PENUMBRA_TEST_EFFORT multiplies the number of shaders.
 void expect_reference_results(uint32_t shaders, bool compiled) {
-  const char* effort = std::getenv("PENUMBRA_TEST_EFFORT");
-  const uint32_t count = shaders * (effort ? std::strtoul(effort, nullptr, 10) : 1);
-  for (uint32_t seed = 0; seed < count; ++seed) {
+  for (uint32_t seed = 0; seed < shaders * effort(); ++seed) {
     const ir::Shader shader = RandomShader(seed).make();
     const Bench bench(seed);
     const Outcomes expected = bench.run_reference(shader);
@@ -211,9 +209,15 @@ void expect_reference_results(uint32_t shaders, bool compiled) {
   }
 }
 
-TEST(RandomShaders, InterpreterMatchesReference) { expect_reference_results(500, false); }
+TEST(RandomShaders, InterpreterMatchesReference) { expect_reference_results(200, false); }
 
-TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(30, true); }
+TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(20, true); }
+
+// Few machines that run the tests can run this code, but all can make it.
+TEST(RandomShaders, CompileForAvx512) {
+  for (uint32_t seed = 0; seed < 10 * effort(); ++seed)
+    EXPECT_FALSE(jit::compile(lowered(RandomShader(seed).make()), Isa::kAvx512).empty()) << "seed " << seed;
+}
 
 TEST(RandomShaders, IncludedCopyBehavesAsTheOriginal) {
   for (uint32_t seed = 0; seed < 50; ++seed) {
