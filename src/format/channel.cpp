@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "format/conversion.hpp"
 #include "format/srgb_curve.hpp"
 
 namespace penumbra::format {
@@ -137,8 +138,7 @@ float key_to_depth(Format format, uint32_t key) {
 uint32_t convert_key(Format from, uint32_t key, Format to) {
   if (from == to) return key;
   if (from == Format::kZ32F || to == Format::kZ32F) return depth_to_key(to, key_to_depth(from, key));
-  const uint64_t from_max = max_of_bits(info(from).bits[0]);
-  return static_cast<uint32_t>((uint64_t{key} * max_of_bits(info(to).bits[0]) + from_max / 2) / from_max);
+  return rescale_unorm(key, info(from).bits[0], info(to).bits[0]);
 }
 
 }  // namespace penumbra::format

@@ -6,10 +6,17 @@
 #include <cstdint>
 
 #include "base/settings.hpp"
+#include "format/channel.hpp"
 #include "format/format.hpp"
 #include "format/texel.hpp"
 
 namespace penumbra::format {
+
+// To the nearest value of `to_bits` bits.
+constexpr uint32_t rescale_unorm(uint32_t value, int from_bits, int to_bits) {
+  const uint64_t from_max = max_of_bits(from_bits);
+  return static_cast<uint32_t>((uint64_t{value} * max_of_bits(to_bits) + from_max / 2) / from_max);
+}
 
 // Here an Info may also describe client pixels: of 3, 6 or 12 bytes, or with 32 normalised bits.
 class Conversion {

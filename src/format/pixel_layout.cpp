@@ -178,6 +178,15 @@ void write_key(Format keys, uint32_t key, uint8_t* pixel) {
   store_element(pixel, keys == Format::kZ24 ? (key << 8) | pixel[0] : key);
 }
 
+// Calls use(convert) with convert_key() for those formats; for the usual pairs, as code that needs no call or division.
+template <class Use>
+void with_key_conversion(Format from, Format to, Use use) {
+  if (from == to) return use([](uint32_t key) { return key; });
+  if (from == Format::kZ24 && to == Format::kZ32) return use([](uint32_t key) { return rescale_unorm(key, 24, 32); });
+  if (from == Format::kZ32 && to == Format::kZ24) return use([](uint32_t key) { return rescale_unorm(key, 32, 24); });
+  use([=](uint32_t key) { return convert_key(from, key, to); });
+}
+
 Conversion conversion_from(const PixelLayout& layout, const Info& to, Swizzle swizzle) {
   if (layout.components == Components::kLuminance || layout.components == Components::kLuminanceAlpha) {
     for (uint8_t& source : swizzle) source = source < 3 ? 0 : source;
@@ -271,11 +280,14 @@ void pixels_to_texels(const PixelLayout& layout, SourceRows pixels, Format forma
       read_each(layout, from, width, [&](const uint8_t* pixel, size_t i) {
         to[i] = static_cast<uint8_t>(read_stencil(layout.type, pixel));
       });
-    } else if (keys != Format::kNone) {
+    } else if (keys == Format::kZ32F) {
       read_each(layout, from, width, [&](const uint8_t* pixel, size_t i) {
-        const uint32_t key = read_key(keys, pixel);
-        store_element(to + 4 * i, keys == Format::kZ32F ? depth_to_key(format, std::bit_cast<float>(key))
-                                                        : convert_key(keys, key, format));
+        store_element(to + 4 * i, depth_to_key(format, load_element<float>(pixel)));
+      });
+    } else if (keys != Format::kNone) {
+      with_key_conversion(keys, format, [&](auto convert) {
+        read_each(layout, from, width,
+                  [=](const uint8_t* pixel, size_t i) { store_element(to + 4 * i, convert(read_key(keys, pixel))); });
       });
     } else {
       read_with(conversion, layout, from, to, storage.bytes, width);
@@ -294,8 +306,10 @@ void texels_to_pixels(Format format, SourceRows texels, const PixelLayout& layou
     if (format == Format::kS8) {
       write_each(layout, to, width, [&](uint8_t* pixel, size_t i) { write_stencil(layout.type, from[i], pixel); });
     } else if (keys != Format::kNone) {
-      write_each(layout, to, width, [&](uint8_t* pixel, size_t i) {
-        write_key(keys, convert_key(format, load_element<uint32_t>(from + 4 * i), keys), pixel);
+      with_key_conversion(format, keys, [&](auto convert) {
+        write_each(layout, to, width, [=](uint8_t* pixel, size_t i) {
+          write_key(keys, convert(load_element<uint32_t>(from + 4 * i)), pixel);
+        });
       });
     } else {
       write_unswapped(layout, to, width, [&](uint8_t* row) { conversion.run(from, row, width); });
