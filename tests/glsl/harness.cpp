@@ -1,0 +1,77 @@
+#include "glsl/harness.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "ir/call_memory.hpp"
+#include "ir/interpreter.hpp"
+
+namespace penumbra::glsl_test {
+namespace {
+
+Source source_of(ir::Stage stage, std::string_view text) {
+  return {stage, (text.starts_with('#') ? "" : "#version 330\n") + std::string(text)};
+}
+
+}  // namespace
+
+Source vertex(std::string_view text) { return source_of(ir::Stage::kVertex, text); }
+Source geometry(std::string_view text) { return source_of(ir::Stage::kGeometry, text); }
+Source fragment(std::string_view text) { return source_of(ir::Stage::kFragment, text); }
+
+glsl::LinkResult build(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
+  std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
+  for (const auto& [stage, text] : sources) {
+    const glsl::CompileResult compiled = glsl::compile(text, stage, options.api);
+    if (!compiled.shader) return {nullptr, compiled.log};
+    shaders.push_back(compiled.shader);
+  }
+  return glsl::link(shaders, options);
+}
+
+glsl::Program built(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
+  const glsl::LinkResult linked = build(sources, options);
+  if (!linked.program) throw std::runtime_error(linked.log + sources[0].text.substr(0, 2000));
+  return *linked.program;
+}
+
+const glsl::Uniform& uniform(const glsl::Program& program, std::string_view name) {
+  const auto found = std::ranges::find(program.uniforms, name, &glsl::Uniform::name);
+  if (found == program.uniforms.end()) throw std::runtime_error("no uniform " + std::string(name));
+  return *found;
+}
+
+Runner::Runner(const std::vector<Source>& sources) : program_(built(sources, {.feedback_varyings = {"result"}})) {}
+
+Runner& Runner::set(std::string_view name, const Words& words) {
+  for (const glsl::Uniform& active : program_.uniforms) {
+    if (active.name == name) std::ranges::copy(words, program_.default_block.begin() + active.word_offset);
+  }
+  return *this;
+}
+
+Runner& Runner::bind_block(Words words) {
+  block_ = std::move(words);
+  return *this;
+}
+
+Words Runner::run() const {
+  using namespace ir;  // For PENUMBRA_FOR_ISA.
+  const Program code = lower(*program_.shader(Stage::kVertex), program_.feedback[0].slots, true);
+  const std::vector<Row> inputs(code.input_rows());
+  std::vector<Row> outputs(code.output_rows());
+  const std::vector<UniformBlock> bound(kMaxUniformBlocks, {block_.data(), static_cast<uint32_t>(block_.size())});
+  const PaddedBlocks blocks(code, bound.data());
+  LaneBits lanes = 1;
+  const Script script = make_script(code);
+  WorkingRows memory(script.rows);
+  const Invocation invocation{inputs.data(), outputs.data(), &lanes, 1, program_.default_block.data(),
+                              blocks.data(), nullptr};
+  PENUMBRA_FOR_ISA(interpret)(code, script, invocation, memory.data());
+  Words words;
+  for (const Row& row : outputs) words.push_back(row.bits[0]);
+  return words;
+}
+
+}  // namespace penumbra::glsl_test
