@@ -5,6 +5,7 @@
 
 #include <immintrin.h>
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -214,11 +215,24 @@ PENUMBRA_INLINE V gather(const void* base, VInt index) {
 #endif
 }
 
+// For each byte, the numbers of its set bits, ascending, a byte each.
+inline constexpr auto kSetBits = [] {
+  std::array<uint64_t, 256> table{};
+  for (uint32_t byte = 1; byte < table.size(); ++byte) table[byte] = table[byte & (byte - 1)] << 8 | __builtin_ctz(byte);
+  return table;
+}();
+
 // Writes the chosen lanes next to each other and returns their number. May write all 64 bytes.
 template <class V>
 PENUMBRA_INLINE int store_chosen(void* to, V value, LaneBits chosen) {
 #if defined(__AVX512F__)
   store(to, _mm512_maskz_compress_epi32(chosen, bit_cast<__m512i>(value)));  // The memory form is slow on Zen 4.
+#elif defined(__AVX2__)
+  const auto pack = [](auto half, uint32_t bits) {
+    return _mm256_permutevar8x32_epi32(bit_cast<__m256i>(half), _mm256_cvtepu8_epi32(_mm_loadu_si64(&kSetBits[bits])));
+  };
+  store(to, pack(value.lo, chosen & 0xFF));
+  store(static_cast<int32_t*>(to) + __builtin_popcount(chosen & 0xFF), pack(value.hi, chosen >> 8));
 #else
   auto* next = static_cast<char*>(to);
   for (uint32_t left = chosen; left; left &= left - 1, next += 4) store(next, value[__builtin_ctz(left)]);

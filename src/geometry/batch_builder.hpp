@@ -27,7 +27,7 @@ inline int64_t doubled_area(const ScreenVertex& a, const ScreenVertex& b, const 
 class BatchBuilder {
  public:
   // What `make_room` promises. A triangle counts once for each tile.
-  static constexpr uint32_t kVertexRoom = 512, kTriangleRoom = 2048;
+  static constexpr uint32_t kVertexRoom = 3072, kTriangleRoom = 4096 + kLanes;
   static constexpr uint32_t kMaxVertices = 16384;
 
   // Arrays for a producer to fill in place, from the counts on. Their varyings are shaded when the batch closes.
@@ -58,7 +58,7 @@ class BatchBuilder {
   // Returns where its varyings go, which lasts until the next vertex is added.
   float* add_vertex(const ScreenVertex& vertex);
 
-  // The index of the draw, for Triangle::draw_and_flags. The draw must have added vertices to this batch.
+  // The index of the draw, for Triangle::draw_and_flags. The draw must have committed vertices, if only 0, to this batch.
   [[nodiscard]] uint16_t draw_index() const { return static_cast<uint16_t>(draws_.size() - 1); }
   [[nodiscard]] Triangle* next_triangle() { return triangles_.data() + triangle_count_; }
   // Those from next_triangle() on, which may be none.

@@ -56,7 +56,7 @@ class DrawCutter {
   // The job must have room.
   void cut_slice_for(SlicedJob& job) {
     const uint64_t room = (kWorkInJob - job.work + work_of_primitive_ - 1) / work_of_primitive_;
-    Slice slice{draw_, topology_.get(), nullptr, instance_, 1, primitive_, primitives_ - primitive_};
+    Slice slice{draw_, topology_.get(), instance_, 1, primitive_, primitives_ - primitive_};
     // The stipple's counter runs along a whole strip.
     if (!draw_->setup->state->primitive.line_stipple) {
       const uint32_t step = kPrimitivesInPart / work_of_primitive_;

@@ -7,6 +7,7 @@
 #include "base/simd.hpp"
 #include "geometry/program.hpp"
 #include "geometry/view.hpp"
+#include "pipeline/target.hpp"
 
 namespace penumbra::geometry::PENUMBRA_ISA {
 
@@ -56,7 +57,7 @@ PENUMBRA_INLINE VInt outcodes(const View& view, const ClipVectors& clip, const R
 }
 
 // A quicker test for most of the lanes whose outcodes have no bits but the view planes'.
-PENUMBRA_INLINE LaneBits surely_unclipped(const View& view, const ClipVectors& clip, const Row* rows) {
+PENUMBRA_INLINE VInt surely_unclipped(const View& view, const ClipVectors& clip, const Row* rows) {
   const VFloat reach = view.inner_guard * clip.w;
   VInt inside = (clip.w >= kSmallestW) & (clip.w < 1 / kSmallestW) & (abs(clip.x) < reach) & (abs(clip.y) < reach);
   inside &=
@@ -65,7 +66,7 @@ PENUMBRA_INLINE LaneBits surely_unclipped(const View& view, const ClipVectors& c
     const auto distance = load<VFloat>(&rows[view.setup->program->placement_rows.clip_distances[__builtin_ctz(left)]]);
     inside &= (distance >= 0.0F) & (distance < __builtin_inff());
   }
-  return lane_bits(inside);
+  return inside;
 }
 
 // Lanes: one triangle each.
@@ -76,6 +77,7 @@ struct TriangleVectors {
 struct CullResult {
   LaneBits alive;
   VInt clockwise;
+  VInt low_x, low_y, high_x, high_y;
   VInt x0, y0, x1, y1;  // The cells that may be covered.
 };
 
@@ -84,7 +86,7 @@ struct CullResult {
 PENUMBRA_INLINE CullResult cull(const View& view, const TriangleVectors& t, LaneBits wanted) {
   const VInt low_x = min(min(t.x[0], t.x[1]), t.x[2]), high_x = max(max(t.x[0], t.x[1]), t.x[2]);
   const VInt low_y = min(min(t.y[0], t.y[1]), t.y[2]), high_y = max(max(t.y[0], t.y[1]), t.y[2]);
-  CullResult result;
+  CullResult result{.low_x = low_x, .low_y = low_y, .high_x = high_x, .high_y = high_y};
   result.x0 = max(view.grid.cell(low_x), VInt(view.polygon_cells.x0));
   result.y0 = max(view.grid.cell(low_y), VInt(view.polygon_cells.y0));
   result.x1 = min(view.grid.cell(high_x), VInt(view.polygon_cells.x1));

@@ -82,6 +82,12 @@ uint32_t primitive_count(pipeline::Primitive mode, uint32_t indices) {
   return 0;
 }
 
+uint32_t first_vertex_id(const Draw& draw) {
+  uint32_t index = 0;
+  if (draw.indices) std::memcpy(&index, draw.indices->data() + draw.call.index_offset, draw.call.index_size);
+  return index + static_cast<uint32_t>(draw.call.base_vertex);
+}
+
 std::shared_ptr<const Topology> find_restarts(const Draw& draw) {
   if (!draw.indices || !draw.call.restart) return nullptr;
   if (draw.call.index_size == 1) return split_at_restarts<uint8_t>(draw);

@@ -28,6 +28,8 @@ constexpr int drawn_corner_count(pipeline::Primitive mode) {
 }
 
 uint32_t primitive_count(pipeline::Primitive mode, uint32_t indices);
+// Of a draw that has indices or vertices. It may be the restart index.
+uint32_t first_vertex_id(const Draw& draw);
 
 // The indices between two restarts.
 struct Segment {
@@ -43,16 +45,13 @@ struct Topology {
 // Null if the draw never restarts.
 std::shared_ptr<const Topology> find_restarts(const Draw& draw);
 
-class Mesh;
-
 // Large draws are cut at multiples of this.
-inline constexpr uint32_t kPrimitivesInPart = 2048;
+inline constexpr uint32_t kPrimitivesInPart = 4096;
 
 // The work of a job on one draw: the same primitives of some instances, or some primitives of one.
 struct Slice {
   const Draw* draw = nullptr;
   const Topology* topology = nullptr;  // Null if the draw never restarts.
-  Mesh* mesh = nullptr;                // May be null.
   uint32_t first_instance = 0, instance_count = 0;
   uint32_t first_primitive = 0, primitive_count = 0;
 };

@@ -58,7 +58,8 @@ inline const Stream* stream_of(const Draw& draw, uint8_t attribute) {
 
 class VertexShading {
  public:
-  // The result lasts until the next call.
+  // Results last until the next call.
+  VertexRows fetch(const VertexKernel& kernel, const Draw& draw, VertexIds ids);
   VertexRows run(const VertexKernel& kernel, const Draw& draw, VertexIds ids);
 
  private:

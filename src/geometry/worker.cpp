@@ -8,15 +8,29 @@
 #include "geometry/assembler.hpp"
 #include "geometry/feedback.hpp"
 #include "geometry/geometry_shading.hpp"
-#include "geometry/plain_triangles.hpp"
+#include "geometry/cluster_placement.hpp"
+#include "geometry/mesh.hpp"
+#include "geometry/sieve.hpp"
 #include "geometry/primitive_stage.hpp"
 
 namespace penumbra::geometry {
 namespace {
 
-constinit Counter geometry_time{"geometry: nanoseconds"};
+
 constinit Counter primitives_in{"geometry: primitives"};
 constinit Counter general_primitives{"geometry: primitives on the general path"};
+
+constinit Counter sieve_candidates{"geometry: triangles tested in full"};
+constinit Counter sieve_survivors{"geometry: triangles that survive"};
+
+// A smaller draw looks for its mesh only when it repeats the draw before, and then only once.
+constexpr uint32_t kTrianglesWorthLookUp = 64;
+// The instances of a smaller mesh share vectors in chunks, which clusters cannot.
+constexpr uint32_t kTrianglesWorthOwnVectors = 32;
+
+bool has_same_triangles(const Draw& a, const Draw& b) {
+  return a.setup == b.setup && a.streams.data() == b.streams.data() && a.indices == b.indices && a.call == b.call;
+}
 
 class Worker {
  public:
@@ -25,9 +39,11 @@ class Worker {
     captured_ = results ? results->captured : nullptr;
     feeds_back_ = results && has_feedback(*results);
     view_.setup = nullptr;
+    mesh_draw_ = nullptr;
     builder_.start(output);
     for (const Slice& slice : slices) run_slice(slice);
     builder_.finish();
+    mesh_ = nullptr;
   }
 
  private:
@@ -48,43 +64,110 @@ class Worker {
     if (program_->geometry.code) return run_geometry_shader(slice);
     if (results_) results_->primitives_generated += count;
     if (!draws_ && !feeds_back_) return;
-    for (Assembler assembler(slice, {}); assembler.fill(chunk_);) {
-      if (feeds_back_)
-        feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(),
-                        *results_);
-      if (draws_) draw_chunk();
+    if (is_plain_ && !feeds_back_ && find_mesh(slice))
+      draw_mesh(slice);
+    else
+      run_chunks(slice);
+  }
+
+  bool find_mesh(const Slice& slice) {
+    const bool repeats = mesh_draw_ && has_same_triangles(*mesh_draw_, *draw_);
+    mesh_draw_ = draw_;
+    if (repeats && has_looked_up_) return mesh_ != nullptr;
+    const uint32_t triangles = slice.first_primitive + slice.primitive_count;
+    has_looked_up_ = draw_->call.instances > 1 ? triangles >= kTrianglesWorthOwnVectors : repeats || triangles >= kTrianglesWorthLookUp;
+    if (!has_looked_up_) return false;
+    fixed_rows_ = FixedRows(*draw_);
+    mesh_ = fixed_rows_.count ? Mesh::find(*draw_) : nullptr;
+    return mesh_ != nullptr;
+  }
+
+  void draw_mesh(const Slice& slice) {
+    const uint32_t end = slice.first_primitive + slice.primitive_count;
+    for (uint32_t done = 0; done < slice.instance_count; ++done) {
+      Slice part{draw_, slice.topology, slice.first_instance + done, 1, slice.first_primitive};
+      clusters_.begin_instance(*draw_, view_, fixed_rows_, part.first_instance, slice.primitive_count);
+      for (; part.first_primitive < end; part.first_primitive += part.primitive_count) {
+        part.primitive_count = std::min(end - part.first_primitive, kPrimitivesInPart);
+        if (const std::vector<ClusterGroup>* groups = mesh_->clusters(part, fixed_rows_))
+          for (const ClusterGroup& group : *groups) draw_candidates(clusters_.sift(group, sieve_));
+        else
+          run_chunks(part);
+      }
     }
   }
 
-  void draw_chunk() {
-    const VertexRows placements = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
-    if (is_plain_) {
-      const std::array<int, 3> order = provoking_corner_first(*draw_);
-      const PlainTriangles triangles{.placements = placements,
-                                     .ids = chunk_.ids(),
-                                     .corners = {chunk_.corners[order[0]].data(), chunk_.corners[order[1]].data(),
-                                                 chunk_.corners[order[2]].data()},
-                                     .count = chunk_.primitive_count};
-      if (PENUMBRA_FOR_ISA(bin_plain_triangles)(view_, triangles, builder_)) return;
+  void run_chunks(const Slice& slice) {
+    for (Assembler assembler(slice, {}); assembler.fill(chunk_);) {
+      if (feeds_back_)
+        feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_), *results_);
+      if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
     }
-    general_primitives.add(chunk_.primitive_count);
-    if (!primitives_.select(placements, list_chunk())) return;
-    primitives_.draw(primitives_.needs_varyings() ? varying_shading_.run(program_->varying_kernel, *draw_, chunk_.ids())
+  }
+
+  void sift_chunk() {
+    static constexpr std::array<uint16_t, kLanes> kOneCluster{};
+    const VertexRows placements = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
+    PENUMBRA_FOR_ISA(sift_chunk)(view_, placements, chunk_.primitive_count, sieve_);
+    const auto [a, b, c] = provoking_corner_first(*draw_);
+    const std::array<const uint8_t*, 3> corners{chunk_.corners[a].data(), chunk_.corners[b].data(), chunk_.corners[c].data()};
+    draw_candidates({corners, corners, 0, kOneCluster.data(), chunk_.vertex_ids.data(), chunk_.instance_ids.data(), 0});
+  }
+
+  void draw_candidates(const SievedTriangles& triangles) {
+    if (sieve_.candidate_count == 0) return;
+    sieve_candidates.add(sieve_.candidate_count);
+    PENUMBRA_FOR_ISA(sift_candidates)(view_, triangles, sieve_);
+    sieve_survivors.add(sieve_.survivor_count);
+    const uint32_t count = sieve_.survivor_count;
+    for (uint32_t first = 0; first < count;) {
+      uint32_t end = sieve_.needs_general_path ? first : count;
+      while (end < count && !(sieve_.survivors[end] & Sieve::kNeedsGeneralPath)) ++end;
+      if (end > first) PENUMBRA_FOR_ISA(bin_survivors)(view_, triangles, sieve_, first, end, builder_);
+      first = end < count ? draw_clipped_survivors(triangles, end) : count;
+    }
+  }
+
+  // Takes those from `first` on that need the general path, and returns where it stopped.
+  uint32_t draw_clipped_survivors(const SievedTriangles& triangles, uint32_t first) {
+    Chunk& chunk = clipped_chunk_;
+    chunk.vertex_count = chunk.primitive_count = 0;
+    const std::array<int, 3> order = provoking_corner_first(*draw_);
+    for (; first < sieve_.survivor_count && (sieve_.survivors[first] & Sieve::kNeedsGeneralPath) &&
+           chunk.vertex_count + 3 <= Chunk::kMaxVertices; ++first) {
+      for (int k = 0; k < 3; ++k) {
+        const uint32_t vertex = triangles.vertex(sieve_.survivors[first] & Sieve::kNumber, k);
+        chunk.vertex_ids[chunk.vertex_count] = triangles.vertex_ids[vertex];
+        chunk.instance_ids[chunk.vertex_count] = triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
+        chunk.corners[order[k]][chunk.primitive_count] = static_cast<uint8_t>(chunk.vertex_count++);
+      }
+      chunk.primitive_ids[chunk.primitive_count] = 0;  // No shader on the short path reads it.
+      chunk.flags[chunk.primitive_count++] = kAllEdges;
+    }
+    chunk.pad(corner_count(draw_->call.primitive));
+    draw_in_general(chunk);
+    return first;
+  }
+
+  void draw_in_general(const Chunk& chunk) {
+    general_primitives.add(chunk.primitive_count);
+    if (!primitives_.select(shading_.run(program_->placement_kernel, *draw_, chunk.ids()), list_chunk(chunk))) return;
+    primitives_.draw(primitives_.needs_varyings() ? varying_shading_.run(program_->varying_kernel, *draw_, chunk.ids())
                                                   : VertexRows());
   }
 
-  PrimitiveList list_chunk() {
+  PrimitiveList list_chunk(const Chunk& chunk) {
     using enum pipeline::Primitive;
     const pipeline::Primitive mode = draw_->call.primitive;
     PrimitiveList list{.corner_count = drawn_corner_count(mode),
-                       .count = chunk_.primitive_count,
-                       .flags = chunk_.flags.data(),
-                       .ids = chunk_.primitive_ids.data(),
+                       .count = chunk.primitive_count,
+                       .flags = chunk.flags.data(),
+                       .ids = chunk.primitive_ids.data(),
                        .obeys_edge_flags = mode == kTriangles || mode == kQuads || mode == kPolygon,
                        .is_consecutive = !draw_->indices && (mode == kPoints || mode == kLines || mode == kTriangles)};
     const std::array<int, 3> order = drawn_corners(mode);
     for (int k = 0; k < list.corner_count; ++k) {
-      std::copy_n(chunk_.corners[order[k]].data(), list.count + kLanes, wide_corners_[k].data());
+      std::copy_n(chunk.corners[order[k]].data(), list.count + kLanes, wide_corners_[k].data());
       list.corners[k] = wide_corners_[k].data();
     }
     return list;
@@ -111,7 +194,14 @@ class Worker {
   View view_;
   bool feeds_back_ = false, draws_ = false, is_plain_ = false;
 
-  Chunk chunk_;
+  const Draw* mesh_draw_ = nullptr;  // The last that might have had a mesh.
+  bool has_looked_up_ = false;
+  std::shared_ptr<Mesh> mesh_;
+  FixedRows fixed_rows_;
+  ClusterPlacement clusters_;
+  Sieve sieve_;
+
+  Chunk chunk_, clipped_chunk_;
   std::array<std::array<uint16_t, Chunk::kMaxPrimitives + kLanes>, 3> wide_corners_;
   VertexShading shading_, varying_shading_;
   GeometryShading geometry_shading_;
@@ -123,7 +213,6 @@ class Worker {
 }  // namespace
 
 void run_slices(std::span<const Slice> slices, pipeline::DrawResults* results, BatchList& output) {
-  const ScopedTimer timer(geometry_time);
   thread_scratch<Worker>().run(slices, results, output);
 }
 

@@ -9,8 +9,9 @@
 #include "ir/slots.hpp"
 
 namespace penumbra::ir {
+struct Program;
 struct Shader;
-}
+}  // namespace penumbra::ir
 
 namespace penumbra::jit {
 
@@ -26,6 +27,8 @@ class Kernel {
   // Those of the wanted slots that the shader writes, in the order asked. Row i of a vector's outputs is outputs()[i].
   [[nodiscard]] std::span<const ir::Slot> outputs() const { return outputs_; }
   [[nodiscard]] const ir::Facts& facts() const { return facts_; }
+  // What it computes, for a stage that reasons about its results.
+  [[nodiscard]] virtual const ir::Program& program() const = 0;
 
   // From any thread, inside a FloatEnvironment. Work on uniforms alone is done once a call, so pass many vectors.
   // Inputs and outputs must not overlap. Throws std::bad_alloc.

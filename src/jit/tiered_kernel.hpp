@@ -18,6 +18,7 @@ class TieredKernel final : public Kernel {
   explicit TieredKernel(ir::Program program);
 
   void run(const ir::Invocation& invocation) const override;
+  [[nodiscard]] const ir::Program& program() const override { return program_; }
 
   // Returns with the machine code in place, if there can be any. Call it before the first run.
   void compile_now() const;

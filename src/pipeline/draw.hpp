@@ -111,6 +111,8 @@ struct DrawCall {
   uint32_t instances = 1;
   int32_t base_vertex = 0;  // Added to each index; without indices, the first vertex.
   size_t index_offset = 0;  // In bytes. Indices past the end of their buffer are not drawn.
+
+  bool operator==(const DrawCall&) const = default;
 };
 
 // A clipped primitive in window coordinates, for selection and feedback modes.
