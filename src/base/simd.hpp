@@ -218,7 +218,8 @@ PENUMBRA_INLINE V gather(const void* base, VInt index) {
 // For each byte, the numbers of its set bits, ascending, a byte each.
 inline constexpr auto kSetBits = [] {
   std::array<uint64_t, 256> table{};
-  for (uint32_t byte = 1; byte < table.size(); ++byte) table[byte] = table[byte & (byte - 1)] << 8 | __builtin_ctz(byte);
+  for (uint32_t byte = 1; byte < table.size(); ++byte)
+    table[byte] = table[byte & (byte - 1)] << 8 | __builtin_ctz(byte);
   return table;
 }();
 

@@ -22,7 +22,8 @@ void write_clip_distances(Emitter& emitter, unsigned planes, bool has_clip_verte
 }
 
 void saturate_written(Emitter& emitter, ir::Slot first, int count) {
-  for (ir::Slot at = first; at < first + count; ++at) {
+  const auto end = static_cast<ir::Slot>(first + count);
+  for (ir::Slot at = first; at < end; ++at) {
     if (emitter.writes(at)) emitter.set_output(at, ir::saturate(Float(emitter.output(at))));
   }
 }

@@ -34,12 +34,15 @@ class Boxes {
   // The same for form - ratio * w.
   [[nodiscard]] PENUMBRA_INLINE VFloat radius(const AffineForm& form, VFloat ratio, const AffineForm& w) const {
     VFloat sum = error(form) + abs(ratio) * error(w);
-    for (size_t axis = 0; axis < kBoxAxes; ++axis) sum += abs(form.factors[axis] - ratio * w.factors[axis]) * half_extent(axis);
+    for (size_t axis = 0; axis < kBoxAxes; ++axis)
+      sum += abs(form.factors[axis] - ratio * w.factors[axis]) * half_extent(axis);
     return sum;
   }
 
  private:
-  [[nodiscard]] PENUMBRA_INLINE VFloat half_extent(size_t axis) const { return load<VFloat>(&group_.half_extents[axis]); }
+  [[nodiscard]] PENUMBRA_INLINE VFloat half_extent(size_t axis) const {
+    return load<VFloat>(&group_.half_extents[axis]);
+  }
 
   const ClusterGroup& group_;
 };

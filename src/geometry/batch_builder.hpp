@@ -58,7 +58,8 @@ class BatchBuilder {
   // Returns where its varyings go, which lasts until the next vertex is added.
   float* add_vertex(const ScreenVertex& vertex);
 
-  // The index of the draw, for Triangle::draw_and_flags. The draw must have committed vertices, if only 0, to this batch.
+  // The index of the draw, for Triangle::draw_and_flags. The draw must have committed vertices, if only 0, to this
+  // batch.
   [[nodiscard]] uint16_t draw_index() const { return static_cast<uint16_t>(draws_.size() - 1); }
   [[nodiscard]] Triangle* next_triangle() { return triangles_.data() + triangle_count_; }
   // Those from next_triangle() on, which may be none.

@@ -13,7 +13,8 @@ namespace penumbra::geometry {
 class ClusterPlacement {
  public:
   // The arguments must last while groups are sifted. Boxes pay only if there are many `triangles`.
-  void begin_instance(const Draw& draw, const View& view, const FixedRows& fixed, uint32_t instance, uint32_t triangles);
+  void begin_instance(const Draw& draw, const View& view, const FixedRows& fixed, uint32_t instance,
+                      uint32_t triangles);
   // Leaves the candidates in the sieve.
   SievedTriangles sift(const ClusterGroup& group, Sieve& sieve);
 

@@ -52,7 +52,8 @@ class ClusterMaker {
       Row hash{};
       for (const RowIndex row : fixed_)
         for (int lane = 0; lane < kLanes; ++lane)
-          hash.bits[lane] = (std::rotl(hash.bits[lane], 13) ^ inputs.rows[v * inputs.stride + row].bits[lane]) * 0x9E3779B1;
+          hash.bits[lane] =
+              (std::rotl(hash.bits[lane], 13) ^ inputs.rows[v * inputs.stride + row].bits[lane]) * 0x9E3779B1;
       std::memcpy(&hashes_[size_t{v} * kLanes], &hash, sizeof hash);
     }
   }
@@ -97,7 +98,8 @@ class ClusterMaker {
       if (i < kBoxAxes) bound_axis(i);
       std::fill(points_[i].begin() + point_count_, points_[i].end(), points_[i][point_count_ - 1]);
       for (size_t v = 0; v < vectors; ++v)
-        std::memcpy(&rows_[(group_.first_vectors[cluster] + v) * fixed_.size() + i], &points_[i][v * kLanes], sizeof(Row));
+        std::memcpy(&rows_[(group_.first_vectors[cluster] + v) * fixed_.size() + i], &points_[i][v * kLanes],
+                    sizeof(Row));
     }
     group_.triangle_counts[cluster] = static_cast<uint8_t>(triangle_count_);
     group_.first_vectors[cluster + 1] = static_cast<uint8_t>(group_.first_vectors[cluster] + vectors);
@@ -162,7 +164,8 @@ std::vector<ClusterGroup> make_clusters(const Slice& slice, const FixedRows& fix
   VertexShading shading;
   Chunk chunk;
   for (Assembler assembler(slice, {}); assembler.fill(chunk);)
-    maker->add(chunk, shading.fetch(draw.setup->program->placement_kernel, draw, chunk.ids()), provoking_corner_first(draw));
+    maker->add(chunk, shading.fetch(draw.setup->program->placement_kernel, draw, chunk.ids()),
+               provoking_corner_first(draw));
   return maker->finish();
 }
 

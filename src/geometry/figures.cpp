@@ -173,7 +173,7 @@ void FigureWriter::aliased_line(const Line& line) {
   const auto oriented = [&](int32_t a, int32_t b) { return x_is_major ? Subpixel{a, b} : Subpixel{b, a}; };
   const Subpixel a = oriented(from.x_subpixel, from.y_subpixel), b = oriented(to.x_subpixel, to.y_subpixel);
   const int direction = b.x > a.x ? 1 : -1;
-  const auto width = static_cast<int>(limit_size(state_->line_width, 1, kWidestSize) + 0.5F);
+  const auto width = static_cast<int>(std::lround(limit_size(state_->line_width, 1, kWidestSize)));
   const int32_t lowest_fragment = (width - 1) * kHalfPixel;
   const int first_pixel = first_pixel_ahead(a.x, a.y - lowest_fragment, x_is_major, direction);
   const int steps = direction * (first_pixel_ahead(b.x, b.y - lowest_fragment, x_is_major, direction) - first_pixel);

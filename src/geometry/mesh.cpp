@@ -63,8 +63,13 @@ resource::BufferStorage* make_key(const Draw& draw, MeshKey& key) {
   const auto modes = std::array<uint8_t, 4>{
       static_cast<uint8_t>(call.primitive), call.index_size, call.restart,
       static_cast<uint8_t>(draw.setup->state->primitive.first_vertex_provokes | (kernel.vertex_id != kAbsent) << 1)};
-  key = {{}, draw.indices ? draw.indices->version() : 0, call.index_offset, call.count, call.restart_index,
-         call.base_vertex, std::bit_cast<uint32_t>(modes)};
+  key = {{},
+         draw.indices ? draw.indices->version() : 0,
+         call.index_offset,
+         call.count,
+         call.restart_index,
+         call.base_vertex,
+         std::bit_cast<uint32_t>(modes)};
 
   resource::BufferStorage* keeper = nullptr;
   size_t count = 0;

@@ -54,7 +54,8 @@ struct Sieve {
 PENUMBRA_DECLARE_PER_ISA(void sift_clusters(const View& view, const ClusterGroup& group, uint32_t first, uint32_t end,
                                             const VertexRows& placements, Sieve& sieve))
 // Projects a chunk's vertices, and makes all its triangles the candidates.
-PENUMBRA_DECLARE_PER_ISA(void sift_chunk(const View& view, const VertexRows& placements, uint32_t triangles, Sieve& sieve))
+PENUMBRA_DECLARE_PER_ISA(void sift_chunk(const View& view, const VertexRows& placements, uint32_t triangles,
+                                         Sieve& sieve))
 // Takes all the candidates, and leaves the survivors.
 PENUMBRA_DECLARE_PER_ISA(void sift_candidates(const View& view, const SievedTriangles& triangles, Sieve& sieve))
 // None of those from `first` to `end` may need the general path.

@@ -24,17 +24,18 @@ PENUMBRA_INLINE VInt project_points(const View& view, const Row* rows, RowIndex 
 }
 
 // Lanes: one triangle of a cluster each.
-using ClusterBytes = Vector<int8_t, kClusterSize>;
-using PointBytes = Vector<int8_t>;
+using ClusterBytes = Vector<char, kClusterSize>;
+using PointBytes = Vector<char>;
 
 // For each point of a cluster, its cell along one axis, counted from the first point's.
 class CellTable {
  public:
-  static constexpr int8_t kFar = 127;  // Or its negative: too far to tell, or outside.
+  static constexpr char kFar = 127;  // Or its negative: too far to tell, or outside.
 
   PENUMBRA_INLINE void set(size_t vector, VInt cells, VInt outside) {
     if (vector == 0) origin_ = cells[0];
-    const auto bytes = convert<PointBytes>(clamp(select(outside, VInt(kFar), cells - origin_), VInt(INT8_MIN), VInt(INT8_MAX)));
+    const auto bytes =
+        convert<PointBytes>(clamp(select(outside, VInt(kFar), cells - origin_), VInt(INT8_MIN), VInt(INT8_MAX)));
     differences_[vector] = bytes ^ previous_;
     previous_ = bytes;
   }
@@ -42,7 +43,7 @@ class CellTable {
   // Whether the three corners may lie in different cells.
   [[nodiscard]] PENUMBRA_INLINE ClusterBytes spans_line(const ClusterBytes* corners) const {
     const ClusterBytes a = look_up(corners[0]), b = look_up(corners[1]), c = look_up(corners[2]);
-    return (a != b) | (a != c) | (a == kFar) | (a == static_cast<int8_t>(~kFar));
+    return (a != b) | (a != c) | (a == kFar) | (a == static_cast<char>(~kFar));
   }
 
  private:
@@ -54,7 +55,7 @@ class CellTable {
       const PointBytes* const table = &differences_[vector];
       cells ^= by_native_parts<ClusterBytes, NativeInt>(
           [](NativeInt bytes, NativeInt index) { return PENUMBRA_NATIVE(shuffle_epi8)(bytes, index); },
-          load_quarters(table, table, table, table), ClusterBytes(points - static_cast<int8_t>(vector * kLanes)));
+          load_quarters(table, table, table, table), ClusterBytes(points - static_cast<char>(vector * kLanes)));
     }
     return cells;
   }
@@ -148,7 +149,8 @@ PENUMBRA_INLINE void sift_all(const View& view, const SievedTriangles& source, S
       any_clipped |= clipped &= ~wholly_outside(t);
     const LaneBits alive = clipped | (culled.alive & ~lane_bits(misses_all_samples<kIsMultisampled>(view, t, culled)));
 
-    const VInt survivors = convert<VInt>(load<Vector<uint16_t>>(numbers)) | (culled.clockwise & static_cast<int>(Sieve::kClockwise)) |
+    const VInt survivors = convert<VInt>(load<Vector<uint16_t>>(numbers)) |
+                           (culled.clockwise & static_cast<int>(Sieve::kClockwise)) |
                            (has_outside & static_cast<int>(Sieve::kNeedsGeneralPath));
     const VInt tiles = grid.tile(culled.x0) | grid.tile(culled.y0) << 8 | grid.tile(culled.x1 - 1) << 16 |
                        grid.tile(culled.y1 - 1) << 24;
@@ -169,7 +171,8 @@ void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t 
   const Row* rows = placements.rows;
   uint16_t* candidates = &sieve.candidates[sieve.candidate_count];
   for (uint32_t cluster = first; cluster < end; ++cluster) {
-    const uint32_t base = cluster * kClusterSize, vectors = group.first_vectors[cluster + 1] - group.first_vectors[cluster];
+    const uint32_t base = cluster * kClusterSize,
+                   vectors = group.first_vectors[cluster + 1] - group.first_vectors[cluster];
     CellTable columns, lines;
     for (size_t vector = 0; vector < vectors; ++vector, rows += placements.stride) {
       WindowVectors window;
@@ -179,8 +182,10 @@ void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t 
     }
     const ClusterBytes points[3] = {load<ClusterBytes>(corners[0] + base), load<ClusterBytes>(corners[1] + base),
                                     load<ClusterBytes>(corners[2] + base)};
-    const auto spanning = bit_cast<uint64_t>(convert<Vector<bool, kClusterSize>>((columns.spans_line(points) & lines.spans_line(points)) < 0));
-    candidates = append_set_bits(spanning & ~uint64_t{0} >> (kClusterSize - group.triangle_counts[cluster]), base, candidates);
+    const auto spanning = bit_cast<uint64_t>(
+        convert<Vector<bool, kClusterSize>>((columns.spans_line(points) & lines.spans_line(points)) < 0));
+    candidates =
+        append_set_bits(spanning & ~uint64_t{0} >> (kClusterSize - group.triangle_counts[cluster]), base, candidates);
   }
   sieve.candidate_count = candidates - sieve.candidates.data();
 }
@@ -190,7 +195,8 @@ void sift_chunk(const View& shared_view, const VertexRows& placements, uint32_t 
   const RowIndex position = view.setup->program->placement_rows.position[0];
   for (size_t vector = 0; vector < placements.vectors(); ++vector) {
     WindowVectors window;
-    project_points(view, placements.rows + vector * placements.stride, position, &sieve.points[vector * kLanes], window);
+    project_points(view, placements.rows + vector * placements.stride, position, &sieve.points[vector * kLanes],
+                   window);
   }
   for (uint32_t first = 0; first < triangles; first += kLanes)
     store(&sieve.candidates[first], convert<Vector<uint16_t>>(kLaneIndex + static_cast<int>(first)));

@@ -15,7 +15,8 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
                                         std::span<const uint32_t> survivors, BatchBuilder& builder, Triangle* made) {
   const SievedTriangles triangles = source;
   const uint32_t first_serial = sieve.first_serial, to_batch = builder.vertex_count() - first_serial;
-  const uint64_t flags = builder.draw_index() | Triangle::kFilled | (view.counter_clockwise_is_front ? 0 : Triangle::kBackFacing);
+  const uint64_t flags =
+      builder.draw_index() | Triangle::kFilled | (view.counter_clockwise_is_front ? 0 : Triangle::kBackFacing);
   uint32_t kept[3 * kGroupSize + 1];  // A point, under its vertex.
   uint32_t next_serial = first_serial;
   for (const uint32_t survivor : survivors) {
@@ -31,7 +32,8 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
       return serial + to_batch;
     };
     const uint64_t first = number(0), second = number(1), third = number(2);
-    const uint32_t others = std::rotl(static_cast<uint32_t>(second | third << 16), static_cast<int>(survivor >> 27 & 16));
+    const uint32_t others =
+        std::rotl(static_cast<uint32_t>(second | third << 16), static_cast<int>(survivor >> 27 & 16));
     static_assert(Sieve::kClockwise >> 16 == Triangle::kBackFacing);
     store(made++, first | uint64_t{others} << 16 | (flags ^ (survivor >> 16)) << 48);
   }
@@ -47,14 +49,16 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
   return count;
 }
 
-void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const uint32_t> boxes, BatchBuilder& builder) {
+void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const uint32_t> boxes,
+                    BatchBuilder& builder) {
   const uint32_t tiles_x = view.setup->tiles_x;
   for (const uint32_t box : boxes) {
     const uint32_t spans = (box >> 16) - (box & 0xFFFF);
     if (spans & ~0x0101U)
       builder.add_triangle(*triangles++, view.polygon_cells, 0);
     else
-      builder.add_small_triangle(*triangles++, (box >> 8 & 0xFF) * tiles_x + (box & 0xFF), tiles_x, spans & 1, spans >> 8);
+      builder.add_small_triangle(*triangles++, (box >> 8 & 0xFF) * tiles_x + (box & 0xFF), tiles_x, spans & 1,
+                                 spans >> 8);
   }
 }
 
@@ -71,8 +75,9 @@ void bin_survivors(const View& view, const SievedTriangles& triangles, Sieve& si
   builder.commit_deferred_vertices(0);
   const std::span survivors(&sieve.survivors[first], end - first);
   Triangle made[kGroupSize + kLanes];
-  const uint32_t vertices = builder.varying_count() ? make_triangles<true>(view, triangles, sieve, survivors, builder, made)
-                                                    : make_triangles<false>(view, triangles, sieve, survivors, builder, made);
+  const uint32_t vertices = builder.varying_count()
+                                ? make_triangles<true>(view, triangles, sieve, survivors, builder, made)
+                                : make_triangles<false>(view, triangles, sieve, survivors, builder, made);
   sieve.first_serial += vertices;
   builder.commit_deferred_vertices(vertices);
 

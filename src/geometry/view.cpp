@@ -75,7 +75,8 @@ View::View(const Setup& setup) : setup(&setup) {
   grid = grid_for(setup.samples);
   for (int sample = 0; sample < setup.samples; ++sample) {
     const pipeline::SamplePosition position = pipeline::sample_position(setup.samples, sample);
-    for (int row = position.y * setup.samples / pipeline::kSubpixels; row < kLanes; row += setup.samples) sample_x_by_row[row] = position.x;
+    for (int row = position.y * setup.samples / pipeline::kSubpixels; row < kLanes; row += setup.samples)
+      sample_x_by_row[row] = position.x;
   }
   cells = cells_in(setup.bounds, grid);
   polygon_cells = cells_in(setup.bounds.intersection(viewport_rect(viewport, 0)), grid);

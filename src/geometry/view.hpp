@@ -71,9 +71,9 @@ struct View {
 
   SampleGrid grid;
   std::array<int32_t, kLanes> sample_x_by_row{};  // Within its pixel, of the sample on each line of the grid.
-  Rect cells;             // Of the bounds.
-  Rect polygon_cells;     // Of the part of them that is inside the viewport.
-  bool is_empty = false;  // Nothing can reach a sample.
+  Rect cells;                                     // Of the bounds.
+  Rect polygon_cells;                             // Of the part of them that is inside the viewport.
+  bool is_empty = false;                          // Nothing can reach a sample.
 };
 
 }  // namespace penumbra::geometry

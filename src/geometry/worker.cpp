@@ -6,16 +6,15 @@
 #include "base/stats.hpp"
 #include "base/thread_scratch.hpp"
 #include "geometry/assembler.hpp"
+#include "geometry/cluster_placement.hpp"
 #include "geometry/feedback.hpp"
 #include "geometry/geometry_shading.hpp"
-#include "geometry/cluster_placement.hpp"
 #include "geometry/mesh.hpp"
-#include "geometry/sieve.hpp"
 #include "geometry/primitive_stage.hpp"
+#include "geometry/sieve.hpp"
 
 namespace penumbra::geometry {
 namespace {
-
 
 constinit Counter primitives_in{"geometry: primitives"};
 constinit Counter general_primitives{"geometry: primitives on the general path"};
@@ -75,7 +74,8 @@ class Worker {
     mesh_draw_ = draw_;
     if (repeats && has_looked_up_) return mesh_ != nullptr;
     const uint32_t triangles = slice.first_primitive + slice.primitive_count;
-    has_looked_up_ = draw_->call.instances > 1 ? triangles >= kTrianglesWorthOwnVectors : repeats || triangles >= kTrianglesWorthLookUp;
+    has_looked_up_ = draw_->call.instances > 1 ? triangles >= kTrianglesWorthOwnVectors
+                                               : repeats || triangles >= kTrianglesWorthLookUp;
     if (!has_looked_up_) return false;
     fixed_rows_ = FixedRows(*draw_);
     mesh_ = fixed_rows_.count ? Mesh::find(*draw_) : nullptr;
@@ -100,7 +100,8 @@ class Worker {
   void run_chunks(const Slice& slice) {
     for (Assembler assembler(slice, {}); assembler.fill(chunk_);) {
       if (feeds_back_)
-        feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_), *results_);
+        feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_),
+                        *results_);
       if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
     }
   }
@@ -110,7 +111,8 @@ class Worker {
     const VertexRows placements = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
     PENUMBRA_FOR_ISA(sift_chunk)(view_, placements, chunk_.primitive_count, sieve_);
     const auto [a, b, c] = provoking_corner_first(*draw_);
-    const std::array<const uint8_t*, 3> corners{chunk_.corners[a].data(), chunk_.corners[b].data(), chunk_.corners[c].data()};
+    const std::array<const uint8_t*, 3> corners{chunk_.corners[a].data(), chunk_.corners[b].data(),
+                                                chunk_.corners[c].data()};
     draw_candidates({corners, corners, 0, kOneCluster.data(), chunk_.vertex_ids.data(), chunk_.instance_ids.data(), 0});
   }
 
@@ -134,11 +136,13 @@ class Worker {
     chunk.vertex_count = chunk.primitive_count = 0;
     const std::array<int, 3> order = provoking_corner_first(*draw_);
     for (; first < sieve_.survivor_count && (sieve_.survivors[first] & Sieve::kNeedsGeneralPath) &&
-           chunk.vertex_count + 3 <= Chunk::kMaxVertices; ++first) {
+           chunk.vertex_count + 3 <= Chunk::kMaxVertices;
+         ++first) {
       for (int k = 0; k < 3; ++k) {
         const uint32_t vertex = triangles.vertex(sieve_.survivors[first] & Sieve::kNumber, k);
         chunk.vertex_ids[chunk.vertex_count] = triangles.vertex_ids[vertex];
-        chunk.instance_ids[chunk.vertex_count] = triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
+        chunk.instance_ids[chunk.vertex_count] =
+            triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
         chunk.corners[order[k]][chunk.primitive_count] = static_cast<uint8_t>(chunk.vertex_count++);
       }
       chunk.primitive_ids[chunk.primitive_count] = 0;  // No shader on the short path reads it.
