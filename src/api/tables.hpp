@@ -18,7 +18,7 @@ struct Extension {
   state::Gates contexts;
 };
 
-// Every command in the registry. Those that we lack call refuse_unimplemented.
+// Every command in the registry, sorted by name. Those that we lack call refuse_unimplemented.
 std::span<const EntryPoint> entry_points();
 std::span<const Extension> extension_table();
 

@@ -63,6 +63,12 @@ std::byte* Buffer::map(Context& ctx, GLintptr offset, GLsizeiptr length, GLbitfi
   return pointer;
 }
 
+void Buffer::unmap() {
+  // A queued draw may have derived something from the bytes while the program was still writing others.
+  if (mapping_.access & GL_MAP_WRITE_BIT) mapping_.storage->note_write();
+  mapping_ = {};
+}
+
 GLsizeiptr BufferRange::available() const {
   const GLsizeiptr rest = buffer ? std::max<GLsizeiptr>(buffer->size() - offset, 0) : 0;
   return size == 0 ? rest : std::min(size, rest);

@@ -57,7 +57,7 @@ class Buffer : public Object {
   std::byte* overwrite(Context& ctx, GLintptr offset, GLsizeiptr length);
 
   std::byte* map(Context& ctx, GLintptr offset, GLsizeiptr length, GLbitfield access);
-  void unmap() { mapping_ = {}; }
+  void unmap();
 
   // The same for the buffer's whole life.
   [[nodiscard]] const std::shared_ptr<resource::Buffer>& storage() const { return storage_; }

@@ -7,6 +7,7 @@
 
 #include "exec/program.hpp"
 #include "glsl/program.hpp"
+#include "ir/shader.hpp"
 #include "pipeline/draw.hpp"
 
 namespace penumbra::state {
@@ -35,6 +36,14 @@ pipeline::Shaders describe_shaders(const glsl::Program& program) {
   return shaders;
 }
 
+uint32_t find_attributes_read(const ir::Shader* vertex) {
+  uint32_t attributes = 0;
+  for (int word = 0; vertex && word < 4 * ir::kAttributes; ++word) {
+    if (vertex->reads[ir::slot::kAttribute + word]) attributes |= 1U << (word / 4);
+  }
+  return attributes;
+}
+
 }  // namespace
 
 const std::shared_ptr<const exec::Program>& Executable::code() const {
@@ -47,6 +56,7 @@ std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::Pr
   static constinit std::atomic<uint64_t> last_id = 0;
   auto executable = std::make_shared<Executable>();
   executable->id = ++last_id;
+  executable->attributes_read = find_attributes_read(linked->shader(ir::Stage::kVertex).get());
   executable->linked = std::move(linked);
   return executable;
 }

@@ -18,6 +18,7 @@ namespace penumbra::state {
 struct Executable {
   uint64_t id = 0;  // Never 0 and never used again, so it can key a cache.
   std::shared_ptr<const glsl::Program> linked;
+  uint32_t attributes_read = 0;  // A bit for each that the vertex shader reads.
 
   // Its kernels, made at the first draw. It must have a vertex shader.
   [[nodiscard]] const std::shared_ptr<const exec::Program>& code() const;

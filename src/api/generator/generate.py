@@ -20,61 +20,38 @@ def write_if_changed(path: Path, text: str) -> None:
 
 
 def source(header: str, body: str) -> str:
-    return (
-        f'{BANNER}#include "api/{header}"\n\nnamespace penumbra::api {{\n\n{body}\n}}\n'
-    )
+    return f'{BANNER}#include "api/{header}"\n\nnamespace penumbra::api {{\n\n{body}\n}}\n'
 
 
-def choose_servers(
-    commands: dict[str, Command], functions: dict[str, str]
-) -> dict[str, str]:
+def choose_servers(commands: dict[str, Command], functions: dict[str, str]) -> dict[str, str]:
     """Maps each name to the command whose wrapper serves it. An alias with a function of its own serves itself."""
     servers = {}
     for name, command in commands.items():
         has_own_function = bool(command.contexts) and call_for(command).key in functions
-        shares = (
-            command.alias and commands[command.alias].contexts and not has_own_function
-        )
+        shares = command.alias and commands[command.alias].contexts and not has_own_function
         servers[name] = command.alias if command.alias and shares else name
     return servers
 
 
 def shard_source(commands: list[Command], functions: dict[str, str]) -> str:
-    declared = sorted(
-        {line for command in commands for line in declarations(command, functions)}
-    )
+    declared = sorted({line for command in commands for line in declarations(command, functions)})
     return source(
         "wrapper.hpp",
         "".join(declared + [wrapper(command, functions) for command in commands]),
     )
 
 
-def table_source(
-    servers: dict[str, str], absent: list[str], extensions: dict[str, set[str]]
-) -> str:
+def table_source(servers: dict[str, str], absent: list[str], extensions: dict[str, set[str]]) -> str:
     lines = [refusal(name) for name in absent]
-    lines += [
-        f'extern "C" GLintptr {symbol(name)}();\n'
-        for name in sorted(set(servers.values()) - set(absent))
-    ]
+    lines += [f'extern "C" GLintptr {symbol(name)}();\n' for name in sorted(set(servers.values()) - set(absent))]
     lines.append("const EntryPoint kEntryPointRows[] = {\n")
-    lines += [
-        f'  {{"{name}", {symbol(server)}}},\n' for name, server in servers.items()
-    ]
+    lines += [f'  {{"{name}", {symbol(server)}}},\n' for name, server in sorted(servers.items())]
     lines.append("};\nconst Extension kExtensionRows[] = {\n")
     for name, contexts in extensions.items():
-        gates = " | ".join(
-            f"state::{CONTEXT_GATES[context]}"
-            for context in CONTEXTS
-            if context in contexts
-        )
+        gates = " | ".join(f"state::{CONTEXT_GATES[context]}" for context in CONTEXTS if context in contexts)
         lines.append(f'  {{"{name}", {gates}}},\n')
-    lines.append(
-        "};\nstd::span<const EntryPoint> entry_points() { return kEntryPointRows; }\n"
-    )
-    lines.append(
-        "std::span<const Extension> extension_table() { return kExtensionRows; }\n"
-    )
+    lines.append("};\nstd::span<const EntryPoint> entry_points() { return kEntryPointRows; }\n")
+    lines.append("std::span<const Extension> extension_table() { return kExtensionRows; }\n")
     return source("tables.hpp", "".join(lines))
 
 
@@ -82,7 +59,7 @@ def exports_source(servers: dict[str, str]) -> str:
     """Public gl* symbols that jump to the wrappers, for a library that programs link directly."""
     jumps = (
         f'asm(".text\\n.globl {name}\\n.type {name},@function\\n{name}: jmp {symbol(server)}");\n'
-        for name, server in servers.items()
+        for name, server in sorted(servers.items())
     )
     return BANNER + "".join(jumps)
 
@@ -105,12 +82,8 @@ def main() -> None:
     absent = [command.name for command in serving if not command.contexts]
     write_if_changed(output / "tables.cpp", table_source(servers, absent, extensions))
     write_if_changed(output / "exports.cpp", exports_source(servers))
-    missing = [
-        command.name for command in offered if call_for(command).key not in functions
-    ]
-    write_if_changed(
-        output / "unimplemented.txt", "".join(f"{name}\n" for name in missing)
-    )
+    missing = [command.name for command in offered if call_for(command).key not in functions]
+    write_if_changed(output / "unimplemented.txt", "".join(f"{name}\n" for name in missing))
 
 
 if __name__ == "__main__":

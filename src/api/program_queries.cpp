@@ -1,0 +1,172 @@
+// What a program says of itself, its attributes and its outputs: GL 3.3, section 6.1.10.
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <vector>
+
+#include "api/shader_objects.hpp"
+#include "api/strings.hpp"
+#include "state/state_value.hpp"
+
+namespace penumbra::api {
+namespace {
+
+template <typename Variable, typename Naming>
+size_t longest_name(const std::vector<Variable>& variables, Naming naming) {
+  size_t longest = 0;
+  for (const Variable& variable : variables) longest = std::max(longest, std::invoke(naming, variable).size() + 1);
+  return longest;
+}
+
+bool find_geometry_parameter(Context& ctx, const glsl::Program& program, GLenum pname, StateValue& value) {
+  constexpr std::array<GLenum, 5> kInputs{GL_POINTS, GL_LINES, GL_LINES_ADJACENCY, GL_TRIANGLES,
+                                          GL_TRIANGLES_ADJACENCY};
+  constexpr std::array<GLenum, 3> kOutputs{GL_POINTS, GL_LINE_STRIP, GL_TRIANGLE_STRIP};
+  if (ctx.is_es() || pname < GL_GEOMETRY_VERTICES_OUT || pname > GL_GEOMETRY_OUTPUT_TYPE) {
+    return ctx.fail(GL_INVALID_ENUM, "pname is not a parameter of programs");
+  }
+  if (!program.shader(ir::Stage::kGeometry))
+    return ctx.fail(GL_INVALID_OPERATION, "the program has no linked geometry shader");
+  if (pname == GL_GEOMETRY_INPUT_TYPE) return value.set(kInputs[static_cast<size_t>(program.geometry.input)]);
+  if (pname == GL_GEOMETRY_OUTPUT_TYPE) return value.set(kOutputs[static_cast<size_t>(program.geometry.output)]);
+  return value.set(program.geometry.max_vertices);
+}
+
+bool find_program_parameter(Context& ctx, const Program& program, GLenum pname, StateValue& value) {
+  const glsl::Program& linked = interface_of(program);
+  switch (pname) {
+    case GL_ACTIVE_ATTRIBUTES:
+      return value.set(linked.attributes.size());
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
+      return value.set(longest_name(linked.attributes, listed_name<glsl::Attribute>));
+    case GL_ACTIVE_UNIFORMS:
+      return value.set(linked.uniforms.size());
+    case GL_ACTIVE_UNIFORM_BLOCKS:
+      return value.set(linked.blocks.size());
+    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
+      return value.set(longest_name(linked.blocks, &glsl::UniformBlock::name));
+    case GL_ACTIVE_UNIFORM_MAX_LENGTH:
+      return value.set(longest_name(linked.uniforms, listed_name<glsl::Uniform>));
+    case GL_ATTACHED_SHADERS:
+      return value.set(program.shaders.size());
+    case GL_DELETE_STATUS:
+      return value.set(program.deleted.load());
+    case GL_INFO_LOG_LENGTH:
+      return value.set(length_with_nul(program.log));
+    case GL_LINK_STATUS:
+      return value.set(program.linked != nullptr);
+    case GL_PROGRAM_BINARY_LENGTH:
+      return value.set(0);
+    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:
+      return value.set(program.binary_retrievable);
+    case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
+      return value.set(program.options.feedback_interleaved ? GL_INTERLEAVED_ATTRIBS : GL_SEPARATE_ATTRIBS);
+    case GL_TRANSFORM_FEEDBACK_VARYINGS:
+      return value.set(linked.feedback.size());
+    case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH:
+      return value.set(longest_name(linked.feedback, &glsl::FeedbackVarying::name));
+    case GL_VALIDATE_STATUS:
+      return value.set(program.validated);
+    default:
+      return find_geometry_parameter(ctx, linked, pname, value);
+  }
+}
+
+struct VariableAnswer {
+  GLsizei capacity;
+  GLsizei* length;
+  GLint* size;
+  GLenum* type;
+  GLchar* name;
+};
+
+template <typename Variable, typename Naming>
+void describe_active_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::Program::* list,
+                              GLuint index, Naming naming, const VariableAnswer& answer) {
+  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  if (!program) return;
+  const std::vector<Variable>& variables = interface_of(*program).*list;
+  if (index >= variables.size()) return ctx.error(GL_INVALID_VALUE, "index is beyond the active variables");
+  const Variable& variable = variables[index];
+  if (!return_string(ctx, std::invoke(naming, variable), answer.capacity, answer.length, answer.name)) return;
+  if (answer.size) *answer.size = static_cast<GLint>(std::max(variable.array_size, 1U));
+  if (answer.type) *answer.type = type_enumerant(variable.type);
+}
+
+// Gives locate(variable, element) for the variable that has this name, or -1.
+template <typename Variable, typename Locate>
+GLint locate_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::Program::* list,
+                      const GLchar* name, Locate locate) {
+  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, program_name);
+  if (!program) return -1;
+  const ElementName wanted(given_string(name));
+  for (const Variable& variable : program->interface().*list) {
+    if (variable.name == wanted.base && wanted.fits(variable.array_size) && variable.location >= 0) {
+      return locate(variable, static_cast<GLint>(wanted.element.value_or(0)));
+    }
+  }
+  return -1;
+}
+
+}  // namespace
+
+void get_programiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (StateValue value; program && find_program_parameter(ctx, *program, pname, value)) value.store(out);
+}
+
+void get_program_info_log(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
+  if (const std::shared_ptr<Program> program = find_program(ctx, name))
+    return_string(ctx, program->log, capacity, length, out);
+}
+
+void get_attached_shaders(Context& ctx, GLuint name, GLsizei capacity, GLsizei* count, GLuint* out) {
+  if (capacity < 0) return ctx.error(GL_INVALID_VALUE, "maxCount is negative");
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  const GLsizei listed = std::min(capacity, static_cast<GLsizei>(program->shaders.size()));
+  for (GLsizei i = 0; i < listed; ++i) out[i] = program->shaders[i]->name;
+  if (count) *count = listed;
+}
+
+void get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
+                       GLenum* type, GLchar* name) {
+  describe_active_variable(ctx, program, &glsl::Program::attributes, index, listed_name<glsl::Attribute>,
+                           {capacity, length, size, type, name});
+}
+
+void get_active_uniform(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
+                        GLenum* type, GLchar* name) {
+  describe_active_variable(ctx, program, &glsl::Program::uniforms, index, listed_name<glsl::Uniform>,
+                           {capacity, length, size, type, name});
+}
+
+void get_active_uniform_name(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,
+                             GLchar* name) {
+  get_active_uniform(ctx, program, index, capacity, length, nullptr, nullptr, name);
+}
+
+void get_transform_feedback_varying(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,
+                                    GLsizei* size, GLenum* type, GLchar* name) {
+  describe_active_variable(ctx, program, &glsl::Program::feedback, index, &glsl::FeedbackVarying::name,
+                           {capacity, length, size, type, name});
+}
+
+GLint get_attrib_location(Context& ctx, GLuint program, const GLchar* name) {
+  return locate_variable(ctx, program, &glsl::Program::attributes, name,
+                         [](const glsl::Attribute& attribute, GLint element) {
+                           return attribute.location + (element * attribute.type.columns);
+                         });
+}
+
+GLint get_frag_data_location(Context& ctx, GLuint program, const GLchar* name) {
+  return locate_variable(ctx, program, &glsl::Program::fragment_outputs, name,
+                         [](const glsl::FragmentOutput& output, GLint element) { return output.location + element; });
+}
+
+GLint get_frag_data_index(Context& ctx, GLuint program, const GLchar* name) {
+  return locate_variable(ctx, program, &glsl::Program::fragment_outputs, name,
+                         [](const glsl::FragmentOutput& output, GLint /*element*/) { return output.index; });
+}
+
+}  // namespace penumbra::api

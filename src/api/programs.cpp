@@ -1,0 +1,162 @@
+// Builds, links and installs program objects: GL 3.3, section 2.11.2.
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "api/shader_objects.hpp"
+#include "api/strings.hpp"
+#include "glsl/limits.hpp"
+#include "state/feedback_state.hpp"
+#include "state/share_group.hpp"
+
+namespace penumbra::api {
+namespace {
+
+bool check_bindable_name(Context& ctx, const GLchar* name) {
+  return name && (!given_string(name).starts_with("gl_") ||
+                  ctx.fail(GL_INVALID_OPERATION, "names that start with gl_ are reserved"));
+}
+
+// Also while it is paused, or not bound.
+bool is_used_by_feedback(Context& ctx, const Program& program) {
+  const FeedbackState& state = ctx.feedback();
+  return program.linked && (state.default_object->program == program.linked ||
+                            std::ranges::any_of(state.names.names_between(1, UINT32_MAX), [&](GLuint name) {
+                              const std::shared_ptr<Feedback> feedback = state.names.find(name);
+                              return feedback && feedback->program == program.linked;
+                            }));
+}
+
+}  // namespace
+
+GLuint create_program(Context& ctx) {
+  GLuint name = 0;
+  ctx.shared().shaders_and_programs.generate(1, &name);
+  ctx.shared().shaders_and_programs.replace(name, std::make_shared<Program>(name));
+  return name;
+}
+
+void delete_program(Context& ctx, GLuint name) {
+  if (name == 0) return;
+  if (const std::shared_ptr<Program> program = find_program(ctx, name)) mark_deleted(ctx.shared(), *program);
+}
+
+GLboolean is_program(Context& ctx, GLuint name) {
+  const std::shared_ptr<ShaderOrProgram> object = ctx.shared().shaders_and_programs.find(name);
+  return to_boolean(object && object->is_program);
+}
+
+void attach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
+  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<Shader> shader = program ? find_shader(ctx, shader_name) : nullptr;
+  if (!shader) return;
+  for (const std::shared_ptr<Shader>& other : program->shaders) {
+    if (other == shader) return ctx.error(GL_INVALID_OPERATION, "the shader is already attached");
+    if (ctx.is_es() && other->type == shader->type)
+      return ctx.error(GL_INVALID_OPERATION, "a shader of that stage is already attached");
+  }
+  attach(ctx.shared(), *program, shader);
+}
+
+void detach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
+  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<Shader> shader = program ? find_shader(ctx, shader_name) : nullptr;
+  if (!shader) return;
+  if (std::ranges::count(program->shaders, shader) == 0)
+    return ctx.error(GL_INVALID_OPERATION, "the shader is not attached");
+  detach(ctx.shared(), *program, shader);
+}
+
+void bind_attrib_location(Context& ctx, GLuint program_name, GLuint index, const GLchar* name) {
+  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  if (!program || !check_bindable_name(ctx, name)) return;
+  if (index >= kMaxVertexAttributes) return ctx.error(GL_INVALID_VALUE, "index is not less than GL_MAX_VERTEX_ATTRIBS");
+  program->options.attribute_bindings[name] = static_cast<int>(index);
+}
+
+void bind_frag_data_location_indexed(Context& ctx, GLuint program_name, GLuint color, GLuint index,
+                                     const GLchar* name) {
+  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  if (!program || !check_bindable_name(ctx, name)) return;
+  if (index > 1) return ctx.error(GL_INVALID_VALUE, "index is not 0 or 1");
+  if (color >= (index == 0 ? kMaxDrawBuffers : glsl::kMaxDualSourceDrawBuffers)) {
+    return ctx.error(GL_INVALID_VALUE, "colorNumber is beyond the draw buffers");
+  }
+  program->options.fragment_bindings[name] = {static_cast<int>(color), static_cast<int>(index)};
+}
+
+void bind_frag_data_location(Context& ctx, GLuint program_name, GLuint color, const GLchar* name) {
+  bind_frag_data_location_indexed(ctx, program_name, color, 0, name);
+}
+
+void transform_feedback_varyings(Context& ctx, GLuint name, GLsizei count, const GLchar* const* varyings, GLenum mode) {
+  if (mode != GL_INTERLEAVED_ATTRIBS && mode != GL_SEPARATE_ATTRIBS) {
+    return ctx.error(GL_INVALID_ENUM, "bufferMode is not GL_INTERLEAVED_ATTRIBS or GL_SEPARATE_ATTRIBS");
+  }
+  if (count < 0 || (mode == GL_SEPARATE_ATTRIBS && count > kMaxFeedbackBuffers)) {
+    return ctx.error(GL_INVALID_VALUE, "count is negative, or more than there are buffers");
+  }
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  program->options.feedback_varyings.assign(varyings, varyings + count);
+  program->options.feedback_interleaved = mode == GL_INTERLEAVED_ATTRIBS;
+}
+
+void link_program(Context& ctx, GLuint name) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  if (is_used_by_feedback(ctx, *program))
+    return ctx.error(GL_INVALID_OPERATION, "transform feedback is using the program");
+  program->linked = nullptr;
+  program->validated = false;
+  program->options.api = glsl_api(ctx);
+  std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders(program->shaders.size());
+  std::ranges::transform(program->shaders, shaders.begin(), [](const auto& shader) { return shader->compiled; });
+  glsl::LinkResult result = glsl::link(shaders, program->options);
+  program->log = std::move(result.log);
+  if (!result.program) return;
+  program->linked = std::make_shared<LinkedProgram>(std::move(result.program));
+  if (program == ctx.programs().current) state::use_program(ctx, program);
+}
+
+void use_program(Context& ctx, GLuint name) {
+  if (ctx.feedback().bound->is_recording()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is active");
+  if (name == 0) return state::use_program(ctx, nullptr);
+  std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  if (!program->linked) return ctx.error(GL_INVALID_OPERATION, "the program is not linked");
+  state::use_program(ctx, std::move(program));
+}
+
+void validate_program(Context& ctx, GLuint name) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  program->validated = program->linked && samplers_agree(program->linked->interface(), program->linked->values.data());
+  if (program->linked && !program->validated)
+    program->log = "error: two samplers of different types use the same texture unit\n";
+}
+
+void program_parameteri(Context& ctx, GLuint name, GLenum pname, GLint value) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
+    return ctx.error(GL_INVALID_ENUM, "pname is not a parameter that can be set");
+  if (value != GL_TRUE && value != GL_FALSE) return ctx.error(GL_INVALID_VALUE, "value is not a boolean");
+  program->binary_retrievable = value == GL_TRUE;
+}
+
+void get_program_binary(Context& ctx, GLuint name, GLsizei /*capacity*/, GLsizei* length, GLenum* /*format*/,
+                        void* /*out*/) {
+  if (length) *length = 0;
+  if (find_linked_program(ctx, name)) ctx.error(GL_INVALID_OPERATION, "there are no formats of program binaries");
+}
+
+void program_binary(Context& ctx, GLuint name, GLenum /*format*/, const void* /*binary*/, GLsizei /*length*/) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (!program) return;
+  program->linked = nullptr;
+  ctx.error(GL_INVALID_ENUM, "there are no formats of program binaries");
+}
+
+}  // namespace penumbra::api

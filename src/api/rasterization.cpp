@@ -1,0 +1,132 @@
+// The state between the vertex stages and the fragment shader: GL 3.3, sections 2.13 to 3.6, and the scissor box.
+#include <algorithm>
+#include <array>
+
+#include "api/setters.hpp"
+#include "state/drawable.hpp"
+#include "state/enumerants.hpp"
+#include "state/image_hooks.hpp"
+#include "state/legacy_hooks.hpp"
+
+namespace penumbra::api {
+namespace {
+
+void change_rect(Context& ctx, WindowRect& rect, GLint x, GLint y, GLsizei width, GLsizei height) {
+  change(ctx, rect.x, x, kDirtyRaster);
+  change(ctx, rect.y, y, kDirtyRaster);
+  change(ctx, rect.width, width, kDirtyRaster);
+  change(ctx, rect.height, height, kDirtyRaster);
+}
+
+}  // namespace
+
+void viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
+  if (width < 0 || height < 0) return ctx.error(GL_INVALID_VALUE, "width or height is negative");
+  change_rect(ctx, ctx.render().viewport.rect, x, y, std::min(width, kMaxViewportSize),
+              std::min(height, kMaxViewportSize));
+  const std::shared_ptr<Drawable> drawable = draw_drawable(ctx);
+  if (drawable && drawable->on_viewport) drawable->on_viewport(drawable->owner);
+}
+
+void scissor(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
+  if (width < 0 || height < 0) return ctx.error(GL_INVALID_VALUE, "width or height is negative");
+  change_rect(ctx, ctx.render().scissor.rect, x, y, width, height);
+}
+
+void depth_range(Context& ctx, GLdouble near, GLdouble far) {
+  change(ctx, ctx.render().viewport.near_depth, clamp_to_unit(near), kDirtyRaster);
+  change(ctx, ctx.render().viewport.far_depth, clamp_to_unit(far), kDirtyRaster);
+}
+
+void depth_rangef(Context& ctx, GLfloat near, GLfloat far) { depth_range(ctx, near, far); }
+
+void clip_control(Context& ctx, GLenum origin, GLenum depth) {
+  if (!is_among(origin, {GL_LOWER_LEFT, GL_UPPER_LEFT})) {
+    return ctx.error(GL_INVALID_ENUM, "origin is not GL_LOWER_LEFT or GL_UPPER_LEFT");
+  }
+  if (!is_among(depth, {GL_NEGATIVE_ONE_TO_ONE, GL_ZERO_TO_ONE})) {
+    return ctx.error(GL_INVALID_ENUM, "depth is not GL_NEGATIVE_ONE_TO_ONE or GL_ZERO_TO_ONE");
+  }
+  change(ctx, ctx.render().clip.origin, origin, kDirtyRaster);
+  change(ctx, ctx.render().clip.depth_mode, depth, kDirtyRaster);
+}
+
+void provoking_vertex(Context& ctx, GLenum mode) {
+  if (!is_among(mode, {GL_FIRST_VERTEX_CONVENTION, GL_LAST_VERTEX_CONVENTION})) {
+    return ctx.error(GL_INVALID_ENUM, "mode is not a vertex convention");
+  }
+  change(ctx, ctx.render().provoking_vertex, mode, kDirtyRaster);
+}
+
+void point_size(Context& ctx, GLfloat size) {
+  if (!(size > 0)) return ctx.error(GL_INVALID_VALUE, "size is not positive");
+  change(ctx, ctx.render().point.size, size, kDirtyRaster);
+}
+
+void point_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
+  PointState& point = ctx.render().point;
+  if (pname == GL_POINT_FADE_THRESHOLD_SIZE) {
+    if (!(values[0] >= 0)) return ctx.error(GL_INVALID_VALUE, "the size is negative");
+    change(ctx, point.fade_threshold, values[0], kDirtyRaster);
+  } else if (pname == GL_POINT_SPRITE_COORD_ORIGIN) {
+    if (values[0] != GL_LOWER_LEFT && values[0] != GL_UPPER_LEFT) {
+      return ctx.error(GL_INVALID_ENUM, "the origin is not GL_LOWER_LEFT or GL_UPPER_LEFT");
+    }
+    change(ctx, point.sprite_origin, static_cast<GLenum>(values[0]), kDirtyRaster);
+  } else if (!ctx.is_compat() || !legacy::set_point_parameter(ctx, pname, values)) {
+    ctx.error(GL_INVALID_ENUM, "pname is not a parameter of points");
+  }
+}
+
+void point_parameteriv(Context& ctx, GLenum pname, const GLint* values) {
+  std::array<GLfloat, 3> reals{};
+  std::copy_n(values, pname == GL_POINT_DISTANCE_ATTENUATION ? reals.size() : 1, reals.begin());
+  point_parameterfv(ctx, pname, reals.data());
+}
+
+void point_parameterf(Context& ctx, GLenum pname, GLfloat value) {
+  if (pname == GL_POINT_DISTANCE_ATTENUATION) return ctx.error(GL_INVALID_ENUM, "pname takes three values");
+  point_parameterfv(ctx, pname, &value);
+}
+
+void point_parameteri(Context& ctx, GLenum pname, GLint value) {
+  point_parameterf(ctx, pname, static_cast<GLfloat>(value));
+}
+
+void line_width(Context& ctx, GLfloat width) {
+  if (!(width > 0)) return ctx.error(GL_INVALID_VALUE, "width is not positive");
+  if (width > 1 && ctx.is_core() && ctx.config().forward_compatible) {
+    return ctx.error(GL_INVALID_VALUE, "a forward-compatible context has no wide lines");
+  }
+  change(ctx, ctx.render().line.width, width, kDirtyRaster);
+}
+
+void cull_face(Context& ctx, GLenum mode) {
+  if (!is_among(mode, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK})) {
+    return ctx.error(GL_INVALID_ENUM, "mode is not GL_FRONT, GL_BACK or GL_FRONT_AND_BACK");
+  }
+  change(ctx, ctx.render().polygon.cull_face, mode, kDirtyRaster);
+}
+
+void front_face(Context& ctx, GLenum mode) {
+  if (!is_among(mode, {GL_CW, GL_CCW})) return ctx.error(GL_INVALID_ENUM, "mode is not GL_CW or GL_CCW");
+  change(ctx, ctx.render().polygon.front_face, mode, kDirtyRaster);
+}
+
+void polygon_mode(Context& ctx, GLenum face, GLenum mode) {
+  if (!is_among(mode, {GL_POINT, GL_LINE, GL_FILL}))
+    return ctx.error(GL_INVALID_ENUM, "mode is not GL_POINT, GL_LINE or GL_FILL");
+  if (ctx.is_core() && face != GL_FRONT_AND_BACK) return ctx.error(GL_INVALID_ENUM, "face is not GL_FRONT_AND_BACK");
+  for (GLenum& setting : select_faces(ctx, ctx.render().polygon.mode, face)) change(ctx, setting, mode, kDirtyRaster);
+}
+
+void polygon_offset_clamp(Context& ctx, GLfloat factor, GLfloat units, GLfloat clamp) {
+  PolygonState& polygon = ctx.render().polygon;
+  change(ctx, polygon.offset_factor, factor, kDirtyRaster);
+  change(ctx, polygon.offset_units, units, kDirtyRaster);
+  change(ctx, polygon.offset_clamp, clamp, kDirtyRaster);
+}
+
+void polygon_offset(Context& ctx, GLfloat factor, GLfloat units) { polygon_offset_clamp(ctx, factor, units, 0); }
+
+}  // namespace penumbra::api

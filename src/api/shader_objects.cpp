@@ -1,0 +1,93 @@
+#include "api/shader_objects.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "state/share_group.hpp"
+
+namespace penumbra::api {
+namespace {
+
+template <typename Kind>
+std::shared_ptr<Kind> find_shader_object(Context& ctx, GLuint name, bool is_program) {
+  std::shared_ptr<ShaderOrProgram> object = ctx.shared().shaders_and_programs.find(name);
+  if (!object) {
+    ctx.error(GL_INVALID_VALUE, is_program ? "no program has that name" : "no shader has that name");
+  } else if (object->is_program != is_program) {
+    ctx.error(GL_INVALID_OPERATION,
+              is_program ? "the name is a shader's, not a program's" : "the name is a program's, not a shader's");
+  } else {
+    return std::static_pointer_cast<Kind>(std::move(object));
+  }
+  return nullptr;
+}
+
+GLenum sampler_enumerant(const glsl::ValueType& type) {
+  // By shape: for floats, signed integers, unsigned integers and comparisons.
+  // clang-format off
+  constexpr std::array<std::array<GLenum, 4>, 10> kSamplers{{
+      {GL_SAMPLER_1D, GL_INT_SAMPLER_1D, GL_UNSIGNED_INT_SAMPLER_1D, GL_SAMPLER_1D_SHADOW},
+      {GL_SAMPLER_2D, GL_INT_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D, GL_SAMPLER_2D_SHADOW},
+      {GL_SAMPLER_3D, GL_INT_SAMPLER_3D, GL_UNSIGNED_INT_SAMPLER_3D},
+      {GL_SAMPLER_CUBE, GL_INT_SAMPLER_CUBE, GL_UNSIGNED_INT_SAMPLER_CUBE, GL_SAMPLER_CUBE_SHADOW},
+      {GL_SAMPLER_2D_RECT, GL_INT_SAMPLER_2D_RECT, GL_UNSIGNED_INT_SAMPLER_2D_RECT, GL_SAMPLER_2D_RECT_SHADOW},
+      {GL_SAMPLER_1D_ARRAY, GL_INT_SAMPLER_1D_ARRAY, GL_UNSIGNED_INT_SAMPLER_1D_ARRAY, GL_SAMPLER_1D_ARRAY_SHADOW},
+      {GL_SAMPLER_2D_ARRAY, GL_INT_SAMPLER_2D_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY, GL_SAMPLER_2D_ARRAY_SHADOW},
+      {GL_SAMPLER_BUFFER, GL_INT_SAMPLER_BUFFER, GL_UNSIGNED_INT_SAMPLER_BUFFER},
+      {GL_SAMPLER_2D_MULTISAMPLE, GL_INT_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE},
+      {GL_SAMPLER_2D_MULTISAMPLE_ARRAY, GL_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
+       GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY},
+  }};
+  // clang-format on
+  return kSamplers[static_cast<size_t>(type.shape) - 1][type.shadow ? 3 : static_cast<size_t>(type.scalar)];
+}
+
+}  // namespace
+
+std::shared_ptr<Shader> find_shader(Context& ctx, GLuint name) { return find_shader_object<Shader>(ctx, name, false); }
+std::shared_ptr<Program> find_program(Context& ctx, GLuint name) {
+  return find_shader_object<Program>(ctx, name, true);
+}
+
+std::shared_ptr<LinkedProgram> find_linked_program(Context& ctx, GLuint name) {
+  const std::shared_ptr<Program> program = find_program(ctx, name);
+  if (program && !program->linked) ctx.error(GL_INVALID_OPERATION, "the program is not linked");
+  return program ? program->linked : nullptr;
+}
+
+const glsl::Program& interface_of(const Program& program) {
+  [[clang::no_destroy]] static const glsl::Program nothing;
+  return program.linked ? program.linked->interface() : nothing;
+}
+
+glsl::Api glsl_api(const Context& ctx) {
+  if (ctx.is_es()) return glsl::Api::kEs3;
+  return ctx.is_core() ? glsl::Api::kCore : glsl::Api::kCompatibility;
+}
+
+GLenum type_enumerant(const glsl::ValueType& type) {
+  constexpr std::array<std::array<GLenum, 4>, 4> kVectors{
+      {{GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
+       {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4},
+       {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4},
+       {GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4}}};
+  constexpr std::array<std::array<GLenum, 3>, 3> kMatrices{{{GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
+                                                            {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
+                                                            {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}}};
+  if (type.is_sampler()) return sampler_enumerant(type);
+  if (type.is_matrix()) return kMatrices[type.columns - 2][type.rows - 2];
+  return kVectors[static_cast<size_t>(type.scalar)][type.rows - 1];
+}
+
+ElementName::ElementName(std::string_view name) : base(name) {
+  const size_t open = name.rfind('[');
+  if (open == std::string_view::npos || !name.ends_with(']')) return;
+  const std::string_view digits = name.substr(open + 1, name.size() - open - 2);
+  uint32_t number = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
+  if (failure != std::errc{} || end != digits.end() || (digits.size() > 1 && digits.front() == '0')) return;
+  base = name.substr(0, open);
+  element = number;
+}
+
+}  // namespace penumbra::api

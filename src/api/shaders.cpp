@@ -1,0 +1,123 @@
+// Shader objects: GL 3.3, section 2.11.1.
+#include <string>
+#include <utility>
+
+#include "api/shader_objects.hpp"
+#include "api/strings.hpp"
+#include "state/enumerants.hpp"
+#include "state/share_group.hpp"
+
+namespace penumbra::api {
+namespace {
+
+ir::Stage stage_of_shader(const Shader& shader) {
+  if (shader.type == GL_VERTEX_SHADER) return ir::Stage::kVertex;
+  return shader.type == GL_FRAGMENT_SHADER ? ir::Stage::kFragment : ir::Stage::kGeometry;
+}
+
+}  // namespace
+
+GLuint create_shader(Context& ctx, GLenum type) {
+  if (type != GL_VERTEX_SHADER && type != GL_FRAGMENT_SHADER && (type != GL_GEOMETRY_SHADER || ctx.is_es())) {
+    ctx.error(GL_INVALID_ENUM, "type is not a stage that this context has");
+    return 0;
+  }
+  GLuint name = 0;
+  ctx.shared().shaders_and_programs.generate(1, &name);
+  ctx.shared().shaders_and_programs.replace(name, std::make_shared<Shader>(name, type));
+  return name;
+}
+
+void delete_shader(Context& ctx, GLuint name) {
+  if (name == 0) return;
+  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name)) mark_deleted(ctx.shared(), *shader);
+}
+
+GLboolean is_shader(Context& ctx, GLuint name) {
+  const std::shared_ptr<ShaderOrProgram> object = ctx.shared().shaders_and_programs.find(name);
+  return to_boolean(object && !object->is_program);
+}
+
+void shader_source(Context& ctx, GLuint name, GLsizei count, const GLchar* const* strings, const GLint* lengths) {
+  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  if (!shader) return;
+  if (count < 0 || (count > 0 && !strings))
+    return ctx.error(GL_INVALID_VALUE, "count is negative, or there are no strings");
+  std::string source;
+  for (GLsizei i = 0; i < count; ++i) {
+    if (!strings[i]) return ctx.error(GL_INVALID_OPERATION, "a string is null");
+    const std::string_view part = given_string(strings[i], lengths ? lengths[i] : -1);
+    source += part.substr(0, part.find('\0'));  // Programs often count the terminator in a length.
+  }
+  shader->source = std::move(source);
+  shader->has_source = true;
+}
+
+void compile_shader(Context& ctx, GLuint name) {
+  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  if (!shader) return;
+  shader->compiled = nullptr;
+  glsl::CompileResult result{.log = "error: the shader has no source\n"};
+  if (shader->has_source) result = glsl::compile(shader->source, stage_of_shader(*shader), glsl_api(ctx));
+  shader->compiled = std::move(result.shader);
+  shader->log = std::move(result.log);
+}
+
+void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
+  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  if (!shader) return;
+  switch (pname) {
+    case GL_COMPILE_STATUS:
+      *out = to_boolean(shader->compiled != nullptr);
+      break;
+    case GL_DELETE_STATUS:
+      *out = to_boolean(shader->deleted);
+      break;
+    case GL_INFO_LOG_LENGTH:
+      *out = length_with_nul(shader->log);
+      break;
+    case GL_SHADER_SOURCE_LENGTH:
+      *out = shader->has_source ? static_cast<GLint>(shader->source.size() + 1) : 0;
+      break;
+    case GL_SHADER_TYPE:
+      *out = static_cast<GLint>(shader->type);
+      break;
+    default:
+      ctx.error(GL_INVALID_ENUM, "pname is not a parameter of shaders");
+  }
+}
+
+void get_shader_info_log(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
+  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name))
+    return_string(ctx, shader->log, capacity, length, out);
+}
+
+void get_shader_source(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
+  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name))
+    return_string(ctx, shader->source, capacity, length, out);
+}
+
+// Every precision is that of a 32-bit float or integer.
+void get_shader_precision_format(Context& ctx, GLenum shader_type, GLenum precision_type, GLint* range,
+                                 GLint* precision) {
+  if (!is_among(shader_type, {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER})) {
+    return ctx.error(GL_INVALID_ENUM, "shadertype is not GL_VERTEX_SHADER or GL_FRAGMENT_SHADER");
+  }
+  if (precision_type < GL_LOW_FLOAT || precision_type > GL_HIGH_INT)
+    return ctx.error(GL_INVALID_ENUM, "precisiontype is not a precision");
+  const bool is_float = precision_type <= GL_HIGH_FLOAT;
+  range[0] = is_float ? 127 : 31;
+  range[1] = is_float ? 127 : 30;
+  *precision = is_float ? 23 : 0;
+}
+
+void shader_binary(Context& ctx, GLsizei count, const GLuint* /*shaders*/, GLenum /*format*/, const void* /*binary*/,
+                   GLsizei length) {
+  if (count < 0 || length < 0) return ctx.error(GL_INVALID_VALUE, "count or length is negative");
+  ctx.error(GL_INVALID_ENUM, "there are no formats of shader binaries");
+}
+
+// The compiler holds nothing between shaders.
+void release_shader_compiler(Context& /*ctx*/) {}
+
+}  // namespace penumbra::api

@@ -1,0 +1,311 @@
+// glGet: GL 3.3, section 6.1.1.
+#include <algorithm>
+#include <array>
+
+#include "api/capabilities.hpp"
+#include "api/hints.hpp"
+#include "api/implementation_limits.hpp"
+#include "api/setters.hpp"
+#include "base/stats.hpp"
+#include "state/buffer.hpp"
+#include "state/buffer_bindings.hpp"
+#include "state/debug_state.hpp"
+#include "state/enumerants.hpp"
+#include "state/feedback_state.hpp"
+#include "state/framebuffer_state.hpp"
+#include "state/image_hooks.hpp"
+#include "state/legacy_hooks.hpp"
+#include "state/program.hpp"
+#include "state/vertex_state.hpp"
+
+namespace penumbra::api {
+namespace {
+
+template <typename T>
+bool set_bound_name(StateValue& value, const std::shared_ptr<T>& object) {
+  return value.set(object ? object->name : 0U);
+}
+
+bool set_window_rect(StateValue& value, const WindowRect& rect) {
+  return value.set(rect.x, rect.y, rect.width, rect.height);
+}
+
+bool set_write_mask(StateValue& value, uint8_t mask) {
+  return value.set(mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3 & 1);
+}
+
+bool get_binding_state(Context& ctx, GLenum pname, StateValue& value) {
+  const BufferBindings& buffers = ctx.buffers();
+  const Feedback& feedback = *ctx.feedback().bound;
+  switch (pname) {
+    case GL_ARRAY_BUFFER_BINDING:
+      return set_bound_name(value, buffers.array);
+    case GL_COPY_READ_BUFFER_BINDING:
+      return set_bound_name(value, buffers.copy_read);
+    case GL_COPY_WRITE_BUFFER_BINDING:
+      return set_bound_name(value, buffers.copy_write);
+    case GL_CURRENT_PROGRAM:
+      return set_bound_name(value, ctx.programs().current);
+    case GL_ELEMENT_ARRAY_BUFFER_BINDING:
+      return set_bound_name(value, ctx.vertices().bound->element_buffer);
+    case GL_PIXEL_PACK_BUFFER_BINDING:
+      return set_bound_name(value, buffers.pixel_pack);
+    case GL_PIXEL_UNPACK_BUFFER_BINDING:
+      return set_bound_name(value, buffers.pixel_unpack);
+    case GL_TEXTURE_BUFFER_BINDING:
+      return !ctx.is_es() && set_bound_name(value, buffers.texture);
+    case GL_TRANSFORM_FEEDBACK_ACTIVE:
+      return ctx.is_es() && value.set(feedback.is_active());
+    case GL_TRANSFORM_FEEDBACK_BINDING:
+      return ctx.is_es() && value.set(feedback.name);
+    case GL_TRANSFORM_FEEDBACK_BUFFER_BINDING:
+      return set_bound_name(value, buffers.feedback);
+    case GL_TRANSFORM_FEEDBACK_PAUSED:
+      return ctx.is_es() && value.set(feedback.paused);
+    case GL_UNIFORM_BUFFER_BINDING:
+      return set_bound_name(value, buffers.uniform);
+    case GL_VERTEX_ARRAY_BINDING:
+      return set_bound_name(value, ctx.vertices().bound);
+    default:
+      return false;
+  }
+}
+
+bool get_desktop_render_state(Context& ctx, GLenum pname, StateValue& value) {
+  const RenderState& render = ctx.render();
+  switch (pname) {
+    case GL_BLEND_DST:
+      return value.set(render.color.destination_rgb);
+    case GL_BLEND_SRC:
+      return value.set(render.color.source_rgb);
+    case GL_CLIP_DEPTH_MODE:
+      return value.set(render.clip.depth_mode);
+    case GL_CLIP_ORIGIN:
+      return value.set(render.clip.origin);
+    case GL_DEPTH_BOUNDS_EXT:
+      return value.set_normalized(render.depth.bounds);
+    case GL_LOGIC_OP_MODE:
+      return value.set(render.color.logic_op);
+    case GL_POINT_FADE_THRESHOLD_SIZE:
+      return value.set(render.point.fade_threshold);
+    case GL_POINT_SIZE:
+      return value.set(render.point.size);
+    case GL_POINT_SPRITE_COORD_ORIGIN:
+      return value.set(render.point.sprite_origin);
+    case GL_POLYGON_MODE:
+      return value.set_all(render.polygon.mode);
+    case GL_PRIMITIVE_RESTART_INDEX:
+      return value.set(ctx.vertices().restart.index);
+    case GL_PROVOKING_VERTEX:
+      return value.set(render.provoking_vertex);
+    case GL_TIMESTAMP:
+      return value.set(monotonic_nanoseconds());
+    default:
+      return false;
+  }
+}
+
+bool get_raster_state(const RenderState& render, GLenum pname, StateValue& value) {
+  switch (pname) {
+    case GL_CULL_FACE_MODE:
+      return value.set(render.polygon.cull_face);
+    case GL_DEPTH_RANGE:
+      return value.set_normalized({render.viewport.near_depth, render.viewport.far_depth});
+    case GL_FRONT_FACE:
+      return value.set(render.polygon.front_face);
+    case GL_LINE_WIDTH:
+      return value.set(render.line.width);
+    case GL_POLYGON_OFFSET_CLAMP:
+      return value.set(render.polygon.offset_clamp);
+    case GL_POLYGON_OFFSET_FACTOR:
+      return value.set(render.polygon.offset_factor);
+    case GL_POLYGON_OFFSET_UNITS:
+      return value.set(render.polygon.offset_units);
+    case GL_SAMPLE_COVERAGE_INVERT:
+      return value.set(render.multisample.coverage_invert);
+    case GL_SAMPLE_COVERAGE_VALUE:
+      return value.set(render.multisample.coverage);
+    case GL_SCISSOR_BOX:
+      return set_window_rect(value, render.scissor.rect);
+    case GL_VIEWPORT:
+      return set_window_rect(value, render.viewport.rect);
+    default:
+      return false;
+  }
+}
+
+// A query clamps the reference to the range of the stencil buffer.
+GLint visible_stencil_reference(Context& ctx, const StencilFace& face) {
+  return ctx.framebuffers().draw->plane(kStencilAttachment) ? std::clamp(face.reference, 0, int{UINT8_MAX}) : 0;
+}
+
+bool get_depth_stencil_state(Context& ctx, GLenum pname, StateValue& value) {
+  const auto& [front, back] = ctx.render().stencil.faces;
+  switch (pname) {
+    case GL_DEPTH_FUNC:
+      return value.set(ctx.render().depth.function);
+    case GL_DEPTH_WRITEMASK:
+      return value.set(ctx.render().depth.write);
+    case GL_STENCIL_BACK_FAIL:
+      return value.set(back.fail);
+    case GL_STENCIL_BACK_FUNC:
+      return value.set(back.function);
+    case GL_STENCIL_BACK_PASS_DEPTH_FAIL:
+      return value.set(back.depth_fail);
+    case GL_STENCIL_BACK_PASS_DEPTH_PASS:
+      return value.set(back.pass);
+    case GL_STENCIL_BACK_REF:
+      return value.set(visible_stencil_reference(ctx, back));
+    case GL_STENCIL_BACK_VALUE_MASK:
+      return value.set(back.value_mask);
+    case GL_STENCIL_BACK_WRITEMASK:
+      return value.set(back.write_mask);
+    case GL_STENCIL_FAIL:
+      return value.set(front.fail);
+    case GL_STENCIL_FUNC:
+      return value.set(front.function);
+    case GL_STENCIL_PASS_DEPTH_FAIL:
+      return value.set(front.depth_fail);
+    case GL_STENCIL_PASS_DEPTH_PASS:
+      return value.set(front.pass);
+    case GL_STENCIL_REF:
+      return value.set(visible_stencil_reference(ctx, front));
+    case GL_STENCIL_VALUE_MASK:
+      return value.set(front.value_mask);
+    case GL_STENCIL_WRITEMASK:
+      return value.set(front.write_mask);
+    default:
+      return false;
+  }
+}
+
+std::array<float, 4> visible_blend_color(Context& ctx) {
+  std::array<float, 4> color = ctx.render().color.blend_color;
+  if (ctx.is_compat() && clamps_color(ctx, ctx.framebuffers().clamping.fragment)) {
+    std::ranges::transform(color, color.begin(), clamp_to_unit<float>);
+  }
+  return color;
+}
+
+bool get_color_state(Context& ctx, GLenum pname, StateValue& value) {
+  const ColorState& color = ctx.render().color;
+  switch (pname) {
+    case GL_BLEND_COLOR:
+      return value.set_normalized(visible_blend_color(ctx));
+    case GL_BLEND_DST_ALPHA:
+      return value.set(color.destination_alpha);
+    case GL_BLEND_DST_RGB:
+      return value.set(color.destination_rgb);
+    case GL_BLEND_EQUATION_ALPHA:
+      return value.set(color.equation_alpha);
+    case GL_BLEND_EQUATION_RGB:
+      return value.set(color.equation_rgb);
+    case GL_BLEND_SRC_ALPHA:
+      return value.set(color.source_alpha);
+    case GL_BLEND_SRC_RGB:
+      return value.set(color.source_rgb);
+    case GL_COLOR_WRITEMASK:
+      return set_write_mask(value, color.write_masks[0]);
+    default:
+      return false;
+  }
+}
+
+bool get_debug_state(const DebugState& debug, GLenum pname, StateValue& value) {
+  switch (pname) {
+    case GL_DEBUG_GROUP_STACK_DEPTH:
+      return value.set(debug.group_depth());
+    case GL_DEBUG_LOGGED_MESSAGES:
+      return value.set(debug.log.size());
+    case GL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH:
+      return value.set(debug.log.empty() ? 0 : debug.log.front().text.size() + 1);
+    default:
+      return false;
+  }
+}
+
+bool find_state(Context& ctx, GLenum pname, StateValue& value) {
+  if (get_binding_state(ctx, pname, value) || get_raster_state(ctx.render(), pname, value) ||
+      get_depth_stencil_state(ctx, pname, value) || get_color_state(ctx, pname, value) ||
+      get_debug_state(ctx.debug(), pname, value) || (!ctx.is_es() && get_desktop_render_state(ctx, pname, value))) {
+    return true;
+  }
+  if (const std::optional<bool> enabled = read_capability(ctx, pname)) return value.set(*enabled);
+  if (const GLenum* hint = find_hint(ctx, pname)) return value.set(*hint);
+  return get_image_state(ctx, pname, value) || get_implementation_limit(ctx, pname, value) ||
+         (ctx.is_compat() && legacy::get_state(ctx, pname, value)) ||
+         ctx.fail(GL_INVALID_ENUM, "pname is not a piece of this context's state");
+}
+
+bool check_state_index(Context& ctx, GLuint index, size_t count) {
+  return index < count || ctx.fail(GL_INVALID_VALUE, "index is out of range");
+}
+
+bool get_range_state(Context& ctx, std::span<const BufferRange> ranges, GLenum pname, GLuint index, StateValue& value) {
+  if (!check_state_index(ctx, index, ranges.size())) return false;
+  const BufferRange& range = ranges[index];
+  if (is_among(pname, {GL_UNIFORM_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_START})) return value.set(range.offset);
+  if (is_among(pname, {GL_UNIFORM_BUFFER_SIZE, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE})) return value.set(range.size);
+  return set_bound_name(value, range.buffer);
+}
+
+bool find_indexed_state(Context& ctx, GLenum pname, GLuint index, StateValue& value) {
+  if (is_among(pname, {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE})) {
+    return get_range_state(ctx, ctx.buffers().uniform_ranges, pname, index, value);
+  }
+  if (is_among(pname, {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
+                       GL_TRANSFORM_FEEDBACK_BUFFER_SIZE})) {
+    return get_range_state(ctx, ctx.feedback().bound->ranges, pname, index, value);
+  }
+  const RenderState& render = ctx.render();
+  switch (ctx.is_es() ? GL_NONE : pname) {
+    case GL_BLEND:
+      return check_state_index(ctx, index, kMaxDrawBuffers) && value.set(render.color.blend[index]);
+    case GL_COLOR_WRITEMASK:
+      return check_state_index(ctx, index, kMaxDrawBuffers) && set_write_mask(value, render.color.write_masks[index]);
+    case GL_SAMPLE_MASK_VALUE:
+      return check_state_index(ctx, index, 1) && value.set(render.multisample.mask);
+    default:
+      return ctx.fail(GL_INVALID_ENUM, "target is not a piece of indexed state");
+  }
+}
+
+template <typename T>
+void answer_state(Context& ctx, GLenum pname, T* out) {
+  if (StateValue value; find_state(ctx, pname, value) && out) value.store(out);
+}
+
+template <typename T>
+void answer_indexed_state(Context& ctx, GLenum pname, GLuint index, T* out) {
+  if (StateValue value; find_indexed_state(ctx, pname, index, value) && out) value.store(out);
+}
+
+}  // namespace
+
+void get_booleanv(Context& ctx, GLenum pname, GLboolean* data) { answer_state(ctx, pname, data); }
+void get_integerv(Context& ctx, GLenum pname, GLint* data) { answer_state(ctx, pname, data); }
+void get_integer64v(Context& ctx, GLenum pname, GLint64* data) { answer_state(ctx, pname, data); }
+void get_floatv(Context& ctx, GLenum pname, GLfloat* data) { answer_state(ctx, pname, data); }
+void get_doublev(Context& ctx, GLenum pname, GLdouble* data) { answer_state(ctx, pname, data); }
+
+void get_booleani_v(Context& ctx, GLenum target, GLuint index, GLboolean* data) {
+  answer_indexed_state(ctx, target, index, data);
+}
+void get_integeri_v(Context& ctx, GLenum target, GLuint index, GLint* data) {
+  answer_indexed_state(ctx, target, index, data);
+}
+void get_integer64i_v(Context& ctx, GLenum target, GLuint index, GLint64* data) {
+  answer_indexed_state(ctx, target, index, data);
+}
+
+void get_pointerv(Context& ctx, GLenum pname, void** pointer) {
+  if (pname == GL_DEBUG_CALLBACK_FUNCTION) {
+    *pointer = reinterpret_cast<void*>(ctx.debug().callback);
+  } else if (pname == GL_DEBUG_CALLBACK_USER_PARAM) {
+    *pointer = const_cast<void*>(ctx.debug().callback_argument);
+  } else if (!ctx.is_compat() || !legacy::get_pointer(ctx, pname, pointer)) {
+    ctx.error(GL_INVALID_ENUM, "pname is not that of a pointer");
+  }
+}
+
+}  // namespace penumbra::api

@@ -1,0 +1,96 @@
+// The strings that describe the implementation, and the error flag.
+#include "api/strings.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "api/tables.hpp"
+#include "base/fork.hpp"
+#include "base/settings.hpp"
+
+namespace penumbra::api {
+namespace {
+
+std::string version_string(const ContextConfig& config) {
+  const std::string number = std::to_string(config.version / 10) + "." + std::to_string(config.version % 10);
+  const std::string driver = " Penumbra " + std::string(version());
+  if (config.api == Api::kEs) return "OpenGL ES " + number + driver;
+  return number + (config.api == Api::kCore ? " (Core Profile)" : " (Compatibility Profile)") + driver;
+}
+
+std::string renderer_string() {
+  const int threads = settings().threads;
+  return "Penumbra (" + std::string(isa_name(settings().isa)) + ", " + std::to_string(threads) +
+         (threads == 1 ? " thread)" : " threads)");
+}
+
+bool is_offered(const Context& ctx, const Extension& extension) { return (extension.contexts & ctx.gates()) != 0; }
+
+std::string extensions_string(const Context& ctx) {
+  std::string names;
+  for (const Extension& extension : extension_table()) {
+    if (is_offered(ctx, extension)) names.append(extension.name).append(" ");
+  }
+  return names;
+}
+
+const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GLubyte*>(text); }
+
+// Programs keep these pointers after their context has gone, so each distinct string lives as long as the process.
+const GLubyte* lasting_string(std::string text) {
+  struct Pool {
+    Pool() { hold_across_fork(mutex); }
+    std::mutex mutex;
+    std::set<std::string> strings;
+  };
+  static Pool* const pool = new Pool;
+  const std::scoped_lock lock(pool->mutex);
+  return as_gl_string(pool->strings.insert(std::move(text)).first->c_str());
+}
+
+}  // namespace
+
+size_t extension_count(Context& ctx) {
+  return std::ranges::count_if(extension_table(),
+                               [&](const Extension& extension) { return is_offered(ctx, extension); });
+}
+
+bool return_string(Context& ctx, std::string_view text, GLsizei capacity, GLsizei* length, GLchar* out) {
+  if (capacity < 0) return ctx.fail(GL_INVALID_VALUE, "bufSize is negative");
+  const size_t copied = capacity > 0 && out ? text.copy(out, capacity - 1) : 0;
+  if (capacity > 0 && out) out[copied] = '\0';
+  if (length) *length = static_cast<GLsizei>(copied);
+  return true;
+}
+
+const GLubyte* get_string(Context& ctx, GLenum name) {
+  if (name == GL_VENDOR) return as_gl_string("Penumbra");
+  if (name == GL_RENDERER) return lasting_string(renderer_string());
+  if (name == GL_VERSION) return lasting_string(version_string(ctx.config()));
+  if (name == GL_SHADING_LANGUAGE_VERSION) return as_gl_string(ctx.is_es() ? "OpenGL ES GLSL ES 3.00" : "3.30");
+  if (name == GL_EXTENSIONS && !ctx.is_core()) return lasting_string(extensions_string(ctx));
+  ctx.error(GL_INVALID_ENUM, name == GL_EXTENSIONS ? "the core profile lists its extensions only through glGetStringi"
+                                                   : "name is not that of a string");
+  return nullptr;
+}
+
+const GLubyte* get_stringi(Context& ctx, GLenum name, GLuint index) {
+  if (name != GL_EXTENSIONS) {
+    ctx.error(GL_INVALID_ENUM, "name is not GL_EXTENSIONS");
+    return nullptr;
+  }
+  for (const Extension& extension : extension_table()) {
+    if (is_offered(ctx, extension) && index-- == 0) return as_gl_string(extension.name);
+  }
+  ctx.error(GL_INVALID_VALUE, "index is not less than GL_NUM_EXTENSIONS");
+  return nullptr;
+}
+
+GLenum get_error(Context& ctx) { return ctx.take_error(); }
+
+// There is no device to lose.
+GLenum get_graphics_reset_status(Context& /*ctx*/) { return GL_NO_ERROR; }
+
+}  // namespace penumbra::api

@@ -1,0 +1,91 @@
+// Transform feedback: GL 3.3, section 2.16, and the objects of ES 3.0, section 2.15.
+#include <array>
+#include <span>
+
+#include "api/common.hpp"
+#include "state/enumerants.hpp"
+#include "state/feedback_state.hpp"
+#include "state/program.hpp"
+
+namespace penumbra::api {
+
+void begin_transform_feedback(Context& ctx, GLenum mode) {
+  if (!is_among(mode, {GL_POINTS, GL_LINES, GL_TRIANGLES})) {
+    return ctx.error(GL_INVALID_ENUM, "primitiveMode is not GL_POINTS, GL_LINES or GL_TRIANGLES");
+  }
+  Feedback& feedback = *ctx.feedback().bound;
+  const std::shared_ptr<LinkedProgram>& program = ctx.programs().active;
+  if (feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is already active");
+  if (!program || program->interface().feedback.empty())
+    return ctx.error(GL_INVALID_OPERATION, "no program with varyings to record is in use");
+  std::array<GLsizeiptr, kMaxFeedbackBuffers> vertex_bytes{};
+  for (const glsl::FeedbackVarying& varying : program->interface().feedback) {
+    if (!feedback.ranges[varying.buffer].buffer)
+      return ctx.error(GL_INVALID_OPERATION, "a binding point that the program uses has no buffer");
+    vertex_bytes[varying.buffer] += static_cast<GLsizeiptr>(varying.slots.size() * sizeof(uint32_t));
+  }
+  feedback.program = program;
+  feedback.mode = mode;
+  feedback.vertex_bytes = vertex_bytes;
+  feedback.written_bytes = {};
+  ctx.touch(kDirtyFeedback);
+}
+
+void end_transform_feedback(Context& ctx) {
+  Feedback& feedback = *ctx.feedback().bound;
+  if (!feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is not active");
+  feedback.program = nullptr;
+  feedback.paused = false;
+  ctx.touch(kDirtyFeedback);
+}
+
+void pause_transform_feedback(Context& ctx) {
+  Feedback& feedback = *ctx.feedback().bound;
+  if (!feedback.is_recording())
+    return ctx.error(GL_INVALID_OPERATION, "transform feedback is not active, or is already paused");
+  feedback.paused = true;
+  ctx.touch(kDirtyFeedback);
+}
+
+void resume_transform_feedback(Context& ctx) {
+  Feedback& feedback = *ctx.feedback().bound;
+  if (!feedback.paused) return ctx.error(GL_INVALID_OPERATION, "transform feedback is not paused");
+  if (feedback.program != ctx.programs().active)
+    return ctx.error(GL_INVALID_OPERATION, "transform feedback began with another program");
+  feedback.paused = false;
+  ctx.touch(kDirtyFeedback);
+}
+
+void gen_transform_feedbacks(Context& ctx, GLsizei count, GLuint* names) {
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
+  ctx.feedback().names.generate(count, names);
+}
+
+void bind_transform_feedback(Context& ctx, GLenum target, GLuint name) {
+  FeedbackState& state = ctx.feedback();
+  if (target != GL_TRANSFORM_FEEDBACK) return ctx.error(GL_INVALID_ENUM, "target is not GL_TRANSFORM_FEEDBACK");
+  if (state.bound->is_recording())
+    return ctx.error(GL_INVALID_OPERATION, "transform feedback is active and not paused");
+  if (name != 0 && !state.names.is_reserved(name))
+    return ctx.error(GL_INVALID_OPERATION, "the name does not come from glGenTransformFeedbacks");
+  state.bound = name == 0 ? state.default_object : state.names.find_or_create(name);
+  ctx.touch(kDirtyFeedback);
+}
+
+void delete_transform_feedbacks(Context& ctx, GLsizei count, const GLuint* names) {
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
+  FeedbackState& state = ctx.feedback();
+  for (const GLuint name : std::span(names, count)) {
+    const std::shared_ptr<Feedback> feedback = state.names.find(name);
+    if (feedback && feedback->is_active()) return ctx.error(GL_INVALID_OPERATION, "one of the objects is active");
+  }
+  for (const GLuint name : std::span(names, count)) {
+    if (state.names.remove(name) == state.bound) bind_transform_feedback(ctx, GL_TRANSFORM_FEEDBACK, 0);
+  }
+}
+
+GLboolean is_transform_feedback(Context& ctx, GLuint name) {
+  return to_boolean(ctx.feedback().names.find(name) != nullptr);
+}
+
+}  // namespace penumbra::api

@@ -1,0 +1,142 @@
+// Sets and reads the uniforms of the default block: GL 3.3, section 2.11.4.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <span>
+
+#include "api/shader_objects.hpp"
+#include "api/strings.hpp"
+#include "api/variants.hpp"
+#include "state/limits.hpp"
+#include "state/state_value.hpp"
+
+namespace penumbra::api {
+namespace {
+
+static_assert(static_cast<int>(glsl::ScalarType::kInt) == UniformShape::kInt &&
+              static_cast<int>(glsl::ScalarType::kUint) == UniformShape::kUint);
+
+// The program's values need not be aligned.
+uint32_t uniform_word(const void* values, size_t index) {
+  uint32_t word = 0;
+  std::memcpy(&word, static_cast<const std::byte*>(values) + (index * sizeof word), sizeof word);
+  return word;
+}
+
+bool uniform_accepts(const glsl::ValueType& type, UniformShape shape) {
+  if (type.is_sampler()) return shape.base == UniformShape::kInt && shape.rows == 1;
+  return type.rows == shape.rows && type.columns == shape.columns &&
+         (type.scalar == glsl::ScalarType::kBool || static_cast<int>(type.scalar) == shape.base);
+}
+
+void write_sampler_units(Context& ctx, std::span<uint32_t> words, const void* values) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (uniform_word(values, i) >= kMaxCombinedTextureUnits)
+      return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
+  }
+  if (std::memcmp(words.data(), values, words.size_bytes()) != 0) ctx.touch(kDirtyTextures);
+  std::memcpy(words.data(), values, words.size_bytes());
+}
+
+void write_booleans(std::span<uint32_t> words, UniformShape shape, const void* values) {
+  const uint32_t magnitude = shape.base == UniformShape::kFloat ? INT32_MAX : UINT32_MAX;  // -0.0 is false.
+  for (size_t i = 0; i < words.size(); ++i) words[i] = (uniform_word(values, i) & magnitude) != 0 ? 1 : 0;
+}
+
+void write_transposed(std::span<uint32_t> words, UniformShape shape, const void* values) {
+  for (size_t first = 0; first < words.size(); first += size_t{shape.rows} * shape.columns) {
+    for (size_t column = 0; column < shape.columns; ++column) {
+      for (size_t row = 0; row < shape.rows; ++row) {
+        words[first + (column * shape.rows) + row] = uniform_word(values, first + (row * shape.columns) + column);
+      }
+    }
+  }
+}
+
+void read_uniform_words(const glsl::ValueType& type, std::span<const uint32_t> words, StateValue& value) {
+  const auto convert = [&](auto from_word) {
+    std::array<decltype(from_word(0U)), 16> converted{};
+    std::ranges::transform(words, converted.begin(), from_word);
+    value.set_all(std::span(converted).first(words.size()));
+  };
+  switch (type.is_sampler() ? glsl::ScalarType::kInt : type.scalar) {
+    case glsl::ScalarType::kFloat:
+      return convert([](uint32_t word) { return std::bit_cast<float>(word); });
+    case glsl::ScalarType::kInt:
+      return convert([](uint32_t word) { return static_cast<GLint>(word); });
+    case glsl::ScalarType::kUint:
+      return convert([](uint32_t word) { return word; });
+    case glsl::ScalarType::kBool:
+      return convert([](uint32_t word) { return word != 0; });
+  }
+}
+
+template <typename T>
+void answer_uniform(Context& ctx, GLuint name, GLint location, GLsizei capacity_bytes, T* out) {
+  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, name);
+  if (!program) return;
+  if (static_cast<size_t>(location) >= program->locations.size())
+    return ctx.error(GL_INVALID_OPERATION, "the program has no such location");
+  const UniformLocation& place = program->locations[location];
+  if (capacity_bytes < static_cast<GLsizei>(place.type.words() * sizeof(T)))
+    return ctx.error(GL_INVALID_OPERATION, "bufSize is too small");
+  StateValue value;
+  read_uniform_words(place.type, std::span(program->values).subspan(place.word_offset, place.type.words()), value);
+  value.store(out);
+}
+
+}  // namespace
+
+void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GLboolean transpose, const void* values) {
+  LinkedProgram* program = ctx.programs().active.get();
+  if (!program) return ctx.error(GL_INVALID_OPERATION, "no program is in use");
+  if (count < 0) return ctx.error(GL_INVALID_VALUE, "count is negative");
+  if (static_cast<size_t>(location) >= program->locations.size()) {
+    if (location != -1) ctx.error(GL_INVALID_OPERATION, "the program has no such location");
+    return;
+  }
+  const UniformLocation& place = program->locations[location];
+  if (!uniform_accepts(place.type, shape)) return ctx.error(GL_INVALID_OPERATION, "the uniform has another type");
+  if (count > 1 && !place.is_array) return ctx.error(GL_INVALID_OPERATION, "the uniform is not an array");
+  if (count == 0 || !values) return;
+
+  const std::span words(program->values.data() + place.word_offset,
+                        size_t{std::min<uint32_t>(count, place.elements)} * place.type.words());
+  ctx.touch(kDirtyUniforms);
+  if (place.type.is_sampler()) return write_sampler_units(ctx, words, values);
+  if (place.type.scalar == glsl::ScalarType::kBool) return write_booleans(words, shape, values);
+  if (transpose) return write_transposed(words, shape, values);
+  std::memcpy(words.data(), values, words.size_bytes());
+}
+
+GLint get_uniform_location(Context& ctx, GLuint program_name, const GLchar* name) {
+  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, program_name);
+  if (!program) return -1;
+  const ElementName wanted(given_string(name));
+  const int index = program->find_uniform(wanted.base);
+  if (index < 0 || program->first_locations[index] < 0 || !wanted.fits(program->interface().uniforms[index].array_size))
+    return -1;
+  return program->first_locations[index] + static_cast<GLint>(wanted.element.value_or(0));
+}
+
+void get_uniformfv(Context& ctx, GLuint program, GLint location, GLfloat* out) {
+  answer_uniform(ctx, program, location, INT32_MAX, out);
+}
+void get_uniformiv(Context& ctx, GLuint program, GLint location, GLint* out) {
+  answer_uniform(ctx, program, location, INT32_MAX, out);
+}
+void get_uniformuiv(Context& ctx, GLuint program, GLint location, GLuint* out) {
+  answer_uniform(ctx, program, location, INT32_MAX, out);
+}
+void getn_uniformfv(Context& ctx, GLuint program, GLint location, GLsizei bytes, GLfloat* out) {
+  answer_uniform(ctx, program, location, bytes, out);
+}
+void getn_uniformiv(Context& ctx, GLuint program, GLint location, GLsizei bytes, GLint* out) {
+  answer_uniform(ctx, program, location, bytes, out);
+}
+void getn_uniformuiv(Context& ctx, GLuint program, GLint location, GLsizei bytes, GLuint* out) {
+  answer_uniform(ctx, program, location, bytes, out);
+}
+
+}  // namespace penumbra::api

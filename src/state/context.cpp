@@ -1,0 +1,63 @@
+// Makes a context's parts, and keeps its error flag.
+#include "state/context.hpp"
+
+#include <utility>
+
+#include "exec/queue.hpp"
+#include "state/buffer_bindings.hpp"
+#include "state/debug_state.hpp"
+#include "state/draw_state.hpp"
+#include "state/feedback_state.hpp"
+#include "state/framebuffer_state.hpp"
+#include "state/legacy/legacy_state.hpp"
+#include "state/pixel_store.hpp"
+#include "state/program.hpp"
+#include "state/query_state.hpp"
+#include "state/render_state.hpp"
+#include "state/share_group.hpp"
+#include "state/texture_state.hpp"
+#include "state/vertex_state.hpp"
+
+namespace penumbra::state {
+
+static_assert(kCoreContext << static_cast<int>(Api::kCompat) == kCompatContext);
+static_assert(kCoreContext << static_cast<int>(Api::kEs) == kEsContext);
+
+Context::Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group)
+    : gates_(kCoreContext << static_cast<int>(config.api)),
+      config_(config),
+      shared_(group ? std::move(group) : std::make_shared<ShareGroup>()),
+      queue_(std::make_unique<exec::Queue>()),
+      debug_(std::make_unique<DebugState>()),
+      render_(std::make_unique<RenderState>()),
+      buffers_(std::make_unique<BufferBindings>()),
+      vertices_(std::make_unique<VertexState>()),
+      programs_(std::make_unique<ProgramState>()),
+      queries_(std::make_unique<QueryState>()),
+      feedback_(std::make_unique<FeedbackState>()),
+      textures_(std::make_unique<TextureState>(*this)),
+      framebuffers_(std::make_unique<FramebufferState>()),
+      pixel_store_(std::make_unique<PixelStore>()),
+      legacy_(is_compat() ? std::make_unique<legacy::LegacyState>() : nullptr),
+      draws_(std::make_unique<DrawState>()) {
+  debug_->output_enabled = config.debug;
+  // ES has no switch for these.
+  render_->point.program_size = render_->color.framebuffer_srgb = render_->seamless_cube_maps = is_es();
+}
+
+// A deleted program keeps its name in the share group for as long as it is in use.
+Context::~Context() { use_program(*this, nullptr); }
+
+void Context::error(GLenum code, std::string_view cause) {
+  if (error_ == GL_NO_ERROR) error_ = code;
+  debug_->report_error(code, entry_point_, cause);
+}
+
+bool Context::fail(GLenum code, std::string_view cause) {
+  error(code, cause);
+  return false;
+}
+
+GLenum Context::take_error() { return std::exchange(error_, GL_NO_ERROR); }
+
+}  // namespace penumbra::state

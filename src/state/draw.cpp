@@ -1,0 +1,123 @@
+// Hands a draw to the queue.
+#include "state/draw.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "exec/queue.hpp"
+#include "state/buffer.hpp"
+#include "state/draw_state.hpp"
+#include "state/feedback_state.hpp"
+#include "state/legacy_hooks.hpp"
+#include "state/program.hpp"
+#include "state/query_state.hpp"
+#include "state/vertex_sources.hpp"
+#include "state/vertex_state.hpp"
+
+namespace penumbra::state {
+namespace {
+
+pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& restart) {
+  pipeline::DrawCall result{.primitive = static_cast<pipeline::Primitive>(call.mode),
+                            .count = static_cast<uint32_t>(call.count),
+                            .instances = static_cast<uint32_t>(call.instances),
+                            .base_vertex = call.first};
+  if (call.index_type == GL_NONE) return result;
+  result.index_size = static_cast<uint8_t>(1U << (call.index_type - GL_UNSIGNED_BYTE) / 2);
+  const uint32_t largest = UINT32_MAX >> (32 - 8 * result.index_size);
+  result.restart = restart.fixed_index || (restart.enabled && restart.index <= largest);
+  result.restart_index = restart.fixed_index ? largest : restart.index;
+  return result;
+}
+
+// Transform feedback, the primitive queries and the selection and feedback modes.
+void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
+  const DrawState& state = ctx.draws();
+  Feedback& feedback = *ctx.feedback().bound;
+  std::vector<pipeline::CapturedPrimitive> captured;
+  pipeline::DrawResults results{.captured = state.captures_primitives() ? &captured : nullptr};
+  const bool records = feedback.is_recording() && !results.captured;
+  if (records) feedback.open(ctx, results);
+  arguments.results = &results;
+  ctx.queue().draw(state.parts(), arguments);
+  if (records) feedback.close(results);
+
+  if (results.captured) return legacy::take_primitives(ctx, captured);
+  const QueryState& queries = ctx.queries();
+  if (queries.primitives_generated) queries.primitives_generated->add_primitives(results.primitives_generated);
+  if (queries.primitives_written) queries.primitives_written->add_primitives(results.primitives_written);
+}
+
+void submit_draw(Context& ctx, const pipeline::DrawCall& call, const resource::Buffer* indices) {
+  const DrawState& state = ctx.draws();
+  const exec::DrawArguments arguments{call, indices, state.uniforms(), &state.attribute_values()};
+  if (state.needs_results()) return submit_for_results(ctx, arguments);
+  ctx.queue().draw(state.parts(), arguments);
+}
+
+void submit_from_client_arrays(Context& ctx, pipeline::DrawCall call, const resource::Buffer* indices,
+                               const VertexArray& arrays) {
+  const std::byte* first_index = nullptr;
+  if (indices) {
+    if (call.index_offset >= indices->size()) return;
+    call.count =
+        static_cast<uint32_t>(std::min<size_t>(call.count, (indices->size() - call.index_offset) / call.index_size));
+    first_index = ctx.queue().read_buffer(*indices) + call.index_offset;
+  }
+  DrawState& state = ctx.draws();
+  state.use_arrays(copy_client_arrays(arrays, state.attributes_read(), call, first_index));
+  submit_draw(ctx, call, indices);
+}
+
+void draw_prepared(Context& ctx, const DrawCall& call, const PrimitiveRestart& restart, const VertexArray& arrays,
+                   bool arrays_are_described) {
+  pipeline::DrawCall described = describe_call(call, restart);
+  const auto submit = [&](const resource::Buffer* indices) {
+    if (arrays_are_described) return submit_draw(ctx, described, indices);
+    submit_from_client_arrays(ctx, described, indices, arrays);
+  };
+  if (described.index_size == 0) return submit(nullptr);
+  if (arrays.element_buffer) {
+    described.index_offset = reinterpret_cast<uintptr_t>(call.indices);
+    return submit(arrays.element_buffer->storage().get());
+  }
+  if (!call.indices) return;
+  const resource::Buffer copy(size_t{described.count} * described.index_size, call.indices);
+  submit(&copy);
+}
+
+bool prepare_draw(Context& ctx, const DrawCall& call) {
+  return call.count > 0 && call.instances > 0 && passes_render_condition(ctx) && ctx.draws().prepare(ctx, call.mode);
+}
+
+// The fixed pipeline makes a vertex only from a position.
+bool makes_vertices(Context& ctx, const VertexArray& arrays) {
+  if (arrays.is_enabled(0) || arrays.is_enabled(kPositionArray)) return true;
+  const LinkedProgram* program = ctx.programs().active.get();
+  return program && program->interface().shader(ir::Stage::kVertex);
+}
+
+}  // namespace
+
+bool can_draw(Context& ctx, GLenum mode) { return ctx.draws().allows(ctx, mode); }
+
+void draw(Context& ctx, const DrawCall& call) {
+  DrawState& state = ctx.draws();
+  if (!state.allows(ctx, call.mode) || !state.allows_bound_arrays(ctx)) return;
+  const VertexState& vertices = ctx.vertices();
+  const VertexArray& arrays = *vertices.bound;
+  if (call.index_type != GL_NONE && arrays.element_buffer && arrays.element_buffer->is_locked()) {
+    return ctx.error(GL_INVALID_OPERATION, "the element buffer is mapped");
+  }
+  if (!makes_vertices(ctx, arrays) || !prepare_draw(ctx, call)) return;
+  draw_prepared(ctx, call, vertices.restart, arrays, state.use_bound_arrays(ctx));
+}
+
+void draw(Context& ctx, const DrawCall& call, const VertexArray& arrays) {
+  if (!can_draw(ctx, call.mode) || !prepare_draw(ctx, call)) return;
+  draw_prepared(ctx, call, {}, arrays, ctx.draws().use_arrays(arrays));
+}
+
+bool passes_render_condition(Context& ctx) { return ctx.queries().condition_holds; }
+
+}  // namespace penumbra::state

@@ -1,0 +1,92 @@
+#include "state/draw_checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "state/buffer.hpp"
+#include "state/enumerants.hpp"
+#include "state/feedback_state.hpp"
+#include "state/framebuffer_state.hpp"
+#include "state/primitive_modes.hpp"
+#include "state/program.hpp"
+#include "state/render_state.hpp"
+#include "state/vertex_state.hpp"
+
+namespace penumbra::state {
+namespace {
+
+const glsl::GeometryLayout* active_geometry_layout(Context& ctx) {
+  const LinkedProgram* program = ctx.programs().active.get();
+  return program && program->interface().shader(ir::Stage::kGeometry) ? &program->interface().geometry : nullptr;
+}
+
+// GL 3.3, section 4.1.7.
+bool check_dual_source_blending(Context& ctx) {
+  const ColorState& color = ctx.render().color;
+  if (!is_second_source_factor(color.source_rgb) && !is_second_source_factor(color.destination_rgb) &&
+      !is_second_source_factor(color.source_alpha) && !is_second_source_factor(color.destination_alpha)) {
+    return true;
+  }
+  const std::array<GLenum, kMaxDrawBuffers>& buffers = ctx.framebuffers().draw->draw_buffers;
+  return std::ranges::none_of(color.blend, std::identity{}) ||
+         std::all_of(buffers.begin() + 1, buffers.end(), [](GLenum buffer) { return buffer == GL_NONE; }) ||
+         ctx.fail(GL_INVALID_OPERATION, "blending with a second source colour allows only one draw buffer");
+}
+
+// EXT_texture_integer: only a shader can write integers.
+bool check_fixed_function_target(Context& ctx, const DrawTarget& target) {
+  if (!ctx.is_compat() || target.is_fixed_point || ctx.render().rasterizer_discard) return true;
+  const Framebuffer& framebuffer = *ctx.framebuffers().draw;
+  for (const int point : framebuffer.draw_attachments()) {
+    const Plane plane = framebuffer.plane(point);
+    if (plane && plane.format->is_integer()) {
+      return ctx.fail(GL_INVALID_OPERATION, "an integer colour buffer needs a fragment shader");
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool check_draw_state(Context& ctx, const DrawTarget& target) {
+  if (!check_complete(ctx, target.completeness) || !check_dual_source_blending(ctx)) return false;
+  const LinkedProgram* program = ctx.programs().active.get();
+  if (program && !samplers_agree(program->interface(), program->values.data())) {
+    return ctx.fail(GL_INVALID_OPERATION, "two samplers of different types use the same texture unit");
+  }
+  return (program && program->interface().shader(ir::Stage::kFragment)) || check_fixed_function_target(ctx, target);
+}
+
+bool check_draw_mode(Context& ctx, GLenum mode) {
+  if ((mode_bit(mode) & modes_of(ctx.api())) == 0) return ctx.fail(GL_INVALID_ENUM, "mode is not a kind of primitive");
+  if (const glsl::GeometryLayout* geometry = active_geometry_layout(ctx)) {
+    constexpr std::array kAccepted{kPointModes, kLineModes, kLineAdjacencyModes, kTriangleModes,
+                                   kTriangleAdjacencyModes};
+    if ((kAccepted[static_cast<size_t>(geometry->input)] & mode_bit(mode)) == 0) {
+      return ctx.fail(GL_INVALID_OPERATION, "the geometry shader takes another kind of primitive");
+    }
+  }
+  const Feedback& feedback = *ctx.feedback().bound;
+  return !feedback.is_recording() || feedback.mode == (ctx.is_es() ? mode : output_primitive(ctx, mode)) ||
+         ctx.fail(GL_INVALID_OPERATION, "transform feedback is recording another kind of primitive");
+}
+
+bool check_bound_arrays(Context& ctx) {
+  const VertexArray& arrays = *ctx.vertices().bound;
+  if (ctx.is_core() && arrays.name == 0) return ctx.fail(GL_INVALID_OPERATION, "no vertex array object is bound");
+  for (uint32_t rest = arrays.enabled; rest != 0; rest &= rest - 1) {
+    const Buffer* buffer = arrays.arrays[std::countr_zero(rest)].buffer.get();
+    if (buffer && buffer->is_locked())
+      return ctx.fail(GL_INVALID_OPERATION, "the buffer of an enabled array is mapped");
+  }
+  return true;
+}
+
+GLenum output_primitive(Context& ctx, GLenum mode) {
+  constexpr std::array<GLenum, 3> kOutputs{GL_POINTS, GL_LINES, GL_TRIANGLES};
+  const glsl::GeometryLayout* geometry = active_geometry_layout(ctx);
+  return geometry ? kOutputs[static_cast<size_t>(geometry->output)] : basic_primitive(mode);
+}
+
+}  // namespace penumbra::state

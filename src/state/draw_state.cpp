@@ -1,0 +1,182 @@
+#include "state/draw_state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/float_environment.hpp"
+#include "state/buffer.hpp"
+#include "state/buffer_bindings.hpp"
+#include "state/draw_checks.hpp"
+#include "state/feedback_state.hpp"
+#include "state/legacy_hooks.hpp"
+#include "state/pipeline_state.hpp"
+#include "state/program.hpp"
+#include "state/query_state.hpp"
+#include "state/render_state.hpp"
+#include "state/vertex_sources.hpp"
+#include "state/vertex_state.hpp"
+
+namespace penumbra::state {
+namespace {
+
+constexpr Dirty kRenderStateInputs = kDirtyFixedFunction | kDirtyFramebuffer | kDirtyRaster | kDirtyFragment;
+constexpr Dirty kProgramInputs = kRenderStateInputs | kDirtyProgram | kDirtyTextures;
+constexpr Dirty kValueChanges = kDirtyUniforms | kDirtyBuiltinUniforms;
+
+PrimitiveClass class_of_primitive(GLenum basic) {
+  if (basic == GL_POINTS) return PrimitiveClass::kPoints;
+  return basic == GL_LINES ? PrimitiveClass::kLines : PrimitiveClass::kTriangles;
+}
+
+void write_depth_range(const ViewportState& viewport, std::span<const glsl::BuiltinUniform> uniforms, uint32_t* block) {
+  using enum glsl::BuiltinState;
+  const auto near = static_cast<float>(viewport.near_depth);
+  const auto far = static_cast<float>(viewport.far_depth);
+  for (const glsl::BuiltinUniform& uniform : uniforms) {
+    if (uniform.state == kDepthRangeNear) block[uniform.word_offset] = std::bit_cast<uint32_t>(near);
+    if (uniform.state == kDepthRangeFar) block[uniform.word_offset] = std::bit_cast<uint32_t>(far);
+    if (uniform.state == kDepthRangeDiff) block[uniform.word_offset] = std::bit_cast<uint32_t>(far - near);
+  }
+}
+
+std::vector<pipeline::BufferRange> describe_uniform_blocks(Context& ctx) {
+  std::vector<pipeline::BufferRange> blocks;
+  const LinkedProgram* program = ctx.programs().active.get();
+  if (!program) return blocks;
+  blocks.reserve(program->block_bindings.size());
+  for (const GLuint binding : program->block_bindings) {
+    const BufferRange& range = ctx.buffers().uniform_ranges[binding];
+    blocks.push_back({range.buffer ? range.buffer->storage() : nullptr, static_cast<size_t>(range.offset),
+                      range.size == 0 ? SIZE_MAX : static_cast<size_t>(range.size)});
+  }
+  return blocks;
+}
+
+bool is_same_range(const pipeline::BufferRange& a, const pipeline::BufferRange& b) {
+  return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
+}
+
+}  // namespace
+
+void DrawState::absorb_changes(Context& ctx) {
+  const Dirty changes = ctx.dirty();
+  if (changes & kDirtyFramebuffer) target_ = draw_target(ctx);
+  if (changes & (kVerdictInputs & ~kDirtyVertexArray)) allowed_modes_ = 0;
+  if (changes & kDirtyVertexArray) arrays_allowed_ = describes_bound_arrays_ = false;
+  stale_ |= changes & ~kDirtyVertexArray;
+  ctx.clean(kDirtyAll);
+}
+
+bool DrawState::judge(Context& ctx, GLenum mode) {
+  absorb_changes(ctx);
+  if (allowed_modes_ & mode_bit(mode)) return true;
+  if (!check_draw_mode(ctx, mode) || !check_draw_state(ctx, target_)) return false;
+  allowed_modes_ |= mode_bit(mode);
+  return true;
+}
+
+bool DrawState::judge_bound_arrays(Context& ctx) {
+  arrays_allowed_ = check_bound_arrays(ctx);
+  return arrays_allowed_;
+}
+
+void DrawState::refresh(Context& ctx, GLenum mode) {
+  const FloatEnvironment environment;
+  absorb_changes(ctx);
+  if ((stale_ & kProgramInputs) != 0 || (prepared_modes_ & mode_bit(mode)) == 0) refresh_program(ctx, mode);
+  if (!parts_.program) return;  // The rest stays stale.
+  if (stale_ & (kValueChanges | kDirtyProgram | kDirtyRaster | kDirtyFramebuffer)) refresh_uniforms(ctx);
+  if (stale_ & (kDirtyProgram | kDirtyTextures | kDirtyUniformBuffers)) refresh_bindings(ctx);
+  if (stale_ & kRenderStateInputs) refresh_render_state(ctx);
+  if (stale_ & kDirtyCurrentAttributes)
+    attribute_values_ = std::bit_cast<pipeline::AttributeValues>(ctx.vertices().current);
+  if (stale_ & (kDirtyFeedback | kDirtyQueries | kDirtyFixedFunction)) refresh_results(ctx);
+  stale_ = 0;
+}
+
+void DrawState::refresh_program(Context& ctx, GLenum mode) {
+  const LinkedProgram* user = ctx.programs().active.get();
+  std::shared_ptr<const Executable> chosen = user ? user->executable : nullptr;
+  prepared_modes_ = ~Modes{0};
+  if (ctx.is_compat() || (user && ctx.render().line.smooth)) {
+    chosen = legacy::complete_program(ctx, chosen, class_of_primitive(output_primitive(ctx, mode)));
+    prepared_modes_ = modes_like(mode);
+  }
+  if (chosen == executable_) return;
+  const bool can_run = chosen && chosen->linked->shader(ir::Stage::kVertex);
+  parts_.program = can_run ? chosen->code() : nullptr;
+  attributes_read_ = can_run ? chosen->attributes_read : 0;
+  executable_ = std::move(chosen);
+  describes_bound_arrays_ = false;
+  stale_ |= kDirtyProgram;
+}
+
+void DrawState::refresh_uniforms(Context& ctx) {
+  const LinkedProgram* user = ctx.programs().active.get();
+  const glsl::Program& program = *executable_->linked;
+  if (user && program.builtin_uniforms.empty() && program.default_block.size() == user->values.size()) {
+    uniforms_ = user->values;
+    ignored_ = kValueChanges;
+    return;
+  }
+  if (stale_ & kDirtyProgram) block_ = program.default_block;
+  if (user && (stale_ & (kDirtyProgram | kDirtyUniforms)) != 0) std::ranges::copy(user->values, block_.begin());
+  write_depth_range(ctx.render().viewport, program.builtin_uniforms, block_.data());
+  if (ctx.is_compat()) legacy::write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
+  uniforms_ = block_;
+  ignored_ = 0;
+}
+
+void DrawState::refresh_bindings(Context& ctx) {
+  bool changed = !parts_.bindings;
+  if (stale_ & (kDirtyProgram | kDirtyTextures)) {
+    sampler_uses_.clear();
+    for (const glsl::Sampler& sampler : executable_->linked->samplers) {
+      sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type});
+    }
+    changed |= textures_.update(ctx, sampler_uses_);
+  }
+  // Dropped first, so that it is made again if memory runs out here.
+  if (changed) parts_.bindings = nullptr;
+  std::vector<pipeline::BufferRange> blocks = describe_uniform_blocks(ctx);
+  if (!changed && std::ranges::equal(blocks, parts_.bindings->uniform_blocks, is_same_range)) return;
+  parts_.bindings = std::make_shared<pipeline::Bindings>(pipeline::Bindings{textures_.textures(), std::move(blocks)});
+}
+
+void DrawState::refresh_render_state(Context& ctx) {
+  if (parts_.target != target_.target) parts_.target = target_.target;
+  const pipeline::State state = describe_render_state(ctx, parts_.target->samples);
+  if (!parts_.state || *parts_.state != state) parts_.state = std::make_shared<pipeline::State>(state);
+}
+
+void DrawState::refresh_results(Context& ctx) {
+  const QueryState& queries = ctx.queries();
+  parts_.samples_passed = queries.occlusion ? queries.occlusion->samples() : nullptr;
+  captures_ = ctx.is_compat() && legacy::captures_primitives(ctx);
+  needs_results_ = captures_ || queries.primitives_generated || ctx.feedback().bound->is_recording();
+}
+
+bool DrawState::use_bound_arrays(Context& ctx) {
+  if (describes_bound_arrays_) return true;
+  VertexArray& arrays = *ctx.vertices().bound;
+  if (has_client_arrays(arrays, attributes_read_)) return false;
+  describe_buffer_arrays(arrays, attributes_read_, arrays.snapshot);
+  parts_.arrays = arrays.snapshot;
+  describes_bound_arrays_ = true;
+  return true;
+}
+
+bool DrawState::use_arrays(const VertexArray& arrays) {
+  if (has_client_arrays(arrays, attributes_read_)) return false;
+  describes_bound_arrays_ = false;
+  describe_buffer_arrays(arrays, attributes_read_, parts_.arrays);
+  return true;
+}
+
+void DrawState::use_arrays(std::shared_ptr<const pipeline::VertexArrays> arrays) {
+  describes_bound_arrays_ = false;
+  parts_.arrays = std::move(arrays);
+}
+
+}  // namespace penumbra::state
