@@ -1,7 +1,12 @@
 // How the thin libraries, libOSMesa and libGLX_penumbra, reach the driver.
-#include "api/front.hpp"
+#include <string_view>
 
-// NOLINTNEXTLINE(readability-identifier-naming): named as a vendor's EGL function is.
+#include "api/front.hpp"
+#include "glx/vendor.hpp"
+#include "osmesa/functions.hpp"
+
 extern "C" [[gnu::visibility("default")]] void* eglGetProcAddressPENUMBRA(const char* name) {
-  return reinterpret_cast<void*>(penumbra::api::find_function(name));
+  if (name[0] == 'g') return reinterpret_cast<void*>(penumbra::api::find_function(name));
+  if (std::string_view(name) == "__glx_Main") return penumbra::glx::vendor_main();
+  return penumbra::osmesa::find_function(name);
 }

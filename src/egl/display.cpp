@@ -87,9 +87,10 @@ EGLBoolean initialize(EGLDisplay handle, EGLint* major, EGLint* minor) {
   Display& display = find_any_display(handle);
   if (!display.initialized) {
     std::shared_ptr<window::X11Connection> x11 = connect(display);
-    const uint32_t visual = x11 ? x11->visual(display.screen < 0 ? x11->default_screen() : display.screen) : 0;
+    std::vector<uint32_t> visuals;
+    if (x11) visuals = x11->visuals(display.screen < 0 ? x11->default_screen() : display.screen);
     const std::lock_guard lock(window::front_mutex());
-    if (display.configs.empty()) display.configs = make_configs(visual);
+    if (display.configs.empty()) display.configs = make_configs(visuals.empty() ? 0 : visuals.front());
     if (!display.x11) display.x11 = std::move(x11);
     display.initialized = true;
   }

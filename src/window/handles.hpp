@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace penumbra::window {
 
@@ -15,9 +16,10 @@ std::mutex& front_mutex();
 template <class Object, class Handle = const void*>
 class Handles {
  public:
-  void add(Handle handle, std::shared_ptr<Object> object) {
+  // Returns the handle's object, which is an earlier one if another thread came first.
+  std::shared_ptr<Object> add(Handle handle, const std::shared_ptr<Object>& object) {
     const std::lock_guard lock(front_mutex());
-    objects_[handle].swap(object);
+    return objects_.try_emplace(handle, object).first->second;
   }
 
   // The object's address becomes its handle.
@@ -30,6 +32,13 @@ class Handles {
     const std::lock_guard lock(front_mutex());
     const auto found = objects_.find(handle);
     return found == objects_.end() ? nullptr : found->second;
+  }
+
+  [[nodiscard]] std::vector<std::shared_ptr<Object>> all() const {
+    const std::lock_guard lock(front_mutex());
+    std::vector<std::shared_ptr<Object>> copies;
+    for (const auto& [handle, object] : objects_) copies.push_back(object);
+    return copies;
   }
 
   std::shared_ptr<Object> remove(Handle handle) {

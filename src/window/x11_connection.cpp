@@ -57,18 +57,18 @@ X11Connection::~X11Connection() {
 
 int X11Connection::screen_count() const { return PENUMBRA_X11(xcb_get_setup)(xcb_)->roots_len; }
 
-uint32_t X11Connection::visual(int screen) const {
-  if (screen < 0 || screen >= screen_count()) return 0;
+std::vector<uint32_t> X11Connection::visuals(int screen) const {
+  if (screen < 0 || screen >= screen_count()) return {};
   auto screens = PENUMBRA_X11(xcb_setup_roots_iterator)(PENUMBRA_X11(xcb_get_setup)(xcb_));
   for (int skipped = 0; skipped < screen; ++skipped) PENUMBRA_X11(xcb_screen_next)(&screens);
 
-  uint32_t found = 0;
+  std::vector<uint32_t> found;
   for (auto depths = PENUMBRA_X11(xcb_screen_allowed_depths_iterator)(screens.data); depths.rem > 0;
        PENUMBRA_X11(xcb_depth_next)(&depths)) {
     const xcb_visualtype_t* visuals = PENUMBRA_X11(xcb_depth_visuals)(depths.data);
     for (const xcb_visualtype_t& visual : std::span(visuals, depths.data->visuals_len)) {
-      if (!can_draw_to(visual, depths.data->depth)) continue;
-      if (found == 0 || visual.visual_id == screens.data->root_visual) found = visual.visual_id;
+      if (depths.data->depth != screens.data->root_depth || !can_draw_to(visual, depths.data->depth)) continue;
+      found.insert(visual.visual_id == screens.data->root_visual ? found.begin() : found.end(), visual.visual_id);
     }
   }
   return found;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "format/pixel_layout.hpp"
 
@@ -30,8 +31,8 @@ class X11Connection {
 
   [[nodiscard]] int default_screen() const { return default_screen_; }
   [[nodiscard]] int screen_count() const;
-  // A TrueColor visual that we can draw to, the root's if it will do; 0 if there is none.
-  [[nodiscard]] uint32_t visual(int screen) const;
+  // The visuals of the root's depth that we can draw to, the root's own first.
+  [[nodiscard]] std::vector<uint32_t> visuals(int screen) const;
   // Whether the server can map memory that we hand it (MIT-SHM 1.2 on a local socket).
   [[nodiscard]] bool shares_memory() const;
 

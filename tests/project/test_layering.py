@@ -13,7 +13,7 @@ RENDERER = ["scene", "render", "cli", "python"]
 OWNERS_OF_LIBRARIES = {
     r"llvm(-c)?/": {"jit"},
     r"(GL|GLES\d?|EGL|KHR)/": {*DRIVER[DRIVER.index("state") :], "render", "cli"},
-    r"(X11|xcb)/": {"egl", "glx"},
+    r"(X11|xcb)/": {"window", "glx"},
     r"(assimp|glm|draco)/": set(RENDERER),
 }
 

@@ -1,0 +1,1 @@
+penumbra_layer(glx USES window)

@@ -1,0 +1,178 @@
+// Contexts. GLX 1.4, section 3.3.7, and GLX_ARB_create_context.
+#include <optional>
+
+#include "glx/commands.hpp"
+
+namespace penumbra::glx {
+namespace {
+
+window::Handles<Context>& contexts() { return window::process_wide<window::Handles<Context>>(); }
+
+std::shared_ptr<Context> find_context(GLXContext handle) {
+  std::shared_ptr<Context> context = contexts().find(handle);
+  if (!context) fail(GlxError::kContext);
+  return context;
+}
+
+struct ContextWishes {
+  window::ContextRequest request{.core_profile = false};
+  int profile = GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
+  std::optional<int> screen;
+};
+
+void check_render_type(int type) {
+  if (type != GLX_RGBA_TYPE) fail(type == GLX_COLOR_INDEX_TYPE ? BadMatch : BadValue);
+}
+
+void read_context_wish(int name, int value, ContextWishes& wishes) {
+  constexpr int kKnownFlags =
+      GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB | GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB;
+  window::ContextRequest& request = wishes.request;
+  switch (name) {
+    case GLX_CONTEXT_MAJOR_VERSION_ARB:
+      request.major = value;
+      break;
+    case GLX_CONTEXT_MINOR_VERSION_ARB:
+      request.minor = value;
+      break;
+    case GLX_CONTEXT_FLAGS_ARB:
+      if ((value & ~kKnownFlags) != 0) fail(BadValue);
+      request.debug = (value & GLX_CONTEXT_DEBUG_BIT_ARB) != 0;
+      request.forward_compatible = (value & GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB) != 0;
+      request.robust_access = (value & GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB) != 0;
+      break;
+    case GLX_CONTEXT_PROFILE_MASK_ARB:
+      wishes.profile = value;
+      break;
+    case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
+      if (value != GLX_NO_RESET_NOTIFICATION_ARB && value != GLX_LOSE_CONTEXT_ON_RESET_ARB) fail(BadValue);
+      request.lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
+      break;
+    case GLX_RENDER_TYPE:
+      check_render_type(value);
+      break;
+    case GLX_SCREEN:
+      wishes.screen = value;
+      break;
+    default:
+      fail(BadValue);
+  }
+}
+
+ContextWishes read_context_wishes(const int* attributes) {
+  ContextWishes wishes;
+  for (; attributes && attributes[0] != None; attributes += 2) read_context_wish(attributes[0], attributes[1], wishes);
+  window::ContextRequest& request = wishes.request;
+  request.es = wishes.profile == GLX_CONTEXT_ES_PROFILE_BIT_EXT;
+  const bool is_core = wishes.profile == GLX_CONTEXT_CORE_PROFILE_BIT_ARB;
+  if (!request.es && !is_core && wishes.profile != GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB) fail(GlxError::kProfile);
+  request.core_profile = is_core && (request.major > 3 || (request.major == 3 && request.minor >= 2));
+  if (!window::is_defined(request)) request.es ? fail(GlxError::kProfile) : fail(BadMatch);
+  if (!window::refusal(request).empty()) fail(request.es ? GlxError::kProfile : GlxError::kConfig);
+  return wishes;
+}
+
+GLXContext add_context(const window::ContextRequest& request, const Config* config, int screen, GLXContext share) {
+  const std::shared_ptr<Context> sharing = share ? find_context(share) : nullptr;
+  if (sharing && sharing->gl().config().lose_on_reset != request.lose_on_reset) fail(BadMatch);
+  const auto context = std::make_shared<Context>(request, sharing.get());
+  context->config = config;
+  context->screen = screen;
+  return reinterpret_cast<GLXContext>(contexts().add(context));
+}
+
+GLXContext add_legacy_context(const Config& config, GLXContext share) {
+  return add_context({.core_profile = false}, &config, config.attributes.at(GLX_SCREEN), share);
+}
+
+}  // namespace
+
+// Every context is direct, which is allowed whatever the program asks for.
+GLXContext create_context(Display* display, XVisualInfo* visual, GLXContext share, Bool /*direct*/) {
+  const Config* config = config_of_visual(display, visual);
+  if (!config) fail(BadValue);
+  return add_legacy_context(*config, share);
+}
+
+GLXContext create_new_context(Display* /*display*/, GLXFBConfig config, int render_type, GLXContext share,
+                              Bool /*direct*/) {
+  const Config* found = find_config(config);
+  if (!found) fail(GlxError::kConfig);
+  check_render_type(render_type);
+  return add_legacy_context(*found, share);
+}
+
+GLXContext create_context_attribs(Display* display, GLXFBConfig config, GLXContext share, Bool /*direct*/,
+                                  const int* attributes) {
+  const Config* found = find_config(config);
+  const ContextWishes wishes = read_context_wishes(attributes);
+  if (!found && (config || !wishes.screen)) fail(GlxError::kConfig);
+  const int screen = found ? found->attributes.at(GLX_SCREEN) : *wishes.screen;
+  if (screen < 0 || screen >= ScreenCount(display)) fail(BadValue);
+  return add_context(wishes.request, found, screen, share);
+}
+
+void destroy_context(Display* /*display*/, GLXContext context) {
+  if (!contexts().remove(context)) fail(GlxError::kContext);
+}
+
+void copy_context(Display* /*display*/, GLXContext source, GLXContext destination, unsigned long /*mask*/) {
+  find_context(source);
+  find_context(destination);
+  fail(BadImplementation);
+}
+
+Bool is_direct(Display* /*display*/, GLXContext context) { return find_context(context) != nullptr; }
+
+int query_context(Display* /*display*/, GLXContext context, int attribute, int* value) {
+  // A context that is destroyed while current stays valid until it is released.
+  const bool is_current = context && static_cast<void*>(context) == current_context();
+  const Context& found = is_current ? *current_context() : *find_context(context);
+  switch (attribute) {
+    case GLX_FBCONFIG_ID:
+      *value = found.config ? found.config->attributes.at(GLX_FBCONFIG_ID) : 0;
+      return Success;
+    case GLX_RENDER_TYPE:
+      *value = GLX_RGBA_TYPE;
+      return Success;
+    case GLX_SCREEN:
+      *value = found.screen;
+      return Success;
+    default:
+      return GLX_BAD_ATTRIBUTE;
+  }
+}
+
+Bool make_current(Display* display, GLXDrawable drawable, GLXContext context) {
+  return make_context_current(display, drawable, drawable, context);
+}
+
+Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, GLXContext context) {
+  Context* const leaving = current_context();
+  if ((draw == None) != (read == None) || (!context && draw != None)) fail(BadMatch);
+  if (leaving) leaving->show_front();
+  if (!context) {
+    if (leaving) window::Context::release_current();
+    return True;
+  }
+  const std::shared_ptr<window::Context> chosen =
+      static_cast<void*>(context) == leaving ? leaving->shared_from_this() : find_context(context);
+  auto& own = static_cast<Context&>(*chosen);
+  const Config& config = own.config ? *own.config : screen_configs(display, own.screen).front();
+  const auto draw_surface = draw == None ? nullptr : surface_to_bind(display, draw, config);
+  const auto read_surface = read == None ? nullptr : surface_to_bind(display, read, config);
+  if (!chosen->make_current(draw_surface, read_surface, window::SurfaceUse::kShared)) fail(BadAccess);
+  own.display = display;
+  return True;
+}
+
+void wait_gl() {
+  if (Context* context = current_context()) context->finish();
+}
+
+// X requests and ours share one ordered connection, so only a change of size is left to notice.
+void wait_x() {
+  if (Context* context = current_context()) context->follow_windows();
+}
+
+}  // namespace penumbra::glx
