@@ -17,6 +17,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Contraction would let the compiler choose where to fuse, and pictures would differ between instruction sets.
 add_compile_options(-march=x86-64-v2 -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections
                     -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi)
+# libstdc++ 12's stable sorts call a function that it has itself deprecated, and Clang reports that as ours.
+add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=mold -Wl,--gc-sections)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -24,10 +26,8 @@ include(cmake/Layers.cmake)
 
 # In the order of docs/architecture.md: a layer sees only those before it.
 foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry raster exec state api window egl osmesa
-              glx driver scene render cli python)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+              glx driver scene render output cli python)
+  add_subdirectory(src/${layer})
 endforeach()
 
 if(PENUMBRA_TESTS)

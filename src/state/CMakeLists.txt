@@ -1,7 +1,1 @@
-set(uses fixedfn pipeline)
-foreach(layer glsl exec)
-  if(TARGET penumbra_${layer})
-    list(APPEND uses ${layer})
-  endif()
-endforeach()
-penumbra_layer(state USES ${uses})
+penumbra_layer(state USES fixedfn glsl exec)

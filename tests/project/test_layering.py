@@ -9,7 +9,7 @@ DRIVER = [
     *["base", "format", "resource", "ir", "glsl", "fixedfn", "pipeline", "sample", "jit", "geometry", "raster"],
     *["exec", "state", "api", "window", "egl", "osmesa", "glx", "driver"],
 ]
-RENDERER = ["scene", "render", "cli", "python"]
+RENDERER = ["scene", "render", "output", "cli", "python"]
 OWNERS_OF_LIBRARIES = {
     r"llvm(-c)?/": {"jit"},
     r"(GL|GLES\d?|EGL|KHR)/": {*DRIVER[DRIVER.index("state") :], "render", "cli"},

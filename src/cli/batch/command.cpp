@@ -1,0 +1,206 @@
+// penumbra batch: many views of many models.
+#include <fmt/core.h>
+
+#include "base/settings.hpp"
+#include "cli/batch/contact_sheet.hpp"
+#include "cli/batch/inputs.hpp"
+#include "cli/batch/manifest.hpp"
+#include "cli/batch/progress.hpp"
+#include "cli/batch/runners.hpp"
+#include "cli/commands.hpp"
+
+namespace penumbra::cli {
+namespace {
+
+constexpr int kMaxViews = 100'000;
+
+// The views that each model lacks, cut into tasks.
+class BatchPlan {
+ public:
+  BatchPlan(const Manifest& manifest, std::span<const size_t> models, size_t workers) : manifest_(manifest) {
+    // Each task reads its model again, but a task that dies on Ray loses all its views.
+    constexpr size_t kFewestViews = 8;
+    constexpr size_t kMostViews = 100;
+    std::vector<std::vector<size_t>> missing;
+    for (const size_t model : models) {
+      const bool can_run = manifest.models[model].error.empty();
+      view_count_ +=
+          missing.emplace_back(can_run ? manifest.missing_views(manifest.models[model]) : std::vector<size_t>()).size();
+    }
+    const size_t size = std::clamp((view_count_ + workers - 1) / workers, kFewestViews, kMostViews);
+    for (size_t i = 0; i < models.size(); ++i) {
+      for (std::span<const size_t> rest = missing[i]; !rest.empty();) {
+        const std::span<const size_t> taken = rest.first(std::min(size, rest.size()));
+        pieces_.emplace_back(models[i], std::vector(taken.begin(), taken.end()));
+        rest = rest.subspan(taken.size());
+      }
+    }
+  }
+
+  [[nodiscard]] size_t view_count() const { return view_count_; }
+  [[nodiscard]] size_t task_count() const { return pieces_.size(); }
+  [[nodiscard]] BatchTask task(size_t index) const {
+    const auto& [model, views] = pieces_[index];
+    BatchTask task{model, manifest_.models[model].source, manifest_.path_of(manifest_.models[model]),
+                   manifest_.settings};
+    for (const size_t view : views) task.views.push_back(manifest_.views[view]);
+    return task;
+  }
+
+ private:
+  const Manifest& manifest_;
+  std::vector<std::pair<size_t, std::vector<size_t>>> pieces_;
+  size_t view_count_ = 0;
+};
+
+void record_event(const TaskEvent& event, BatchModel& model, Progress& progress) {
+  if (event.views_done > 0) progress.advance(event.views_done);
+  if (!event.warning.empty() && model.warnings.insert(event.warning).second) {
+    progress.print(scene::one_line(scene::text("warning: ", model.source, ": ", event.warning)));
+  }
+  if (event.error.empty()) return;
+  if (model.error.empty()) progress.print(scene::one_line(scene::text(model.source, ": ", event.error)));
+  // The same one, whichever task ends first.
+  if (model.error.empty() || event.error < model.error) model.error = event.error;
+}
+
+struct BatchCommand {
+  std::vector<std::string> inputs;
+  std::string folder;
+  int view_count = 1;
+  std::vector<std::string> camera_files;
+  std::string color_format = "png";
+  std::string depth_format = "npy";
+  std::string ids_format = "png";
+  bool normals = false;
+  bool shadow_mask = false;
+  bool contact_sheet = false;
+  bool overwrite = false;
+  int jobs = 0;
+  std::string ray_address;
+  PictureFlags flags;
+
+  [[nodiscard]] BatchSettings choose_settings() const {
+    using enum output::Product;
+    BatchSettings chosen{flags.model, flags.options, flags.driver, {{kColor, "." + color_format}}};
+    if (!chosen.model.confine.empty()) chosen.model.confine = scene::real_path(chosen.model.confine);
+    if (depth_format != "none") chosen.files.push_back({kDepth, ".depth." + depth_format});
+    if (ids_format != "none") chosen.files.push_back({kIds, ".ids." + ids_format});
+    if (normals) chosen.files.push_back({kNormals, ".normals.npy"});
+    if (shadow_mask) chosen.files.push_back({kShadowMask, ".shadow.png"});
+    chosen.files.push_back({kSidecar, ".json"});
+    chosen.options.outputs = output::outputs_for(chosen.files);
+    return chosen;
+  }
+
+  [[nodiscard]] std::vector<BatchView> choose_views() const {
+    std::vector<BatchView> views;
+    std::vector<std::string> warnings;
+    for (const std::string& path : camera_files) {
+      for (const output::StoredCamera& stored : output::read_cameras(path, warnings)) {
+        BatchView& view = views.emplace_back();
+        view.camera = flags.apply(stored, view.resolution);
+      }
+    }
+    std::ranges::for_each(warnings, print_warning);
+    if (view_count > 1 && (flags.camera.position || flags.camera.pose || flags.camera.index)) {
+      scene::fail("--views moves the camera around the model, so it cannot have a position, pose or index");
+    }
+    for (int i = 0; camera_files.empty() && i < view_count; ++i) {
+      views.push_back({.camera = flags.camera, .resolution = flags.options.resolution});
+      views.back().camera.azimuth_degrees += 360.0 * i / view_count;
+    }
+    if (views.size() > kMaxViews) scene::fail("there are more cameras than the limit of ", kMaxViews);
+    for (size_t i = 0; i < views.size(); ++i) views[i].name = fmt::format("{:05}", i);
+    return views;
+  }
+
+  void run_tasks(Manifest& manifest, std::span<const size_t> models) const {
+    constexpr size_t kSupposedRayWorkers = 256;
+    const int workers = jobs > 0 ? jobs : settings().threads;
+    const BatchPlan plan(manifest, models, ray_address.empty() ? workers : kSupposedRayWorkers);
+    Progress progress(plan.view_count());
+    for (const size_t index : models) {
+      const BatchModel& model = manifest.models[index];
+      if (!model.error.empty()) progress.print(scene::one_line(scene::text(model.source, ": ", model.error)));
+    }
+    const TaskList tasks{
+        plan.task_count(), [&](size_t index) { return plan.task(index); },
+        [&](const TaskEvent& event) { record_event(event, manifest.models.at(event.model_index), progress); }};
+    ray_address.empty() ? run_locally(tasks, workers) : run_on_ray(tasks, ray_address);
+  }
+
+  void run() {
+    flags.finish();
+    if (contact_sheet && color_format == "exr")
+      scene::fail("a contact sheet is made from PNG or JPEG pictures, not EXR");
+    const std::vector<std::string> sources = find_models(inputs);
+    Manifest manifest(folder, choose_settings(), choose_views(), overwrite);
+    const std::vector<size_t> models = manifest.include(sources);
+    manifest.save();
+    run_tasks(manifest, models);
+
+    size_t failed = 0;
+    for (const size_t index : models) {
+      BatchModel& model = manifest.models[index];
+      const bool done = manifest.missing_views(model).empty();
+      model.status = done ? "done" : "failed";
+      if (!done && model.error.empty()) model.error = "its process ended early";
+      failed += done ? 0 : 1;
+    }
+    manifest.save();
+    if (contact_sheet) write_contact_sheet(manifest);
+    fmt::print("{} of {} models are done, with {} views each, in {}\n", models.size() - failed, models.size(),
+               manifest.views.size(), scene::one_line(folder));
+    if (failed > 0) scene::fail(failed, " failed; manifest.json has the reasons");
+  }
+};
+
+}  // namespace
+
+void add_batch_commands(CLI::App& app) {
+  app.add_subcommand(kTaskCommand)->group("")->callback(serve_task);
+
+  const auto state = std::make_shared<BatchCommand>();
+  CLI::App& command =
+      *app.add_subcommand("batch", "Draw many views of many models into a folder; run it again to resume");
+  constexpr auto kAll = CLI::MultiOptionPolicy::TakeAll;
+  command.add_option("inputs", state->inputs, "Models, folders, globs, or .txt lists of them")
+      ->type_name("PATH")
+      ->multi_option_policy(kAll)
+      ->required();
+  command.add_option("-o,--output", state->folder, "The folder to write")->type_name("DIR")->required();
+  CLI::Option* views =
+      command.add_option("--views", state->view_count, "Views spaced evenly around each model; default 1")
+          ->check(CLI::Range(1, kMaxViews).description(""))
+          ->type_name("N");
+  CLI::Option* cameras =
+      command.add_option("--cameras", state->camera_files, "Instead, the cameras in sidecars or a transforms.json")
+          ->type_name("FILE")
+          ->multi_option_policy(kAll)
+          ->excludes(views);
+  const auto add_format = [&](const std::string& flag, std::string& format, const std::vector<std::string>& choices) {
+    command.add_option(flag, format, "Default " + format)->check(CLI::IsMember(choices))->type_name("NAME");
+  };
+  add_format("--color-format", state->color_format, {"png", "jpg", "exr"});
+  add_format("--depth-format", state->depth_format, {"npy", "png", "exr", "pfm", "none"});
+  add_format("--ids-format", state->ids_format, {"png", "npy", "none"});
+  command.add_flag("--normals", state->normals, "Also write normals");
+  command.add_flag("--shadow-mask", state->shadow_mask, "Also write shadow masks");
+  command.add_flag("--contact-sheet", state->contact_sheet, "Also write contact-sheet.png");
+  command.add_flag("--overwrite", state->overwrite, "Delete the views that an earlier batch left in the folder");
+  command.add_option("-j,--jobs", state->jobs, "Processes at a time; default one for each core")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+  command.add_option("--ray", state->ray_address, "Run on the Ray cluster at this address")->type_name("ADDRESS");
+  state->flags.add_to(command);
+  PictureFlags::exclude_camera_flags(command, *cameras);
+  cameras->excludes("--camera-index");
+  command.footer(R"(Examples:
+  penumbra batch models/ --views 24 --resolution 640,480 --contact-sheet --output dataset/
+  penumbra batch 'parts/**/*.stl' --up +Z --no-background --depth-format none --output thumbnails/
+  penumbra batch chair.glb --cameras transforms.json --ray auto --output chair/)");
+  command.callback([state] { state->run(); });
+}
+
+}  // namespace penumbra::cli

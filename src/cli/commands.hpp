@@ -1,0 +1,22 @@
+// The subcommands. Each adds its flags and what it does; a failure is thrown as scene::Error.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <span>
+#include <string_view>
+
+namespace penumbra::cli {
+
+void add_render_command(CLI::App& app);
+void add_batch_commands(CLI::App& app);
+void add_compare_shadows_command(CLI::App& app);
+void add_depth_precision_command(CLI::App& app);
+void add_run_command(CLI::App& app, std::span<char*> program);
+void add_info_command(CLI::App& app);
+
+// Takes the program of `penumbra run` off the command line, so that its arguments reach it untouched.
+std::span<char*> split_off_program(std::span<char*>& arguments);
+
+void print_warning(std::string_view message);
+
+}  // namespace penumbra::cli

@@ -1,0 +1,70 @@
+// The penumbra command.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "base/settings.hpp"
+#include "cli/commands.hpp"
+#include "scene/error.hpp"
+
+namespace penumbra::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+int report(std::string_view message, int status) {
+  fmt::print(stderr, "penumbra: {}\n", scene::one_line(message));
+  return status;
+}
+
+int run_command_line(std::span<char*> arguments) {
+  CLI::App app("OpenGL without a GPU, and a renderer of colour, metric depth and smooth shadows.", "penumbra");
+  app.set_version_flag("--version", scene::text("penumbra ", version()));
+  app.require_subcommand(0, 1);
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  app.get_formatter()->column_width(36);
+  add_render_command(app);
+  add_batch_commands(app);
+  add_compare_shadows_command(app);
+  add_depth_precision_command(app);
+  add_run_command(app, split_off_program(arguments));
+  add_info_command(app);
+  app.footer(R"(Examples:
+  penumbra render arm.glb --output arm.png --depth arm.npy
+  penumbra batch models/ --views 24 --output dataset/
+  MUJOCO_GL=egl penumbra run -- python train.py)");
+  try {
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    if (!app.get_subcommands().empty()) return 0;
+    fmt::print(stderr, "{}", app.help());
+    return kBadUsage;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::RuntimeError& failure) {
+    return failure.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    return report(scene::text(error.what(), " (see --help)"), kBadUsage);
+  }
+}
+
+}  // namespace
+
+void print_warning(std::string_view message) {
+  fmt::print(stderr, "penumbra: warning: {}\n", scene::one_line(message));
+}
+
+}  // namespace penumbra::cli
+
+int main(int argc, char** argv) {
+  // A limit on file size then fails the write, which is cleaned up after. Unlike SIG_IGN, a handler is not inherited.
+  std::signal(SIGXFSZ, [](int) {});
+  try {
+    return penumbra::cli::run_command_line({argv, static_cast<size_t>(argc)});
+  } catch (const std::bad_alloc&) {
+    return penumbra::cli::report("out of memory", penumbra::cli::kFailure);
+  } catch (const std::exception& error) {
+    return penumbra::cli::report(error.what(), penumbra::cli::kFailure);
+  }
+}

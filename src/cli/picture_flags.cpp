@@ -1,0 +1,206 @@
+// Flags have f3d's names where it has one.
+#include "cli/picture_flags.hpp"
+
+#include <charconv>
+
+#include "cli/flag_values.hpp"
+#include "render/lights.hpp"
+
+namespace penumbra::cli {
+namespace {
+
+glm::dvec3 vector_at(const Numbers& numbers, size_t first = 0) {
+  return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+template <class Vector>
+void add_vector(CLI::App& command, const std::string& flag, Vector& value, const std::string& description) {
+  add_numbers(command, flag, "X,Y,Z", [&value](const Numbers& numbers) { value = vector_at(numbers); }, description);
+}
+
+glm::dvec3 parse_up(const std::string& text) {
+  const bool has_sign = text.starts_with('+') || text.starts_with('-');
+  const size_t axis =
+      text.size() == (has_sign ? 2 : 1) ? std::string_view("xyzXYZ").find(text.back()) : std::string::npos;
+  if (axis == std::string::npos)
+    throw CLI::ValidationError("--up", "'" + text + "' is not one of +X, -X, +Y, -Y, +Z, -Z");
+  glm::dvec3 up(0);
+  up[static_cast<int>(axis % 3)] = text[0] == '-' ? -1 : 1;
+  return up;
+}
+
+glm::dvec3 parse_color(const std::string& text) {
+  uint32_t bits = 0;
+  if (text.size() == 7 && text[0] == '#' && std::from_chars(&text[1], &text[7], bits, 16).ptr == &text[7]) {
+    return glm::dvec3(bits >> 16U, (bits >> 8U) & 255U, bits & 255U) / 255.0;
+  }
+  return vector_at(parse_numbers("--background-color", text, "R,G,B"));
+}
+
+glm::dmat4 parse_pose(const std::string& text) {
+  const Numbers numbers = parse_numbers("--camera-pose", text, std::string(15, ','));
+  glm::dmat4 pose;
+  for (int i = 0; i < 16; ++i) pose[i % 4][i / 4] = numbers[i];
+  return pose;
+}
+
+render::Resolution to_resolution(const Numbers& sides) {
+  for (const double side : sides) {
+    if (side != std::trunc(side) || std::abs(side) > 1e9)
+      throw CLI::ValidationError("--resolution", "expected two whole numbers of pixels");
+  }
+  return {static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+}
+
+}  // namespace
+
+scene::Scene open_model(const std::string& path, const ModelSettings& settings) {
+  scene::Scene scene = scene::Scene::load(path, {settings.confine});
+  if (settings.up) scene.set_up(*settings.up);
+  if (settings.animation_time || settings.animation_index) {
+    scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
+  }
+  return scene;
+}
+
+void PictureFlags::add_to(CLI::App& command) {
+  for (const auto& [group, add] :
+       {std::pair("Model", &PictureFlags::add_model_flags), std::pair("Camera", &PictureFlags::add_camera_flags),
+        std::pair("Picture", &PictureFlags::add_look_flags),
+        std::pair("Lights and shadows", &PictureFlags::add_light_flags)}) {
+    command.option_defaults()->group(group);
+    (this->*add)(command);
+  }
+}
+
+void PictureFlags::add_model_flags(CLI::App& command) {
+  command
+      .add_option_function<std::string>(
+          "--up", [this](const std::string& text) { model.up = parse_up(text); },
+          "The model's up direction, such as +Z; default the file's, or +Y")
+      ->type_name("AXIS");
+  add_number(command, "--animation-time", "S", model.animation_time, "Pose the model at this time, in seconds");
+  command.add_option("--animation-index", model.animation_index, "Which animation; default 0")->type_name("N");
+  command.add_option("--confine", model.confine, "Read no file outside this folder; for uploads")
+      ->type_name("DIR")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+}
+
+void PictureFlags::add_camera_flags(CLI::App& command) {
+  add_vector(command, "--camera-position", camera.position,
+             "In the model's units and axes; default where all of it is seen");
+  add_vector(command, "--camera-focal-point", camera.focal_point, "The point to look at; default the model's centre");
+  add_vector(command, "--camera-view-up", camera.view_up, "Up in the picture; default the model's up direction");
+  add_number(command, "--camera-azimuth-angle", "DEG", camera.azimuth_degrees,
+             "With no position: around the model from its front; default 30");
+  add_number(command, "--camera-elevation-angle", "DEG", camera.elevation_degrees,
+             "With no position: above its horizon; default 22");
+  command.add_option("--camera-index", camera.index, "Use one of the file's own cameras, from 0")->type_name("N");
+  command
+      .add_option_function<std::string>(
+          "--camera-pose,--pose", [this](const std::string& text) { camera.pose = parse_pose(text); },
+          "Camera to world: 16 numbers, row by row")
+      ->type_name("MATRIX");
+  static constexpr std::array<std::string_view, 2> kAxesNames{"opengl", "opencv"};
+  add_choice(command, "--pose-axes", pose_axes_, kAxesNames,
+             "The camera looks down -Z with +Y up, or down +Z with +Y down");
+  add_number(command, "--camera-view-angle", "DEG", camera.view_angle_degrees,
+             "The vertical field of view; default 30");
+  add_number(command, "--orthographic-height", "H", camera.orthographic_height,
+             "An orthographic camera that sees this much from top to bottom");
+  add_numbers(
+      command, "--intrinsics", "FX,FY,CX,CY",
+      [this](const Numbers& values) { camera.intrinsics = {values[0], values[1], values[2], values[3]}; },
+      "In pixels, as OpenCV has them: the top-left pixel's centre is 0,0");
+  add_number(command, "--near", "D", camera.near, "The nearest distance drawn; default fitted to the model");
+  add_number(command, "--far", "D", camera.far, "The farthest distance drawn; default fitted to the model");
+}
+
+void PictureFlags::add_look_flags(CLI::App& command) {
+  add_numbers(
+      command, "--resolution", "W,H",
+      [this](const Numbers& sides) {
+        options.resolution = to_resolution(sides);
+        has_resolution_ = true;
+      },
+      "Default 1280,720");
+  command.add_option("--samples", options.samples, "Colour samples for each pixel, from 1 to 64; default 4")
+      ->type_name("N");
+  command.add_flag_callback("--no-background", [this] { options.background = false; }, "A transparent background");
+  command
+      .add_option_function<std::string>(
+          "--background-color,--bg-color",
+          [this](const std::string& text) { options.background_color = parse_color(text); }, "From 0 to 1, or #RRGGBB")
+      ->type_name("R,G,B");
+  command.add_flag_callback("--no-ground", [this] { options.ground = false; }, "No ground to catch the model's shadow");
+  add_number(command, "--point-size", "PIXELS", options.point_size,
+             "For point clouds; default as wide as the points lie apart");
+  add_choice(command, "--depth-buffer", options.depth_buffer, render::kDepthBufferNames,
+             "What decides which surface is nearest");
+  add_choice(command, "--driver", driver, render::kDriverNames, "Ours, or the system's EGL driver");
+}
+
+void PictureFlags::add_light_flags(CLI::App& command) {
+  using enum scene::LightType;
+  std::vector<scene::Light>& lights = options.lights;
+  add_choice(command, "--shadows", options.shadows, render::kShadowModeNames, "How the shadow map is filtered");
+  add_choice(command, "--shadow-fit", options.shadow_fit, render::kShadowFitNames, "Where its texels go");
+  command
+      .add_option("--shadow-map-size", options.shadow_map_size,
+                  "In texels on a side; default chosen from the resolution")
+      ->type_name("N");
+  add_numbers(
+      command, "--light-direction", "X,Y,Z",
+      [&lights](const Numbers& values) { lights.push_back({.direction = vector_at(values)}); },
+      "A directional light that travels this way. Lights may be repeated, and replace the file's");
+  add_numbers(
+      command, "--point-light", "X,Y,Z",
+      [&lights](const Numbers& values) { lights.push_back({.type = kPoint, .position = vector_at(values)}); },
+      "A point light here");
+  add_numbers(
+      command, "--spot-light", "X,Y,Z,DX,DY,DZ,DEG",
+      [&lights](const Numbers& values) {
+        constexpr double kFullShare = 0.8;
+        lights.push_back({.type = kSpot,
+                          .position = vector_at(values),
+                          .direction = vector_at(values, 3),
+                          .inner_cone_degrees = kFullShare * values[6],
+                          .outer_cone_degrees = values[6]});
+      },
+      "A spot light: its place, its direction, and the angle from its axis to its rim");
+  add_number(command, "--light-size", "SIZE", options.light_size,
+             "For soft shadows: a directional light's width in degrees (default 5), or another's in model units");
+  add_number(command, "--light-intensity", "FACTOR", options.light_intensity, "Multiplies every light; default 1");
+  add_number(command, "--ambient", "FACTOR", options.ambient, "The brightness of the surroundings; default 1");
+  command.add_flag_callback(
+      "--no-scene-lights", [this] { options.scene_lights = false; }, "Ignore the file's own lights");
+}
+
+void PictureFlags::exclude_camera_flags(CLI::App& command, CLI::Option& camera_file) {
+  for (const char* flag :
+       {"--camera-position", "--camera-focal-point", "--camera-view-up", "--camera-azimuth-angle",
+        "--camera-elevation-angle", "--camera-pose", "--camera-view-angle", "--orthographic-height", "--intrinsics"}) {
+    // A check, because CLI11's own exclusions would fill the help.
+    const CLI::Option* other = command.get_option(flag);
+    camera_file.check([other](const std::string&) {
+      return other->count() > 0 ? "it sets the whole camera, so it excludes " + other->get_name() : "";
+    });
+  }
+}
+
+render::CameraRequest PictureFlags::apply(const output::StoredCamera& stored, render::Resolution& resolution) const {
+  resolution = has_resolution_ ? options.resolution : stored.resolution.value_or(options.resolution);
+  render::CameraRequest request = stored.at(resolution);
+  if (camera.near) request.near = camera.near;
+  if (camera.far) request.far = camera.far;
+  return request;
+}
+
+void PictureFlags::finish() {
+  if (camera.pose && pose_axes_ == Axes::kOpenCv) camera.pose = render::swap_opencv_axes(*camera.pose);
+  for (scene::Light& light : options.lights)
+    light.intensity = render::kKeyBrightness / static_cast<double>(options.lights.size());
+  render::validate(options);
+}
+
+}  // namespace penumbra::cli

@@ -1,0 +1,54 @@
+// The flags that every command which draws a model shares.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <optional>
+#include <string>
+
+#include "output/camera_files.hpp"
+#include "render/camera.hpp"
+#include "render/options.hpp"
+#include "scene/scene.hpp"
+
+namespace penumbra::cli {
+
+struct ModelSettings {
+  std::string confine;
+  std::optional<glm::dvec3> up;
+  std::optional<double> animation_time;
+  std::optional<int> animation_index;
+};
+
+// Loads and poses a model.
+scene::Scene open_model(const std::string& path, const ModelSettings& settings);
+
+class PictureFlags {
+ public:
+  // The flags write to this object, so it stays where it is.
+  void add_to(CLI::App& command);
+  // Call it once they are parsed. Throws scene::Error for values that make no picture.
+  void finish();
+
+  // Refuses the flags that a camera from a file would override.
+  static void exclude_camera_flags(CLI::App& command, CLI::Option& camera_file);
+  // A camera from a file, and its resolution, with what the flags say of resolution, near and far.
+  render::CameraRequest apply(const output::StoredCamera& stored, render::Resolution& resolution) const;
+
+  ModelSettings model;
+  render::CameraRequest camera;
+  render::Options options;
+  render::Driver driver = render::Driver::kPenumbra;
+
+ private:
+  enum class Axes : uint8_t { kOpenGl, kOpenCv };
+
+  void add_model_flags(CLI::App& command);
+  void add_camera_flags(CLI::App& command);
+  void add_look_flags(CLI::App& command);
+  void add_light_flags(CLI::App& command);
+
+  bool has_resolution_ = false;
+  Axes pose_axes_ = Axes::kOpenGl;
+};
+
+}  // namespace penumbra::cli

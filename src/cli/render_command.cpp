@@ -1,0 +1,123 @@
+// penumbra render: one model, one camera, any number of files.
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <future>
+
+#include "cli/commands.hpp"
+#include "cli/picture_flags.hpp"
+#include "output/camera_files.hpp"
+#include "output/products.hpp"
+#include "render/renderer.hpp"
+#include "scene/error.hpp"
+
+namespace penumbra::cli {
+namespace {
+
+using output::Product;
+
+void print_fights(const render::Frame& frame, std::FILE* stream) {
+  if (frame.fights.empty()) fmt::print(stream, "No surfaces lie closer than the depth buffer resolves.\n");
+  const auto name = [&](uint32_t id) { return scene::one_line(frame.scene->id_names[id - 1]); };
+  for (const render::Fight& fight : frame.fights) {
+    fmt::print(stream, "{} pixels: '{}' and '{}'\n", fight.pixels, name(fight.first_id), name(fight.second_id));
+  }
+}
+
+struct RenderCommand {
+  std::string model;
+  std::string camera_file;
+  std::array<std::optional<std::string>, output::kProductNames.size()> paths;
+  PictureFlags flags;
+
+  [[nodiscard]] std::vector<output::Destination> destinations() const {
+    std::vector<output::Destination> wanted;
+    for (size_t i = 0; i < paths.size(); ++i) {
+      if (paths[i]) wanted.push_back({static_cast<Product>(i), *paths[i]});
+    }
+    // The model's own name with .png is often its texture.
+    if (wanted.empty())
+      wanted.push_back({Product::kColor, std::filesystem::path(model).stem().string() + "-render.png"});
+    return wanted;
+  }
+
+  void use_camera_file() {
+    std::vector<std::string> warnings;
+    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file, warnings);
+    std::ranges::for_each(warnings, print_warning);
+    const int index = flags.camera.index.value_or(0);
+    if (index < 0 || std::cmp_greater_equal(index, cameras.size())) {
+      scene::fail("there is no camera ", index, ": ", camera_file, " has ", cameras.size());
+    }
+    flags.camera = flags.apply(cameras[index], flags.options.resolution);
+  }
+
+  void run() {
+    flags.finish();
+    const std::vector<output::Destination> wanted = destinations();
+    flags.options.outputs = output::outputs_for(wanted);
+    std::vector<std::string> written;
+    for (const output::Destination& destination : wanted) written.push_back(destination.path);
+    output::check_output_paths(written, {{model, camera_file}});
+    if (!camera_file.empty()) use_camera_file();
+
+    // The driver starts while the model is read.
+    std::future<render::Renderer> starting =
+        std::async(std::launch::async, [this] { return render::Renderer(flags.driver); });
+    const scene::Scene scene = open_model(model, flags.model);
+    output::check_output_paths(written, scene.model().source_files);
+    std::ranges::for_each(scene.model().warnings, print_warning);
+    const render::Camera camera = render::choose_camera(*scene.snapshot(), flags.camera, flags.options.resolution);
+    const render::Frame frame = starting.get().render(scene, camera, flags.options);
+    output::write_files(output::encode_frame(frame, wanted));
+
+    if (flags.options.outputs.z_fighting) print_fights(frame, std::ranges::count(written, "-") > 0 ? stderr : stdout);
+    if (std::ranges::none_of(paths, [](const auto& path) { return path.has_value(); })) {
+      fmt::print("Wrote {}\n", scene::one_line(written.front()));
+    }
+  }
+};
+
+}  // namespace
+
+void add_render_command(CLI::App& app) {
+  const auto state = std::make_shared<RenderCommand>();
+  CLI::App& command =
+      *app.add_subcommand("render", "Draw a model file: colour, metric depth, ids, normals and shadows");
+  command.add_option("model", state->model, "glTF, GLB, OBJ, STL, PLY, FBX, Collada, 3MF, OFF or IFC")
+      ->type_name("FILE")
+      ->required();
+  const auto add_product = [&](Product product, const std::string& flag, const std::string& description) {
+    command.add_option(flag, state->paths[static_cast<size_t>(product)], description)
+        ->type_name("FILE")
+        ->group("Outputs");
+  };
+  add_product(Product::kColor, "-o,--output",
+              "The picture: .png, .jpg or .exr, or - for PNG on stdout; default MODEL-render.png");
+  add_product(Product::kDepth, "--depth",
+              "Distance along the camera's axis, 0 for nothing: .npy, .exr, .pfm, or .png in thousandths");
+  add_product(Product::kDepthPreview, "--depth-preview", "Depth in colours, to look at: .png or .jpg");
+  add_product(Product::kIds, "--ids", "Each part's number, 0 for nothing: .npy or .png");
+  add_product(Product::kNormals, "--normals", "In the model's axes: .npy, .exr, .pfm or .png");
+  add_product(Product::kShadowMask, "--shadow-mask",
+              "The lit share of each pixel for the first light: .npy, .exr, .pfm or .png");
+  add_product(Product::kZFighting, "--z-fighting",
+              "Where surfaces lie closer than the depth buffer resolves: .png or .jpg");
+  add_product(Product::kSidecar, "--sidecar", "The camera and the ids' names: .json");
+  state->flags.add_to(command);
+  CLI::Option* camera_file =
+      command
+          .add_option("--camera-file", state->camera_file, "A sidecar or transforms.json; --camera-index picks from it")
+          ->type_name("FILE")
+          ->group("Camera");
+  PictureFlags::exclude_camera_flags(command, *camera_file);
+  command.footer(R"(Examples:
+  penumbra render arm.glb --output arm.png --depth arm.npy
+  penumbra render part.stl --up +Z --no-background --resolution 512,512 --output thumbnail.png
+  penumbra render room.glb --camera-position 0,1.5,4 --camera-focal-point 0,1,0 \
+      --resolution 640,480 --intrinsics 525,525,319.5,239.5 --depth depth.png --ids ids.png --sidecar frame.json
+  penumbra render tree.glb --shadows soft --light-size 3 --light-direction 1,-2,-1 --output tree.jpg)");
+  command.callback([state] { state->run(); });
+}
+
+}  // namespace penumbra::cli

@@ -1,0 +1,28 @@
+// The sidecar that describes a frame, and reading cameras back from files. docs/cameras.md has the formats.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/frame.hpp"
+
+namespace penumbra::output {
+
+inline constexpr int kSidecarVersion = 1;
+
+std::string sidecar_text(const render::Frame& frame);
+
+struct StoredCamera {
+  render::CameraRequest request;
+  std::optional<render::Resolution> resolution;  // The one that its intrinsics are for.
+  std::optional<double> horizontal_angle;        // In radians, if that is all that the file says of the lens.
+
+  // With the same field of view across the picture.
+  [[nodiscard]] render::CameraRequest at(render::Resolution other) const;
+};
+
+// One sidecar, a list of them, or NeRF's transforms.json. Throws scene::Error.
+std::vector<StoredCamera> read_cameras(const std::string& path, std::vector<std::string>& warnings);
+
+}  // namespace penumbra::output

@@ -1,0 +1,33 @@
+// Pixels to the bytes of a file. Every function throws scene::Error if its library fails.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "render/camera.hpp"
+
+namespace penumbra::output {
+
+// Rows from the top, with the channels of a pixel side by side.
+template <class T>
+struct Pixels {
+  render::Resolution size;
+  std::span<const T> values;
+
+  [[nodiscard]] int channels() const { return static_cast<int>(values.size() / size.pixels()); }
+};
+
+std::string encode_png(Pixels<uint8_t> pixels);   // 1, 3 or 4 channels.
+std::string encode_png(Pixels<uint16_t> pixels);  // 1 channel.
+std::string encode_jpeg(Pixels<uint8_t> pixels);  // A fourth channel is ignored.
+std::string encode_exr(Pixels<float> pixels);     // Y, RGB or RGBA.
+std::string encode_pfm(Pixels<float> pixels);     // 1 or 3 channels.
+std::string encode_npy(Pixels<float> pixels);
+std::string encode_npy(Pixels<uint32_t> pixels);
+
+// PNG or JPEG to RGBA.
+std::vector<uint8_t> decode_picture(const std::string& bytes, render::Resolution& size);
+
+}  // namespace penumbra::output

@@ -1,0 +1,27 @@
+// Reading small inputs, and writing outputs whole or not at all.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace penumbra::output {
+
+struct File {
+  std::string path;  // "-" is the standard output.
+  std::string bytes;
+};
+
+// A file that is being written has a hidden name with this ending. Only a kill or a power cut leaves one behind.
+inline constexpr std::string_view kPartialSuffix = ".penumbra-partial";
+
+// Throws scene::Error if a path cannot be written, names one of the inputs, or is given twice.
+void check_output_paths(std::span<const std::string> paths, std::span<const std::string> inputs);
+
+// Writes all beside their places, and only then puts each in place, in order. Throws scene::Error.
+void write_files(std::span<const File> files);
+
+// Throws scene::Error. For lists and camera files, which have a limit of 1 GiB.
+std::string read_file(const std::string& path);
+
+}  // namespace penumbra::output

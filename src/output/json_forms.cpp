@@ -1,0 +1,62 @@
+// The members of each form.
+#include "output/json_forms.hpp"
+
+#include <fmt/format.h>
+
+#include "scene/limits.hpp"
+
+namespace penumbra::scene {
+
+PENUMBRA_JSON_MEMBERS(Light, type, position, direction, color, intensity, reference_distance, range, inner_cone_degrees,
+                      outer_cone_degrees, size)
+
+}  // namespace penumbra::scene
+
+namespace penumbra::render {
+
+PENUMBRA_JSON_MEMBERS(Resolution, width, height)
+PENUMBRA_JSON_MEMBERS(Intrinsics, fx, fy, cx, cy)
+PENUMBRA_JSON_MEMBERS(Camera, pose, view_angle_degrees, orthographic_height, intrinsics, near, far)
+PENUMBRA_JSON_MEMBERS(CameraRequest, pose, index, position, focal_point, view_up, azimuth_degrees, elevation_degrees,
+                      view_angle_degrees, orthographic_height, intrinsics, near, far)
+PENUMBRA_JSON_MEMBERS(Outputs, color, linear_color, depth, ids, normals, shadow_mask, z_fighting)
+PENUMBRA_JSON_MEMBERS(Options, resolution, outputs, samples, background_color, background, ground, point_size,
+                      depth_buffer, lights, scene_lights, light_intensity, light_size, ambient, shadows, shadow_fit,
+                      shadow_map_size)
+
+}  // namespace penumbra::render
+
+namespace penumbra::output {
+
+PENUMBRA_JSON_MEMBERS(Destination, product, path)
+
+size_t index_of_name(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    scene::fail("'", scene::one_line(name), "' is not one of ", fmt::format("{}", fmt::join(names, ", ")));
+  return found - names.begin();
+}
+
+Json parse_json(std::string_view text) {
+  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+    if (std::cmp_greater(depth, scene::kMaxJsonDepth))
+      scene::fail("its JSON nests deeper than the limit of ", scene::kMaxJsonDepth);
+    return true;
+  };
+  try {
+    return Json::parse(text, limit_depth);
+  } catch (const Json::exception& error) {
+    scene::fail(describe(error));
+  }
+}
+
+std::string json_text(const Json& form, int indent) {
+  return form.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string describe(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return scene::one_line(message.substr(message.find(' ') + 1));
+}
+
+}  // namespace penumbra::output

@@ -1,0 +1,165 @@
+// From a frame's arrays to each format's values.
+#include "output/products.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "output/camera_files.hpp"
+#include "output/codecs.hpp"
+#include "output/previews.hpp"
+#include "scene/error.hpp"
+#include "scene/paths.hpp"
+
+namespace penumbra::output {
+namespace {
+
+using render::Frame;
+
+std::vector<std::string_view> formats_of(Product product) {
+  switch (product) {
+    case Product::kColor:
+      return {"png", "jpg", "jpeg", "exr"};
+    case Product::kDepth:
+    case Product::kNormals:
+    case Product::kShadowMask:
+      return {"npy", "png", "exr", "pfm"};
+    case Product::kIds:
+      return {"npy", "png"};
+    case Product::kSidecar:
+      return {"json"};
+    default:
+      return {"png", "jpg", "jpeg"};
+  }
+}
+
+std::string format_of(const Destination& destination) {
+  const std::vector<std::string_view> formats = formats_of(destination.product);
+  if (destination.path == "-" || destination.path.starts_with("/dev/")) {
+    if (scene::extension_of(destination.path).empty()) return std::string(formats.front());
+  }
+  std::string extension = scene::extension_of(destination.path);
+  if (std::ranges::find(formats, extension) == formats.end()) {
+    scene::fail("cannot write ", scene::one_line(destination.path), ": the name must end in .",
+                fmt::format("{}", fmt::join(formats, ", .")));
+  }
+  return extension;
+}
+
+template <class T>
+Pixels<T> pixels_of(const Frame& frame, const std::vector<T>& values, std::string_view name) {
+  if (values.empty()) scene::fail("the frame was rendered without ", name);
+  return {frame.resolution, values};
+}
+
+std::string encode_rgba(const std::vector<uint8_t>& rgba, const Frame& frame, bool transparent,
+                        std::string_view format) {
+  const Pixels<uint8_t> pixels = pixels_of(frame, rgba, "colour");
+  if (transparent && format != "png") scene::fail("JPEG has no transparency; use .png or .exr, or keep the background");
+  if (format != "png") return encode_jpeg(pixels);
+  if (transparent) return encode_png(pixels);
+  std::vector<uint8_t> rgb(3 * frame.resolution.pixels());
+  for (size_t i = 0; i < frame.resolution.pixels(); ++i) std::copy_n(&rgba[4 * i], 3, &rgb[3 * i]);
+  return encode_png(Pixels<uint8_t>{frame.resolution, rgb});
+}
+
+std::string encode_floats(Pixels<float> pixels, std::string_view format) {
+  if (format == "exr") return encode_exr(pixels);
+  return format == "pfm" ? encode_pfm(pixels) : encode_npy(pixels);
+}
+
+// Maps `lowest` to 0 and 1 to 255.
+std::string encode_as_bytes(Pixels<float> pixels, float lowest) {
+  std::vector<uint8_t> bytes(pixels.values.size());
+  std::ranges::transform(pixels.values, bytes.begin(), [lowest](float value) {
+    return static_cast<uint8_t>(std::lrint(std::clamp((value - lowest) / (1 - lowest), 0.0F, 1.0F) * 255));
+  });
+  return encode_png(Pixels<uint8_t>{pixels.size, bytes});
+}
+
+std::string encode_thousandths(Pixels<float> depth) {
+  std::vector<uint16_t> values(depth.values.size());
+  std::ranges::transform(depth.values, values.begin(), [](float distance) {
+    const double thousandths = std::nearbyint(distance * 1000.0);
+    if (distance != 0 && !(thousandths >= 1 && thousandths <= UINT16_MAX)) {
+      scene::fail("a depth of ", distance,
+                  " does not fit a 16-bit PNG, which holds 0.001 to 65.535; use .npy, .exr or .pfm");
+    }
+    return static_cast<uint16_t>(thousandths);
+  });
+  return encode_png(Pixels<uint16_t>{depth.size, values});
+}
+
+std::string encode_ids(Pixels<uint32_t> ids, std::string_view format) {
+  if (format == "npy") return encode_npy(ids);
+  if (const uint32_t largest = std::ranges::max(ids.values); largest > UINT16_MAX) {
+    scene::fail("the id ", largest, " does not fit a 16-bit PNG; use .npy");
+  }
+  const std::vector<uint16_t> values(ids.values.begin(), ids.values.end());
+  return encode_png(Pixels<uint16_t>{ids.size, values});
+}
+
+std::string encode_product(const Frame& frame, Product product, std::string_view format) {
+  switch (product) {
+    case Product::kColor:
+      if (format == "exr") return encode_exr(pixels_of(frame, frame.linear_color, "linear colour"));
+      return encode_rgba(frame.color, frame, frame.transparent, format);
+    case Product::kDepth: {
+      const Pixels<float> depth = pixels_of(frame, frame.depth, "depth");
+      return format == "png" ? encode_thousandths(depth) : encode_floats(depth, format);
+    }
+    case Product::kDepthPreview:
+      return encode_rgba(depth_preview(pixels_of(frame, frame.depth, "depth").values), frame, false, format);
+    case Product::kIds:
+      return encode_ids(pixels_of(frame, frame.ids, "ids"), format);
+    case Product::kNormals: {
+      const Pixels<float> normals = pixels_of(frame, frame.normals, "normals");
+      return format == "png" ? encode_as_bytes(normals, -1) : encode_floats(normals, format);
+    }
+    case Product::kShadowMask: {
+      const Pixels<float> mask = pixels_of(frame, frame.shadow_mask, "a shadow mask");
+      return format == "png" ? encode_as_bytes(mask, 0) : encode_floats(mask, format);
+    }
+    case Product::kZFighting:
+      return encode_rgba(fights_preview(pixels_of(frame, frame.color, "colour").values,
+                                        pixels_of(frame, frame.z_fighting, "z-fighting").values),
+                         frame, false, format);
+    case Product::kSidecar:
+      return sidecar_text(frame);
+  }
+  return {};
+}
+
+}  // namespace
+
+render::Outputs outputs_for(std::span<const Destination> destinations) {
+  render::Outputs outputs{.color = false};
+  for (const Destination& destination : destinations) {
+    const Product product = destination.product;
+    const bool is_exr = format_of(destination) == "exr";
+    outputs.color |= (product == Product::kColor && !is_exr) || product == Product::kZFighting;
+    outputs.linear_color |= product == Product::kColor && is_exr;
+    outputs.depth |= product == Product::kDepth || product == Product::kDepthPreview;
+    outputs.ids |= product == Product::kIds;
+    outputs.normals |= product == Product::kNormals;
+    outputs.shadow_mask |= product == Product::kShadowMask;
+    outputs.z_fighting |= product == Product::kZFighting;
+  }
+  return outputs;
+}
+
+std::vector<File> encode_frame(const Frame& frame, std::span<const Destination> destinations) {
+  std::vector<File> files;
+  for (const Destination& destination : destinations) {
+    const std::string format = format_of(destination);
+    try {
+      files.push_back({destination.path, encode_product(frame, destination.product, format)});
+    } catch (const scene::Error& error) {
+      scene::fail("cannot write ", scene::one_line(destination.path), ": ", error.what());
+    }
+  }
+  return files;
+}
+
+}  // namespace penumbra::output

@@ -1,0 +1,30 @@
+// The files that can be made of a frame. A name's ending, in either case, chooses the format.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "output/files.hpp"
+#include "render/frame.hpp"
+
+namespace penumbra::output {
+
+enum class Product : uint8_t { kColor, kDepth, kDepthPreview, kIds, kNormals, kShadowMask, kZFighting, kSidecar };
+inline constexpr std::array<std::string_view, 8> kProductNames{"color",   "depth",       "depth_preview", "ids",
+                                                               "normals", "shadow_mask", "z_fighting",    "sidecar"};
+
+struct Destination {
+  Product product = Product::kColor;
+  std::string path;  // "-" is the standard output, in the product's first format.
+};
+
+// What must be rendered for them. Throws scene::Error for a format that its product does not have.
+render::Outputs outputs_for(std::span<const Destination> destinations);
+
+// Throws scene::Error if the frame lacks a product, or a value does not fit its format.
+std::vector<File> encode_frame(const render::Frame& frame, std::span<const Destination> destinations);
+
+}  // namespace penumbra::output

@@ -1,0 +1,162 @@
+// Placing and checking cameras.
+#include "render/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "scene/error.hpp"
+
+namespace penumbra::render {
+namespace {
+
+using scene::fail;
+
+// The corners of every part's box, pulled in to the model's own: a turned box is loose.
+std::vector<glm::dvec3> outline_points(const scene::Snapshot& scene) {
+  std::vector<glm::dvec3> points;
+  for (const scene::Part& part : scene.parts) {
+    for (const glm::dvec3& corner : part.local_bounds.transformed(part.to_world).corners()) {
+      points.push_back(glm::clamp(corner, scene.bounds.min, scene.bounds.max));
+    }
+  }
+  return points;
+}
+
+// How far back from `focus` a camera with these axes must stand to see the whole model, with a border.
+double framing_distance(const scene::Snapshot& scene, const Camera& camera, const glm::dmat4& focus,
+                        Resolution resolution) {
+  constexpr double kFilledShare = 0.92;
+  const Intrinsics lens = intrinsics_of(camera, resolution);
+  const auto room = [](double centre, int size) {
+    return std::max(std::min(centre + 0.5, size - 0.5 - centre), size / 8.0);
+  };
+  const glm::dvec2 tangent =
+      kFilledShare * glm::dvec2(room(lens.cx, resolution.width) / lens.fx, room(lens.cy, resolution.height) / lens.fy);
+  const glm::dmat4 from_world = glm::inverse(focus);
+  double distance = 0;
+  for (const glm::dvec3& corner : outline_points(scene)) {
+    const glm::dvec3 point = scene::transform_point(from_world, corner);
+    const double back = camera.orthographic_height > 0
+                            ? scene.bounds.radius()
+                            : std::max(std::abs(point.x) / tangent.x, std::abs(point.y) / tangent.y);
+    distance = std::max(distance, point.z + std::max(back, scene.bounds.radius() / 4));
+  }
+  return distance > 0 ? distance : 1;
+}
+
+glm::dmat4 aim(const scene::Snapshot& scene, const CameraRequest& request, const Camera& camera,
+               Resolution resolution) {
+  const glm::dvec3 focus = request.focal_point.value_or(scene.bounds.empty() ? glm::dvec3(0) : scene.bounds.centre());
+  const glm::dvec3 up = request.view_up.value_or(scene.up);
+  if (!scene::is_finite(up) || glm::length(up) == 0) fail("the camera's up direction must be finite and not zero");
+  if (request.position) {
+    if (*request.position == focus) fail("the camera's position and focal point are the same");
+    return scene::frame_towards(*request.position, focus - *request.position, up);
+  }
+  const glm::dvec3 back = bearing(scene.up, request.azimuth_degrees, request.elevation_degrees);
+  glm::dmat4 pose = scene::frame_towards(focus, -back, up);
+  pose[3] += glm::dvec4(back * framing_distance(scene, camera, pose, resolution), 0);
+  return pose;
+}
+
+void validate_pose(const glm::dmat4& pose) {
+  if (!scene::is_finite(pose)) fail("the camera's pose must be finite");
+  if (glm::transpose(pose)[3] != glm::dvec4(0, 0, 0, 1)) fail("the last row of the camera's pose must be 0, 0, 0, 1");
+  constexpr double kTolerance = 0.02;  // Poses are often printed with few digits.
+  const glm::dmat3 axes(pose);
+  const glm::dmat3 excess = glm::transpose(axes) * axes - glm::dmat3(1);
+  if (glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) > kTolerance ||
+      glm::determinant(axes) < 0) {
+    fail("the camera's pose must be a rotation and a translation, with no scale or mirror");
+  }
+}
+
+void validate_lens(const Camera& camera) {
+  if (!(camera.view_angle_degrees > 0 && camera.view_angle_degrees < 180)) {
+    fail("the view angle is ", camera.view_angle_degrees, "; it must lie between 0 and 180 degrees");
+  }
+  if (!(camera.orthographic_height >= 0) || std::isinf(camera.orthographic_height)) {
+    fail("the orthographic height must be positive");
+  }
+  if (const auto& lens = camera.intrinsics) {
+    if (camera.orthographic_height > 0) fail("a camera cannot have both intrinsics and an orthographic height");
+    if (!(lens->fx > 0 && lens->fy > 0) || !std::isfinite(lens->fx + lens->fy + lens->cx + lens->cy)) {
+      fail("the intrinsics must be finite, and the focal lengths positive");
+    }
+  }
+  const bool may_be_zero = camera.orthographic_height > 0;
+  if (camera.near && !(std::isfinite(*camera.near) && (*camera.near > 0 || (may_be_zero && *camera.near == 0)))) {
+    fail("the near distance must be positive");
+  }
+  if (camera.far && !(std::isfinite(*camera.far) && *camera.far > camera.near.value_or(0))) {
+    fail("the far distance must be finite, positive and beyond the near one");
+  }
+}
+
+}  // namespace
+
+Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request, Resolution resolution) {
+  validate(resolution);
+  const bool aimed = request.position || request.focal_point || request.view_up;
+  if (int{aimed} + int{request.pose.has_value()} + int{request.index.has_value()} > 1) {
+    fail("give a camera a pose, an index, or a position and focal point, but only one of these");
+  }
+  if (request.orthographic_height && !(*request.orthographic_height > 0))
+    fail("the orthographic height must be positive");
+  Camera camera{.intrinsics = request.intrinsics, .near = request.near, .far = request.far};
+  if (request.index) {
+    if (*request.index < 0 || std::cmp_greater_equal(*request.index, scene.cameras.size())) {
+      fail("there is no camera ", *request.index, ": the model has ", scene.cameras.size());
+    }
+    const scene::PlacedLens& placed = scene.cameras[*request.index];
+    camera.pose = placed.pose;
+    camera.view_angle_degrees = placed.lens.view_angle_degrees;
+    if (!request.intrinsics && !request.view_angle_degrees)
+      camera.orthographic_height = placed.lens.orthographic_height;
+  }
+  camera.view_angle_degrees = request.view_angle_degrees.value_or(camera.view_angle_degrees);
+  camera.orthographic_height = request.orthographic_height.value_or(camera.orthographic_height);
+  validate_lens(camera);
+  if (!request.index) camera.pose = request.pose ? *request.pose : aim(scene, request, camera, resolution);
+  validate_pose(camera.pose);
+  return camera;
+}
+
+void validate(const Camera& camera) {
+  validate_lens(camera);
+  validate_pose(camera.pose);
+}
+
+void validate(Resolution resolution) {
+  constexpr int kMaxSide = 16384;
+  if (std::min(resolution.width, resolution.height) < 1 || std::max(resolution.width, resolution.height) > kMaxSide) {
+    fail("the resolution is ", resolution.width, "x", resolution.height, "; each side must be from 1 to ", kMaxSide);
+  }
+}
+
+glm::dmat4 swap_opencv_axes(const glm::dmat4& pose) { return {pose[0], 0.0 - pose[1], 0.0 - pose[2], pose[3]}; }
+
+Intrinsics intrinsics_of(const Camera& camera, Resolution resolution) {
+  if (camera.intrinsics) return *camera.intrinsics;
+  const double height = camera.orthographic_height > 0 ? camera.orthographic_height
+                                                       : 2 * std::tan(glm::radians(camera.view_angle_degrees) / 2);
+  const double focal = resolution.height / height;
+  return {focal, focal, (resolution.width - 1) / 2.0, (resolution.height - 1) / 2.0};
+}
+
+glm::dvec3 unproject(const Intrinsics& intrinsics, bool orthographic, const glm::dvec2& pixel, double distance) {
+  const glm::dvec2 across((pixel.x - intrinsics.cx) / intrinsics.fx, (intrinsics.cy - pixel.y) / intrinsics.fy);
+  return {across * (orthographic ? 1 : distance), -distance};
+}
+
+glm::dvec3 bearing(const glm::dvec3& up, double azimuth_degrees, double elevation_degrees) {
+  const glm::dvec3 hint = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
+  const glm::dvec3 front = glm::normalize(hint - up * glm::dot(hint, up));
+  const double azimuth = glm::radians(azimuth_degrees);
+  const double elevation = glm::radians(elevation_degrees);
+  return (front * std::cos(azimuth) + glm::cross(up, front) * std::sin(azimuth)) * std::cos(elevation) +
+         up * std::sin(elevation);
+}
+
+}  // namespace penumbra::render

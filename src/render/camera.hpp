@@ -1,0 +1,67 @@
+// Cameras, and the ways to place one. Positions are in the model's own units and axes.
+#pragma once
+
+#include <optional>
+
+#include "scene/scene.hpp"
+
+namespace penumbra::render {
+
+struct Resolution {
+  int width = 1280;
+  int height = 720;
+  bool operator==(const Resolution&) const = default;
+  [[nodiscard]] size_t pixels() const { return static_cast<size_t>(width) * height; }
+};
+
+// In pixels, as OpenCV has them: the centre of the top-left pixel is (0, 0), and y runs down.
+struct Intrinsics {
+  double fx = 0;
+  double fy = 0;
+  double cx = 0;
+  double cy = 0;
+};
+
+struct Camera {
+  glm::dmat4 pose{1};                    // Camera to world, rigid. It looks down -Z, and +Y is up (OpenGL's axes).
+  double view_angle_degrees = 30;        // Vertical.
+  double orthographic_height = 0;        // If positive, the camera is orthographic.
+  std::optional<Intrinsics> intrinsics;  // Replaces the view angle.
+  std::optional<double> near;            // If absent, each is fitted to the scene.
+  std::optional<double> far;
+};
+
+// What a user says about a camera. Whatever is absent is chosen so that the whole model is seen.
+struct CameraRequest {
+  std::optional<glm::dmat4> pose;  // In OpenGL's axes.
+  std::optional<int> index;        // One of the scene's own cameras.
+  std::optional<glm::dvec3> position;
+  std::optional<glm::dvec3> focal_point;
+  std::optional<glm::dvec3> view_up;
+  double azimuth_degrees = 30;    // Where a camera with no position stands: anticlockwise from the model's front,
+  double elevation_degrees = 22;  // and above its horizon.
+  std::optional<double> view_angle_degrees;
+  std::optional<double> orthographic_height;
+  std::optional<Intrinsics> intrinsics;
+  std::optional<double> near;
+  std::optional<double> far;
+};
+
+// These throw scene::Error for values that make no camera.
+Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request, Resolution resolution);
+void validate(const Camera& camera);
+void validate(Resolution resolution);
+
+// Converts a pose between OpenGL's axes and OpenCV's (looking down +Z, +Y down), in either direction.
+glm::dmat4 swap_opencv_axes(const glm::dmat4& pose);
+
+// For an orthographic camera, fx and fy are in pixels per model unit.
+Intrinsics intrinsics_of(const Camera& camera, Resolution resolution);
+
+// The point in the camera's own axes that is seen at `pixel` (OpenCV's coordinates), `distance` along its axis.
+glm::dvec3 unproject(const Intrinsics& intrinsics, bool orthographic, const glm::dvec2& pixel, double distance);
+
+// The unit vector from a model towards that bearing. The front is +Z if +Y is up, and -Y if +Z is up.
+glm::dvec3 bearing(const glm::dvec3& up, double azimuth_degrees, double elevation_degrees);
+
+}  // namespace penumbra::render

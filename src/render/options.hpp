@@ -1,0 +1,68 @@
+// Everything about a picture but its scene and camera.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "render/camera.hpp"
+
+namespace penumbra::render {
+
+// Each enumeration has its names beside it, in the same order. docs/depth.md and docs/shadows.md explain them.
+enum class Driver : uint8_t { kPenumbra, kSystem };
+inline constexpr std::array<std::string_view, 2> kDriverNames{"penumbra", "system"};
+
+enum class DepthBuffer : uint8_t { kNone, kZ8, kZ16, kZ24, kZ32, kZ32F, kReversed, kW };
+inline constexpr std::array<std::string_view, 8> kDepthBufferNames{"none", "z8",   "z16",      "z24",
+                                                                   "z32",  "z32f", "reversed", "w"};
+
+enum class ShadowMode : uint8_t { kOff, kHard, kPcf1, kPcf4, kPcf16, kStochastic, kSoft };
+inline constexpr std::array<std::string_view, 7> kShadowModeNames{"off",   "hard",       "pcf1", "pcf4",
+                                                                  "pcf16", "stochastic", "soft"};
+
+enum class ShadowFit : uint8_t { kAuto, kFitted, kCascaded, kPerspective };
+inline constexpr std::array<std::string_view, 4> kShadowFitNames{"auto", "fitted", "cascaded", "perspective"};
+
+inline constexpr size_t kMaxLights = 16;
+inline constexpr int kMaxSamples = 64;
+inline constexpr int kMinShadowMapSize = 16;
+inline constexpr int kMaxShadowMapSize = 16384;
+
+// Which of a Frame's arrays are filled in. What is not asked for costs nothing.
+struct Outputs {
+  bool color = true;
+  bool linear_color = false;
+  bool depth = false;
+  bool ids = false;
+  bool normals = false;
+  bool shadow_mask = false;
+  bool z_fighting = false;
+};
+
+struct Options {
+  Resolution resolution;
+  Outputs outputs;
+  int samples = 4;                                  // Of colour, for each pixel.
+  glm::dvec3 background_color{0.95, 0.955, 0.965};  // As a screen shows it (sRGB).
+  bool background = true;                           // False: transparent.
+  bool ground = true;                               // An invisible plane under the model that catches its shadow.
+  double point_size = 0;                            // In pixels. 0: as wide as the points lie apart.
+  DepthBuffer depth_buffer = DepthBuffer::kReversed;
+
+  std::vector<scene::Light> lights;  // If empty: the scene's own, or failing those one directional light.
+  bool scene_lights = true;          // False ignores the scene's own.
+  double light_intensity = 1;        // Multiplies every light's.
+  double light_size = 0;             // For lights that have no size of their own; see scene::Light.
+  double ambient = 1;                // The brightness of the surroundings, which cast no shadow.
+
+  ShadowMode shadows = ShadowMode::kPcf16;
+  ShadowFit shadow_fit = ShadowFit::kAuto;
+  int shadow_map_size = 0;  // In texels on a side. 0: chosen from the resolution.
+};
+
+// Throws scene::Error for a value out of range.
+void validate(const Options& options);
+
+}  // namespace penumbra::render

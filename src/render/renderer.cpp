@@ -1,0 +1,74 @@
+// The renderer's context, and the objects that live in it.
+#include "render/renderer.hpp"
+
+#include <tuple>
+
+#include "render/context.hpp"
+#include "render/depth_probe.hpp"
+#include "render/shot.hpp"
+#include "scene/error.hpp"
+
+namespace penumbra::render {
+
+class Renderer::Studio {
+ public:
+  explicit Studio(Driver driver)
+      : context_(driver == Driver::kPenumbra ? make_penumbra_context() : make_system_context()) {
+    context_->use([this] {
+      info_ = {reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
+               reinterpret_cast<const char*>(glGetString(GL_VERSION))};
+      if (!gl::has_extension("GL_ARB_clip_control"))
+        scene::fail("the driver lacks GL_ARB_clip_control: ", info_.renderer);
+      equipment_ = std::make_unique<Equipment>();
+    });
+  }
+  Studio(const Studio&) = delete;
+  Studio& operator=(const Studio&) = delete;
+  ~Studio() {
+    try {
+      context_->use([this] { equipment_.reset(); });
+    } catch (const std::exception&) {
+      // Its names would be deleted from whichever context is current. Ours takes the objects with it.
+      std::ignore = equipment_.release();
+    }
+  }
+
+  template <class Work>
+  auto use(const Work& work) {
+    decltype(work(*equipment_)) result{};
+    context_->use([&] { result = work(*equipment_); });
+    return result;
+  }
+  [[nodiscard]] const DriverInfo& info() const { return info_; }
+
+ private:
+  std::unique_ptr<Context> context_;
+  DriverInfo info_;
+  std::unique_ptr<Equipment> equipment_;
+};
+
+Renderer::Renderer(Driver driver) : studio_(std::make_unique<Studio>(driver)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Frame Renderer::render(const scene::Scene& scene, const Camera& camera, const Options& options) {
+  return render(scene.snapshot(), camera, options);
+}
+
+Frame Renderer::render(const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera,
+                       const Options& options) {
+  validate(camera);
+  validate(options);
+  return studio_->use([&](Equipment& equipment) { return shoot(equipment, scene, camera, options); });
+}
+
+double Renderer::measure_depth_step(const DepthRange& range, double distance) {
+  validate(Camera{.near = range.near, .far = range.far});
+  if (!(distance >= range.near && distance <= range.far)) scene::fail("the distance must lie from near to far");
+  return studio_->use([&](Equipment& equipment) { return probe_depth_step(equipment.painter, range, distance); });
+}
+
+const DriverInfo& Renderer::driver() const { return studio_->info(); }
+
+}  // namespace penumbra::render

@@ -1,0 +1,42 @@
+// A scene and a camera in; colour, depth and more out.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "render/depth_buffer.hpp"
+#include "render/frame.hpp"
+
+namespace penumbra::render {
+
+struct DriverInfo {
+  std::string renderer;  // GL_RENDERER.
+  std::string version;   // GL_VERSION.
+};
+
+// Owns a GL context, and keeps the last scene's meshes, textures and shadow maps in it, so reuse one for many frames.
+// Any thread may use it, one at a time. It leaves the program's own contexts, and its choice of driver, as they are.
+// Errors are scene::Error.
+class Renderer {
+ public:
+  explicit Renderer(Driver driver = Driver::kPenumbra);
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  // The result depends on the arguments alone, not on earlier frames.
+  Frame render(const scene::Scene& scene, const Camera& camera, const Options& options = {});
+  // A snapshot never changes, so renderers on several threads may share one.
+  Frame render(const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera, const Options& options = {});
+
+  // The average step in distance between the values that the driver really stores, from `distance` on.
+  double measure_depth_step(const DepthRange& range, double distance);
+
+  [[nodiscard]] const DriverInfo& driver() const;
+
+ private:
+  class Studio;
+  std::unique_ptr<Studio> studio_;
+};
+
+}  // namespace penumbra::render

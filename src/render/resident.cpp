@@ -1,0 +1,125 @@
+// Uploads. Geometry and images never change, so their addresses identify them.
+#include "render/resident.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "base/tasks.hpp"
+#include "scene/normals.hpp"
+
+namespace penumbra::render {
+namespace {
+
+template <class Vector>
+void upload_attribute(ResidentMesh& mesh, GLuint location, const std::vector<Vector>& values) {
+  if (values.empty()) return;
+  glBindBuffer(GL_ARRAY_BUFFER, mesh.attributes.emplace_back().name());
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(values).size_bytes()), values.data(), GL_STATIC_DRAW);
+  glVertexAttribPointer(location, Vector::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
+  glEnableVertexAttribArray(location);
+}
+
+ResidentMesh upload_mesh(const scene::Geometry& geometry, const scene::Box& bounds) {
+  ResidentMesh mesh{.indexed = !geometry.indices.empty(), .has_normals = !geometry.normals.empty()};
+  glBindVertexArray(mesh.vertex_array.name());
+  // Far from its origin, a mesh would lose digits in the shader's matrix product. This subtraction is exact.
+  if (glm::length(bounds.centre()) > 4 * bounds.radius()) {
+    const glm::vec3 origin = bounds.centre();
+    std::vector<glm::vec3> moved = geometry.positions;
+    for (glm::vec3& position : moved) position -= origin;
+    upload_attribute(mesh, 0, moved);
+    mesh.origin = origin;
+  } else {
+    upload_attribute(mesh, 0, geometry.positions);
+  }
+  upload_attribute(mesh, 1, geometry.normals);
+  upload_attribute(mesh, 2, geometry.colors);
+  upload_attribute(mesh, 3, geometry.uvs[0]);
+  upload_attribute(mesh, 4, geometry.uvs[1]);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.name());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(geometry.indices).size_bytes()),
+               geometry.indices.data(), GL_STATIC_DRAW);
+  gl::check_errors("storing a mesh");
+  return mesh;
+}
+
+gl::Texture upload_image(const scene::Image& image, bool srgb) {
+  gl::Texture texture;
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image.width, image.height, 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, image.rgba.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  gl::check_errors("storing a texture");
+  return texture;
+}
+
+void configure_sampler(GLuint sampler, const scene::Texture& texture) {
+  constexpr std::array<GLint, 3> kWraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+  glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, kWraps[static_cast<size_t>(texture.wrap_u)]);
+  glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, kWraps[static_cast<size_t>(texture.wrap_v)]);
+  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture.nearest ? GL_NEAREST : GL_LINEAR);
+}
+
+}  // namespace
+
+void Resident::update(const std::shared_ptr<const scene::Snapshot>& scene) {
+  if (scene == scene_) return;
+  scene_.reset();
+  std::set<const void*> used;
+  std::vector<const scene::Part*> missing;
+  for (const scene::Part& part : scene->parts) {
+    if (used.insert(part.geometry.get()).second && !meshes_.contains(part.geometry)) missing.push_back(&part);
+  }
+  for (const auto& image : scene->images) used.insert(image.get());
+  std::erase_if(meshes_, [&](const auto& entry) { return !used.contains(entry.first.get()); });
+  std::erase_if(textures_, [&](const auto& entry) { return !used.contains(entry.first.first.get()); });
+
+  constexpr size_t kMeshesAtOnce = 16;  // Bounds the memory for copies with normals.
+  for (size_t first = 0; first < missing.size(); first += kMeshesAtOnce) {
+    add_meshes(std::span(missing).subspan(first, std::min(kMeshesAtOnce, missing.size() - first)));
+  }
+  scene_ = scene;
+}
+
+void Resident::add_meshes(std::span<const scene::Part* const> parts) {
+  constexpr float kCreaseDegrees = 35;
+  std::vector<std::optional<scene::Geometry>> smoothed(parts.size());
+  parallel_for(static_cast<uint32_t>(parts.size()), [&](uint32_t i) {
+    const scene::Geometry& geometry = *parts[i]->geometry;
+    if (geometry.topology == scene::Topology::kTriangles && geometry.normals.empty()) {
+      smoothed[i] = scene::with_normals(geometry, kCreaseDegrees);
+    }
+  });
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const std::optional<scene::Geometry> geometry = std::move(smoothed[i]);
+    meshes_.emplace(parts[i]->geometry,
+                    upload_mesh(geometry ? *geometry : *parts[i]->geometry, parts[i]->local_bounds));
+  }
+}
+
+std::span<const uint32_t> Resident::indices(const scene::Part& part) {
+  ResidentMesh& held = mesh(part);
+  if (held.indexed && held.index_values.empty()) {
+    held.index_values.resize(scene::element_count(*part.geometry) *
+                             scene::vertices_per_element(part.geometry->topology));
+    glBindBuffer(GL_COPY_READ_BUFFER, held.indices.name());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(std::span(held.index_values).size_bytes()),
+                       held.index_values.data());
+  }
+  return held.index_values;
+}
+
+void Resident::bind(const scene::Texture& texture, scene::TextureRole role) {
+  glActiveTexture(GL_TEXTURE0 + role);
+  const std::pair key(scene_->images[texture.image], role == scene::kBaseColorMap || role == scene::kEmissiveMap);
+  auto image = textures_.find(key);
+  if (image == textures_.end()) image = textures_.emplace(key, upload_image(*key.first, key.second)).first;
+  glBindTexture(GL_TEXTURE_2D, image->second.name());
+  const auto [sampler, is_new] = samplers_.try_emplace({texture.wrap_u, texture.wrap_v, texture.nearest});
+  if (is_new) configure_sampler(sampler->second.name(), texture);
+  glBindSampler(role, sampler->second.name());
+}
+
+}  // namespace penumbra::render

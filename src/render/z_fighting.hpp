@@ -1,0 +1,12 @@
+// Finds the pixels where a depth buffer cannot order the two nearest surfaces.
+#pragma once
+
+#include "render/frame.hpp"
+#include "render/painter.hpp"
+
+namespace penumbra::render {
+
+// Fills in the frame's `z_fighting` and `fights`, for the view's buffer.
+void find_z_fighting(Painter& painter, const View& view, double point_size, Frame& frame);
+
+}  // namespace penumbra::render

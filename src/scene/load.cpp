@@ -1,0 +1,94 @@
+// The libraries that parse model files crash and loop on some corrupt ones, so they run in a child process.
+#include "scene/load.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "scene/error.hpp"
+#include "scene/paths.hpp"
+#include "scene/wire.hpp"
+
+namespace penumbra::scene {
+namespace {
+
+bool is_gltf_extension(std::string_view extension) {
+  return extension == "gltf" || extension == "glb" || extension == "vrm";
+}
+
+class ReaderProcess {
+ public:
+  ReaderProcess(std::string program, std::string path, std::string confine) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot start the reader: ", system_error_text());
+    reply_.reset(ends[0]);
+    const Descriptor write_end(ends[1]);
+    constexpr int kPipeBytes = 1 << 20;  // Fewer switches between the two processes.
+    fcntl(reply_.get(), F_SETPIPE_SZ, kPipeBytes);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, write_end.get(), kReplyDescriptor);
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+      posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
+    }
+    const std::array<char*, 4> arguments{program.data(), path.data(), confine.data(), nullptr};
+    errno = posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (errno != 0) fail("cannot start ", program, ": ", system_error_text());
+  }
+  ReaderProcess(const ReaderProcess&) = delete;
+  ReaderProcess& operator=(const ReaderProcess&) = delete;
+  ~ReaderProcess() { wait(); }
+
+  [[nodiscard]] const Descriptor& reply() const { return reply_; }
+
+  // Its status as waitpid gives it.
+  int wait() {
+    reply_.reset();
+    int status = 0;
+    while (pid_ > 0 && waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    pid_ = 0;
+    return status;
+  }
+
+ private:
+  Descriptor reply_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace
+
+Model load_model(const std::string& path, const std::string& confine) {
+  const std::string program =
+      find_runtime_file(is_gltf_extension(extension_of(path)) ? "penumbra-read-gltf" : "penumbra-read-assimp");
+  ReaderProcess reader(program, path, confine);
+  std::optional<Reply> reply = receive_reply(reader.reply());
+  const int status = reader.wait();
+  if (reply && reply->error.empty()) return std::move(reply->model);
+  if (reply) fail(reply->error);
+
+  constexpr int kLoaderFailure = 127;
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kLoaderFailure)
+    fail(program, " lacks a shared library; run it to see");
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGXCPU) fail("the file is corrupt or too complex: reading it passed the time limit");
+  if (signal == SIGKILL) fail("the reader was killed, probably for lack of memory");
+  fail("the file is corrupt: it crashed the reader");
+}
+
+bool has_model_extension(const std::string& path) {
+  static constexpr std::array<std::string_view, 11> kOthers{"obj", "stl", "ply", "fbx", "dae", "3mf",
+                                                            "off", "ifc", "3ds", "x3d", "amf"};
+  const std::string extension = extension_of(path);
+  return is_gltf_extension(extension) || std::find(kOthers.begin(), kOthers.end(), extension) != kOthers.end();
+}
+
+}  // namespace penumbra::scene

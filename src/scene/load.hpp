@@ -1,0 +1,16 @@
+// Runs a reader program on a model file.
+#pragma once
+
+#include <string>
+
+#include "scene/model.hpp"
+
+namespace penumbra::scene {
+
+// Throws Error whatever goes wrong, also if the reader crashes or passes its allowance of time or memory.
+Model load_model(const std::string& path, const std::string& confine);
+
+// Whether the name ends as a model file's usually does; for picking models out of a folder.
+bool has_model_extension(const std::string& path);
+
+}  // namespace penumbra::scene

@@ -1,0 +1,192 @@
+// A model as plain data, whatever file it came from. It follows glTF 2.0; references are indices, and kNone is absent.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/math.hpp"
+
+namespace penumbra::scene {
+
+inline constexpr int kNone = -1;
+
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<uint8_t> rgba;  // Top row first, where v = 0.
+};
+
+enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
+
+struct Texture {
+  int image = kNone;
+  int uv_set = 0;  // 0 or 1.
+  glm::mat3 uv_transform{1};
+  Wrap wrap_u = Wrap::kRepeat;
+  Wrap wrap_v = Wrap::kRepeat;
+  bool nearest = false;  // Magnify without filtering.
+};
+
+enum TextureRole : uint8_t {
+  kBaseColorMap,
+  kMetallicRoughnessMap,
+  kNormalMap,
+  kOcclusionMap,
+  kEmissiveMap,
+  kTransmissionMap,
+  kTextureRoleCount
+};
+
+enum class AlphaMode : uint8_t { kOpaque, kMask, kBlend };
+
+// Colours are linear. The defaults are the look of a mesh that has no material.
+struct Material {
+  glm::vec4 base_color{0.42F, 0.47F, 0.56F, 1};
+  glm::vec3 emissive{0};
+  float metallic = 0;
+  float roughness = 0.5F;
+  float transmission = 0;
+  float normal_scale = 1;
+  float occlusion_strength = 1;
+  float alpha_cutoff = 0.5F;
+  AlphaMode alpha_mode = AlphaMode::kOpaque;
+  bool double_sided = true;
+  bool unlit = false;
+  std::array<Texture, kTextureRoleCount> textures;
+};
+
+enum class Topology : uint8_t { kTriangles, kLines, kPoints };
+
+// Each attribute is empty, or has one element for each position.
+struct Geometry {
+  Topology topology = Topology::kTriangles;
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec4> colors;  // Linear.
+  std::array<std::vector<glm::vec2>, 2> uvs;
+  std::vector<uint32_t> indices;  // Empty: the vertices in order.
+};
+
+// Displacements; either may be empty.
+struct MorphTarget {
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+};
+
+// Four of the joints that move each vertex.
+struct JointSet {
+  std::vector<glm::uvec4> joints;
+  std::vector<glm::vec4> weights;
+};
+
+struct Primitive {
+  std::shared_ptr<const Geometry> geometry;
+  int material = kNone;
+  std::vector<MorphTarget> targets;
+  std::vector<JointSet> joint_sets;
+};
+
+struct Mesh {
+  std::string name;
+  std::vector<Primitive> primitives;
+};
+
+struct Transform {
+  glm::dvec3 translation{0};
+  glm::dvec4 rotation{0, 0, 0, 1};  // A quaternion: x, y, z, w.
+  glm::dvec3 scale{1};
+  std::optional<glm::dmat4> matrix;  // Replaces the three above.
+};
+
+struct Node {
+  std::string name;
+  int parent = kNone;
+  Transform transform;
+  bool visible = true;  // False for a node outside the file's default scene.
+  int mesh = kNone;
+  int skin = kNone;
+  int camera = kNone;
+  int light = kNone;
+  std::vector<double> morph_weights;
+  std::vector<glm::dmat4> instances;  // If there are any, the mesh is drawn once for each.
+};
+
+struct Skin {
+  std::vector<int> joints;  // Nodes.
+  std::vector<glm::dmat4> inverse_bind_matrices;
+};
+
+enum class Property : uint8_t { kTranslation, kRotation, kScale, kMorphWeights };
+enum class Interpolation : uint8_t { kStep, kLinear, kCubicSpline };
+
+struct Channel {
+  int node = kNone;
+  Property property = Property::kTranslation;
+  Interpolation interpolation = Interpolation::kLinear;
+  std::vector<float> times;   // Seconds, ascending.
+  std::vector<float> values;  // For each key: the value, or in-tangent, value and out-tangent.
+};
+
+struct Animation {
+  std::string name;
+  std::vector<Channel> channels;
+};
+
+// A camera in a file. It looks down its node's -Z axis.
+struct Lens {
+  double view_angle_degrees = 30;  // Vertical.
+  double orthographic_height = 0;  // 0 for perspective.
+};
+
+enum class LightType : uint8_t { kDirectional, kPoint, kSpot };
+
+struct Light {
+  LightType type = LightType::kDirectional;
+  glm::dvec3 position{0};
+  glm::dvec3 direction{0, 0, -1};  // The way the light travels.
+  glm::dvec3 color{1};             // Linear.
+  double intensity = 1;            // At 1, white paper that faces the light from `reference_distance` is white.
+  double reference_distance = 0;   // 0: the distance to the model's centre, so that no scale needs tuning.
+  double range = 0;                // 0: unbounded.
+  double inner_cone_degrees = 0;   // From the axis.
+  double outer_cone_degrees = 45;
+  double size = 0;  // Diameter for soft shadows: degrees if directional, else model units. 0: chosen.
+};
+
+struct Model {
+  std::vector<Image> images;
+  std::vector<Material> materials;
+  std::vector<Mesh> meshes;
+  std::vector<Node> nodes;
+  std::vector<Skin> skins;
+  std::vector<Animation> animations;
+  std::vector<Lens> cameras;
+  std::vector<Light> lights;  // In their nodes' axes.
+  glm::dvec3 up{0, 1, 0};
+  std::vector<std::string> warnings;
+  std::vector<std::string> source_files;  // Every file that was read.
+};
+
+// These throw Error for a reference out of range, a cycle, attributes of unequal length, or a limit passed.
+void validate(const Geometry& geometry);
+void validate(const Material& material, size_t image_count);
+void validate(const Image& image);
+void validate(const Model& model);
+
+constexpr size_t vertices_per_element(Topology topology) { return 3 - static_cast<size_t>(topology); }
+
+// Triangles, lines or points.
+size_t element_count(const Geometry& geometry);
+
+// The index of the vertex at that place in drawing order.
+inline uint32_t vertex_at(const Geometry& geometry, size_t corner) {
+  return geometry.indices.empty() ? static_cast<uint32_t>(corner) : geometry.indices[corner];
+}
+
+float srgb_to_linear(float encoded);
+
+}  // namespace penumbra::scene

@@ -1,0 +1,41 @@
+// File names, and where Penumbra's own files are.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace penumbra::scene {
+
+// In lower case and without the dot; empty if there is none.
+std::string extension_of(std::string_view path);
+
+// "." for a bare name.
+std::string folder_of(std::string_view path);
+
+// With every link resolved; empty if the file does not exist.
+std::string real_path(const std::string& path);
+
+// The full path of a file that ships with Penumbra. It is looked for beside the program or library that holds this
+// code, and then in the private library folder of its installation. Throws Error if it is in neither.
+std::string find_runtime_file(std::string_view name);
+
+// An open file that closes itself.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { reset(); }
+
+  [[nodiscard]] int get() const { return number_; }
+  void reset(int number = -1);
+
+  // Both resume after a signal or a partial transfer, and return false at an error or an early end.
+  [[nodiscard]] bool read(void* bytes, size_t size) const;
+  [[nodiscard]] bool write(const void* bytes, size_t size) const;
+
+ private:
+  int number_;
+};
+
+}  // namespace penumbra::scene

@@ -1,0 +1,181 @@
+// World transforms, morphing and skinning.
+#include "scene/pose.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "scene/error.hpp"
+
+namespace penumbra::scene {
+namespace {
+
+struct PlacedNode {
+  glm::dmat4 to_world{1};
+  bool visible = true;
+  bool done = false;
+};
+
+// Recurses no deeper than kMaxNodeDepth.
+const PlacedNode& place_node(const Model& model, size_t index, std::vector<PlacedNode>& placed) {
+  if (placed[index].done) return placed[index];
+  const Node& node = model.nodes[index];
+  const PlacedNode parent = node.parent == kNone ? PlacedNode{} : place_node(model, node.parent, placed);
+  placed[index] = {parent.to_world * to_matrix(node.transform), parent.visible && node.visible, true};
+  if (!is_finite(placed[index].to_world)) fail("the transform of node ", index, " is not finite");
+  return placed[index];
+}
+
+void displace(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& displacements, float weight) {
+  for (size_t i = 0; i < std::min(values.size(), displacements.size()); ++i) values[i] += weight * displacements[i];
+}
+
+void apply_skin(Geometry& geometry, const std::vector<JointSet>& sets, const std::vector<glm::dmat4>& joints) {
+  for (size_t vertex = 0; vertex < geometry.positions.size(); ++vertex) {
+    glm::dmat4 blend(0);
+    double total = 0;
+    for (const JointSet& set : sets) {
+      for (int i = 0; i < 4; ++i) {
+        const double weight = set.weights[vertex][i];
+        if (weight == 0) continue;
+        const uint32_t joint = set.joints[vertex][i];
+        if (joint >= joints.size()) fail("a skin of ", joints.size(), " joints has no joint ", joint);
+        blend += joints[joint] * weight;
+        total += weight;
+      }
+    }
+    if (total == 0) continue;
+    blend /= total;
+    geometry.positions[vertex] = transform_point(blend, geometry.positions[vertex]);
+    if (!geometry.normals.empty()) geometry.normals[vertex] = normal_matrix(blend) * geometry.normals[vertex];
+  }
+}
+
+std::shared_ptr<const Geometry> deform(const Primitive& primitive, const std::vector<double>& morph_weights,
+                                       const std::vector<glm::dmat4>& joints) {
+  const size_t targets = std::min(primitive.targets.size(), morph_weights.size());
+  const bool skinned = !joints.empty() && !primitive.joint_sets.empty();
+  if (targets == 0 && !skinned) return primitive.geometry;
+  Geometry geometry = *primitive.geometry;
+  for (size_t i = 0; i < targets; ++i) {
+    displace(geometry.positions, primitive.targets[i].positions, static_cast<float>(morph_weights[i]));
+    displace(geometry.normals, primitive.targets[i].normals, static_cast<float>(morph_weights[i]));
+  }
+  if (skinned) apply_skin(geometry, primitive.joint_sets, joints);
+  return std::make_shared<const Geometry>(std::move(geometry));
+}
+
+class Poser {
+ public:
+  explicit Poser(const Model& model) : model_(model), placed_(model.nodes.size()) {}
+
+  Snapshot run() {
+    snapshot_.up = model_.up;
+    for (size_t i = 0; i < model_.nodes.size(); ++i) {
+      const PlacedNode& placed = place_node(model_, i, placed_);
+      if (!placed.visible) continue;
+      const Node& node = model_.nodes[i];
+      if (node.mesh != kNone) add_parts(i);
+      if (node.camera != kNone) add_camera(model_.cameras[node.camera], placed.to_world);
+      if (node.light != kNone) add_light(model_.lights[node.light], placed.to_world);
+    }
+    return std::move(snapshot_);
+  }
+
+ private:
+  // In the axes of the node that has the skin, whose own transform thus cancels, as glTF requires.
+  std::vector<glm::dmat4> joint_matrices(const Node& node, glm::dmat4& to_world) {
+    std::vector<glm::dmat4> joints;
+    if (node.skin == kNone) return joints;
+    if (glm::determinant(to_world) <= 0) to_world = glm::dmat4(1);
+    const glm::dmat4 from_world = glm::inverse(to_world);
+    const Skin& skin = model_.skins[node.skin];
+    joints.reserve(skin.joints.size());
+    for (size_t i = 0; i < skin.joints.size(); ++i) {
+      const glm::dmat4& joint_to_world = place_node(model_, skin.joints[i], placed_).to_world;
+      joints.push_back(from_world * joint_to_world * skin.inverse_bind_matrices[i]);
+    }
+    return joints;
+  }
+
+  [[nodiscard]] Material material_of(const Primitive& primitive) const {
+    if (primitive.material != kNone) return model_.materials[primitive.material];
+    if (primitive.geometry->colors.empty()) return {};
+    return {.base_color = glm::vec4(1), .roughness = 0.9F};
+  }
+
+  void add_parts(size_t node_index) {
+    const Node& node = model_.nodes[node_index];
+    const Mesh& mesh = model_.meshes[node.mesh];
+    glm::dmat4 to_world = placed_[node_index].to_world;
+    const std::vector<glm::dmat4> joints = joint_matrices(node, to_world);
+
+    const auto first_id = static_cast<uint32_t>(snapshot_.id_names.size() + 1);
+    std::string name = node.name.empty() ? mesh.name : node.name;
+    if (name.empty()) name = text("node ", node_index);
+    if (node.instances.empty()) snapshot_.id_names.push_back(name);
+    for (size_t i = 0; i < node.instances.size(); ++i) snapshot_.id_names.push_back(text(name, "[", i, "]"));
+
+    for (const Primitive& primitive : mesh.primitives) {
+      Part part{deform(primitive, node.morph_weights, joints), to_world, {}, material_of(primitive), first_id};
+      if (node.instances.empty()) add_part(part);
+      for (const glm::dmat4& instance : node.instances) {
+        part.to_world = to_world * instance;
+        add_part(part);
+        ++part.id;
+      }
+    }
+  }
+
+  void add_part(Part part) {
+    const auto [known, is_new] = local_bounds_.try_emplace(part.geometry);
+    if (is_new) known->second = drawn_bounds(*part.geometry, glm::dmat4(1));
+    part.local_bounds = known->second;
+    if (part.local_bounds.empty() || !is_finite(part.to_world)) return;
+    // The box around a turned box is loose, so vertices decide wherever that box would widen the scene's.
+    Box widened = snapshot_.bounds;
+    widened.add(part.local_bounds.transformed(part.to_world));
+    if (widened.min != snapshot_.bounds.min || widened.max != snapshot_.bounds.max) {
+      snapshot_.bounds.add(drawn_bounds(*part.geometry, part.to_world));
+    }
+    snapshot_.parts.push_back(std::move(part));
+  }
+
+  void add_camera(const Lens& lens, const glm::dmat4& to_world) {
+    snapshot_.cameras.push_back({lens, frame_towards(to_world[3], -to_world[2], to_world[1])});
+  }
+
+  void add_light(Light light, const glm::dmat4& to_world) {
+    light.position = transform_point(to_world, light.position);
+    light.direction = transform_direction(to_world, light.direction);
+    if (glm::length(light.direction) > 0) snapshot_.lights.push_back(light);
+  }
+
+  const Model& model_;
+  std::vector<PlacedNode> placed_;
+  std::unordered_map<std::shared_ptr<const Geometry>, Box> local_bounds_;
+  Snapshot snapshot_;
+};
+
+}  // namespace
+
+glm::dmat4 to_matrix(const Transform& transform) {
+  return transform.matrix ? *transform.matrix : compose(transform.translation, transform.rotation, transform.scale);
+}
+
+Snapshot pose(const Model& model) { return Poser(model).run(); }
+
+Box drawn_bounds(const Geometry& geometry, const glm::dmat4& affine) {
+  std::vector<uint8_t> drawn(geometry.positions.size());
+  const size_t corners = element_count(geometry) * vertices_per_element(geometry.topology);
+  for (size_t corner = 0; corner < corners; ++corner) drawn[vertex_at(geometry, corner)] = 1;
+  Box box;
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    if (drawn[i] == 0) continue;
+    const glm::dvec3 point = transform_point(affine, geometry.positions[i]);
+    if (is_finite(point)) box.add(point);
+  }
+  return box;
+}
+
+}  // namespace penumbra::scene

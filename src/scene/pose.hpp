@@ -1,0 +1,16 @@
+// From a node hierarchy to the parts, cameras and lights that it places.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace penumbra::scene {
+
+glm::dmat4 to_matrix(const Transform& transform);
+
+// Everything but the images. The model must be valid.
+Snapshot pose(const Model& model);
+
+// The box around the finite vertices that are drawn, after `affine`.
+Box drawn_bounds(const Geometry& geometry, const glm::dmat4& affine);
+
+}  // namespace penumbra::scene
