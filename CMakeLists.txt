@@ -30,6 +30,8 @@ foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry 
   add_subdirectory(src/${layer})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(PENUMBRA_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -10,8 +10,8 @@ set_target_properties(EGL_penumbra PROPERTIES SOVERSION 0 LINK_DEPENDS ${CMAKE_C
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/penumbra.json CONTENT
      "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"$<TARGET_SONAME_FILE:EGL_penumbra>\"}}\n")
 
-# penumbra_thin_library(NAME SOVERSION function...): a library that exports those functions of the driver.
-function(penumbra_thin_library name soversion)
+# penumbra_thin_library(NAME function...): a library that exports those functions of the driver.
+function(penumbra_thin_library name)
   list(TRANSFORM ARGN REPLACE "(.+)" "PENUMBRA_FORWARD(\\1)")
   list(JOIN ARGN "\n" lines)
   file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}/forwarded.inc CONTENT "${lines}\n")
@@ -19,8 +19,7 @@ function(penumbra_thin_library name soversion)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
   target_link_libraries(${name} PRIVATE EGL_penumbra)
   target_link_options(${name} PRIVATE -nostdlib++ -static-libgcc LINKER:--as-needed LINKER:-z,nodelete)
-  set_target_properties(${name} PROPERTIES SOVERSION ${soversion} BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN"
-                        UNITY_BUILD OFF)
+  set_target_properties(${name} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN" UNITY_BUILD OFF)
 endfunction()
 
 # OSMesa programs take their gl* symbols from libOSMesa too.
@@ -29,8 +28,15 @@ list(TRANSFORM gl_functions REPLACE ".*<name>(gl[A-Za-z0-9_]+)</name>.*" "\\1")
 set(osmesa_functions ColorClamp CreateContext CreateContextAttribs CreateContextExt DestroyContext GetColorBuffer
     GetCurrentContext GetDepthBuffer GetIntegerv GetProcAddress MakeCurrent PixelStore Postprocess)
 list(TRANSFORM osmesa_functions PREPEND OSMesa)
-penumbra_thin_library(OSMesa 8 ${osmesa_functions} ${gl_functions})
+penumbra_thin_library(OSMesa ${osmesa_functions} ${gl_functions})
 target_include_directories(OSMesa INTERFACE ${PROJECT_SOURCE_DIR}/include)
-penumbra_thin_library(GLX_penumbra 0 __glx_Main)
+penumbra_thin_library(GLX_penumbra __glx_Main)
+set_target_properties(OSMesa PROPERTIES SOVERSION 8)
+set_target_properties(GLX_penumbra PROPERTIES SOVERSION 0)
 
-add_custom_target(driver DEPENDS EGL_penumbra OSMesa GLX_penumbra)
+# A process that has loaded this one finds it under the name libOSMesa.so, which PyOpenGL tries first.
+penumbra_thin_library(OSMesa_unversioned ${osmesa_functions} ${gl_functions})
+set_target_properties(OSMesa_unversioned PROPERTIES OUTPUT_NAME OSMesa-unversioned NO_SONAME ON)
+target_link_options(OSMesa_unversioned PRIVATE LINKER:-soname,libOSMesa.so)
+
+add_custom_target(driver DEPENDS EGL_penumbra OSMesa OSMesa_unversioned GLX_penumbra)

@@ -1,0 +1,92 @@
+"""Cameras. docs/cameras.md has the conventions."""
+
+import dataclasses
+import warnings
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from penumbra._native import AnyPath, Error, call, numbers, path_bytes
+from penumbra._options import describe_resolution
+
+_OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Camera:
+    """Where a picture is taken from, in the model's own units and axes. What is left out is chosen to show it all.
+
+    Place it by one of: `position` with `focal_point`; `azimuth` and `elevation`, in degrees around the model; a 4x4
+    camera-to-world `pose`; or the `index` of one of the file's cameras. Its lens is one of: a vertical `view_angle` in
+    degrees; an `orthographic_height`; or OpenCV's `intrinsics`, as (fx, fy, cx, cy) or as a 3x3 matrix.
+    """
+
+    position: ArrayLike | None = None
+    focal_point: ArrayLike | None = None
+    view_up: ArrayLike | None = None
+    azimuth: float = 30
+    elevation: float = 22
+    pose: ArrayLike | None = None
+    pose_axes: Literal["opengl", "opencv"] = "opengl"
+    index: int | None = None
+    view_angle: float | None = None
+    orthographic_height: float | None = None
+    intrinsics: ArrayLike | None = None
+    near: float | None = None
+    far: float | None = None
+    resolution: tuple[int, int] | None = None  # Width and height. It replaces the renderer's.
+
+    def orbit(self, views: int) -> list["Camera"]:
+        """That many cameras like this one, spaced evenly around the model."""
+        if any(place is not None for place in (self.position, self.pose, self.index)):
+            raise Error("an orbit moves the camera around the model, so it cannot have a position, pose or index")
+        return [dataclasses.replace(self, azimuth=self.azimuth + 360 * i / views) for i in range(views)]
+
+    @staticmethod
+    def load(path: AnyPath, resolution: tuple[int, int] | None = None) -> list["Camera"]:
+        """The cameras of a sidecar or a transforms.json, at their own resolution or at this one."""
+        found = call("read_cameras", path=path_bytes(path), resolution=resolution and describe_resolution(resolution))
+        for warning in found["warnings"]:
+            warnings.warn(warning, stacklevel=2)
+        return [_from_request(stored["request"], stored["resolution"]) for stored in found["cameras"]]
+
+
+def _from_request(request: dict[str, Any], size: dict[str, int]) -> Camera:
+    lens = request["intrinsics"]
+    return Camera(
+        pose=np.array(request["pose"]),
+        intrinsics=lens and (lens["fx"], lens["fy"], lens["cx"], lens["cy"]),
+        orthographic_height=request["orthographic_height"],
+        near=request["near"],
+        far=request["far"],
+        resolution=(size["width"], size["height"]),
+    )
+
+
+def _describe_intrinsics(intrinsics: ArrayLike) -> dict[str, float]:
+    if np.shape(intrinsics) == (3, 3):
+        (fx, skew, cx), (_, fy, cy), _ = numbers("intrinsics", intrinsics, 3, 3)
+        if skew != 0:
+            raise Error("intrinsics cannot have skew")
+    else:
+        fx, fy, cx, cy = numbers("intrinsics", intrinsics, 4)
+    return {"fx": fx, "fy": fy, "cx": cx, "cy": cy}
+
+
+def describe_camera(camera: Camera) -> dict[str, Any]:
+    """As render::CameraRequest."""
+    if camera.pose_axes not in ("opengl", "opencv"):
+        raise Error(f"pose_axes is {camera.pose_axes!r}, not 'opengl' or 'opencv'")
+    request = {name: getattr(camera, name) for name in ("index", "orthographic_height", "near", "far")}
+    request |= {f"{name}_degrees": getattr(camera, name) for name in ("azimuth", "elevation", "view_angle")}
+    for name in ("position", "focal_point", "view_up"):
+        if (vector := getattr(camera, name)) is not None:
+            request[name] = numbers(name, vector, 3)
+    if camera.pose is not None:
+        pose = numbers("pose", camera.pose, 4, 4)
+        request["pose"] = (pose @ _OPENCV_AXES).tolist() if camera.pose_axes == "opencv" else pose
+    if camera.intrinsics is not None:
+        request["intrinsics"] = _describe_intrinsics(camera.intrinsics)
+    return request

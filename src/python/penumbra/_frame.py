@@ -1,0 +1,164 @@
+"""What a renderer returns."""
+
+import json
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from penumbra._native import AnyPath, Error, Handle, call, path_bytes
+
+_TYPES: dict[str, type] = {
+    "color": np.uint8,
+    "linear_color": np.float32,
+    "depth": np.float32,
+    "ids": np.uint32,
+    "normals": np.float32,
+    "shadow_mask": np.float32,
+    "z_fighting": np.bool_,
+}
+
+
+class Fight(NamedTuple):
+    """Two parts, perhaps the same, whose surfaces the depth buffer cannot tell apart."""
+
+    first: str
+    second: str
+    pixels: int
+
+
+class Frame:
+    """One picture. Arrays have the top row first; asking for one that `outputs` left out raises Error."""
+
+    def __init__(self, rendered: dict[str, Any]) -> None:
+        handle = Handle(rendered["handle"])
+        self._sidecar_text: str = rendered["sidecar"]
+        self._fights: list[list[int]] = rendered["fights"]
+        width, height = self.resolution
+        self._arrays: dict[str, NDArray[Any]] = {}
+        for name, dtype in _TYPES.items():
+            if rendered[name]:
+                array = handle.array(rendered[name], dtype).reshape(height, width, -1)
+                self._arrays[name] = array[..., 0] if array.shape[2] == 1 else array
+
+    def _array(self, name: str) -> NDArray[Any]:
+        if name not in self._arrays:
+            raise Error(f"the frame has no {name}; add {name!r} to `outputs`")
+        return self._arrays[name]
+
+    @property
+    def color(self) -> NDArray[np.uint8]:
+        """sRGB, of the shape (height, width, 3); with a fourth channel, alpha, if there is no background."""
+        return self._array("color")
+
+    @property
+    def linear_color(self) -> NDArray[np.float32]:
+        """RGBA with unbounded highlights; alpha is multiplied in."""
+        return self._array("linear_color")
+
+    @property
+    def depth(self) -> NDArray[np.float32]:
+        """Distance along the camera's axis in model units; 0 where nothing is hit."""
+        return self._array("depth")
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        """Keys of `id_names`; 0 where nothing is hit."""
+        return self._array("ids")
+
+    @property
+    def normals(self) -> NDArray[np.float32]:
+        """Unit vectors in the model's axes, on the side that is seen; 0 where nothing is hit."""
+        return self._array("normals")
+
+    @property
+    def shadow_mask(self) -> NDArray[np.float32]:
+        """The share of the first light that reaches each pixel."""
+        return self._array("shadow_mask")
+
+    @property
+    def z_fighting(self) -> NDArray[np.bool_]:
+        """Where the two nearest surfaces lie closer than the depth buffer resolves."""
+        return self._array("z_fighting")
+
+    @property
+    def fights(self) -> list[Fight]:
+        """The parts in `z_fighting`, the largest fight first."""
+        self._array("z_fighting")
+        return [Fight(self.id_names[first], self.id_names[second], pixels) for first, second, pixels in self._fights]
+
+    @cached_property
+    def sidecar(self) -> dict[str, Any]:
+        """The camera and the ids' names, as in a sidecar file."""
+        return dict(json.loads(self._sidecar_text))
+
+    @cached_property
+    def id_names(self) -> dict[int, str]:
+        return dict(sorted((int(number), name) for number, name in self.sidecar["ids"].items()))
+
+    @property
+    def resolution(self) -> tuple[int, int]:
+        """Width and height."""
+        return self.sidecar["width"], self.sidecar["height"]
+
+    @property
+    def pose(self) -> NDArray[np.float64]:
+        """Camera to world, in OpenGL's axes."""
+        return np.array(self.sidecar["camera"]["pose"])
+
+    @property
+    def intrinsics(self) -> NDArray[np.float64]:
+        """OpenCV's 3x3 matrix. For an orthographic camera, fx and fy are in pixels for each model unit."""
+        lens = self.sidecar["camera"]["intrinsics"]
+        return np.array([[lens["fx"], 0, lens["cx"]], [0, lens["fy"], lens["cy"]], [0, 0, 1]])
+
+    def point_cloud(self) -> NDArray[np.float64]:
+        """Where each pixel with depth lies in the model's axes. `frame.color[frame.depth > 0]` has their colours."""
+        row, column = np.nonzero(self.depth)
+        distance = self.depth[row, column].astype(float)
+        (fx, _, cx), (_, fy, cy), _ = self.intrinsics
+        spread = distance if self.sidecar["camera"]["projection"] == "perspective" else 1
+        seen = np.stack([(column - cx) / fx * spread, (cy - row) / fy * spread, -distance], axis=1)
+        return np.asarray(seen @ self.pose[:3, :3].T + self.pose[:3, 3])
+
+    def _files(self, function: str, paths: dict[str, AnyPath | None]) -> Any:
+        arrays = dict.fromkeys(_TYPES) | self._arrays
+        transparent = "color" in self._arrays and self.color.shape[2] == 4
+        if "color" in self._arrays and not transparent:
+            arrays["color"] = np.dstack([self.color, np.full(self.color.shape[:2], 255, np.uint8)])
+        return call(
+            function,
+            paths={product: path_bytes(path) for product, path in paths.items() if path is not None},
+            resolution=dict(zip(("width", "height"), self.resolution)),
+            transparent=transparent,
+            sidecar=self._sidecar_text,
+            **arrays,
+        )
+
+    def save(
+        self,
+        color: AnyPath | None = None,
+        *,
+        depth: AnyPath | None = None,
+        depth_preview: AnyPath | None = None,
+        ids: AnyPath | None = None,
+        normals: AnyPath | None = None,
+        shadow_mask: AnyPath | None = None,
+        z_fighting: AnyPath | None = None,
+        sidecar: AnyPath | None = None,
+    ) -> None:
+        """Writes the files that `penumbra render` would: all of them, or none."""
+        paths = {"color": color, "depth": depth, "depth_preview": depth_preview, "ids": ids, "normals": normals}
+        self._files("save_frame", paths | {"shadow_mask": shadow_mask, "z_fighting": z_fighting, "sidecar": sidecar})
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks: colour, or failing that depth."""
+        for product, needed in (("color", "color"), ("depth_preview", "depth")):
+            if needed in self._arrays:
+                encoded = self._files("encode_frame", {product: "-"})
+                return Handle(encoded["handle"]).array(encoded["bytes"], np.uint8).tobytes()
+        return None
+
+    def __repr__(self) -> str:
+        return f"<penumbra.Frame {self.resolution[0]}x{self.resolution[1]} with {', '.join(self._arrays)}>"

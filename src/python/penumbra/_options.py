@@ -1,0 +1,59 @@
+"""Everything about a picture but its scene and camera."""
+
+import difflib
+import operator
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Literal, TypedDict, get_args
+
+from numpy.typing import ArrayLike
+
+from penumbra._lights import Light, describe_light
+from penumbra._native import Error, numbers
+
+Output = Literal["color", "linear_color", "depth", "ids", "normals", "shadow_mask", "z_fighting"]
+DEFAULT_OUTPUTS = ("color", "depth", "ids", "normals")
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `render` and `Renderer`. They mean what the command's flags do."""
+
+    resolution: tuple[int, int]  # Width and height; (1280, 720).
+    outputs: Collection[Output]  # Colour, depth, ids and normals. What is left out costs nothing.
+    samples: int  # 4.
+    background: bool  # False makes it transparent, and colour RGBA.
+    background_color: ArrayLike  # sRGB, from 0 to 1.
+    ground: bool
+    point_size: float
+    depth_buffer: Literal["none", "z8", "z16", "z24", "z32", "z32f", "reversed", "w"]
+    lights: Sequence[Light]  # They replace the file's.
+    scene_lights: bool
+    light_intensity: float
+    light_size: float
+    ambient: float
+    shadows: Literal["off", "hard", "pcf1", "pcf4", "pcf16", "stochastic", "soft"]
+    shadow_fit: Literal["auto", "fitted", "cascaded", "perspective"]
+    shadow_map_size: int
+
+
+def describe_resolution(resolution: tuple[int, int]) -> dict[str, int]:
+    if len(resolution) != 2 or not all(abs(side) < 2**31 for side in resolution):
+        raise Error(f"resolution must be a width and a height, not {resolution}")
+    return {"width": operator.index(resolution[0]), "height": operator.index(resolution[1])}
+
+
+def describe_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """As render::Options."""
+    for name in options.keys() - Options.__annotations__.keys():
+        hints = difflib.get_close_matches(name, Options.__annotations__, 1)
+        raise TypeError(f"unknown option {name!r}" + "".join(f"; did you mean {hint!r}?" for hint in hints))
+    outputs = options.get("outputs", DEFAULT_OUTPUTS)
+    wanted = {outputs} if isinstance(outputs, str) else set(outputs)
+    for name in wanted - set(get_args(Output)):
+        raise Error(f"outputs: {name!r} is not one of {', '.join(get_args(Output))}")
+    form = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}
+    form["lights"] = [describe_light(light) for light in options.get("lights", ())]
+    if "resolution" in options:
+        form["resolution"] = describe_resolution(options["resolution"])
+    if "background_color" in options:
+        form["background_color"] = numbers("background_color", options["background_color"], 3)
+    return form

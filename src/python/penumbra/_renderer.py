@@ -1,0 +1,95 @@
+"""From a scene and a camera to a frame."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Literal, Unpack
+
+from penumbra._camera import Camera, describe_camera
+from penumbra._frame import Frame
+from penumbra._locks import ForkSafeLock
+from penumbra._native import AnyPath, Error, Handle, call
+from penumbra._options import Options, describe_options, describe_resolution
+from penumbra._scene import Scene, take_snapshot
+
+Driver = Literal["penumbra", "system"]
+
+
+class Renderer:
+    """Keeps the last scene's meshes, textures and shadow maps, so reuse one for many frames.
+
+    Its options are the defaults of every call. It draws on all cores, without the GIL. Threads that share one take
+    turns. It works after a fork, and can be pickled. `name` is the driver's GL_RENDERER.
+    """
+
+    def __init__(self, *, driver: Driver = "penumbra", **options: Unpack[Options]) -> None:
+        describe_options(options)
+        self._driver = driver
+        self._options = options
+        self._lock = ForkSafeLock()
+        self._open()
+
+    def _open(self) -> None:
+        opened = call("new_renderer", driver=self._driver)
+        self._handle: Handle | None = Handle(opened["handle"])
+        self.name: str = opened["name"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"driver": self._driver, **self._options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Renderer.__init__(self, **state)
+
+    def __enter__(self) -> "Renderer":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Frees its memory now, rather than when it is collected."""
+        self._handle = None
+
+    def render(self, scene: Scene, camera: Camera | None = None, **options: Unpack[Options]) -> Frame:
+        """One frame. With no camera, the whole model is seen."""
+        return self.render_many(scene, [camera or Camera()], **options)[0]
+
+    def render_many(self, scene: Scene, cameras: Iterable[Camera], **options: Unpack[Options]) -> list[Frame]:
+        """A frame for each camera, of the scene as it is now."""
+        if not isinstance(scene, Scene):
+            raise TypeError(f"expected a penumbra.Scene, not {type(scene).__name__}")
+        shared = describe_options({**self._options, **options})
+        snapshot = take_snapshot(scene)
+        frames = []
+        for camera in cameras:
+            own = {"resolution": describe_resolution(camera.resolution)} if camera.resolution else {}
+            frames.append(Frame(self._draw(snapshot=snapshot, camera=describe_camera(camera), options=shared | own)))
+        return frames
+
+    def _draw(self, **arguments: Any) -> Any:
+        with self._lock:
+            if self._handle is None:
+                raise Error("the renderer is closed")
+            if self._lock.interrupted:
+                self._handle.abandon()
+                self._open()
+                self._lock.interrupted = False
+            return call("render", renderer=self._handle, **arguments)
+
+
+def render(
+    model: AnyPath | Scene | Any,
+    camera: Camera | None = None,
+    *,
+    driver: Driver = "penumbra",
+    **options: Unpack[Options],
+) -> Frame:
+    """One frame of a model file, a Scene, or one of trimesh's objects. For more, keep a Scene and a Renderer."""
+    if isinstance(model, Scene):
+        scene = model
+    elif isinstance(model, str | os.PathLike):
+        scene = Scene(model)
+    else:
+        scene = Scene()
+        scene.add(model)
+    with Renderer(driver=driver, **options) as renderer:
+        return renderer.render(scene, camera)
