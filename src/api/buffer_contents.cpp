@@ -104,13 +104,13 @@ void copy_buffer_sub_data(Context& ctx, GLenum read_target, GLenum write_target,
 
 void clear_buffer_sub_data(Context& ctx, GLenum target, GLenum internal_format, GLintptr offset, GLsizeiptr size,
                            GLenum format, GLenum type, const void* data) {
-  if (Buffer* buffer = buffer_at(ctx, target))
+  if (Buffer* buffer = buffer_at(ctx, target, GL_INVALID_VALUE))
     fill_buffer(ctx, *buffer, offset, size, internal_format, format, type, data);
 }
 
 void clear_buffer_data(Context& ctx, GLenum target, GLenum internal_format, GLenum format, GLenum type,
                        const void* data) {
-  if (Buffer* buffer = buffer_at(ctx, target))
+  if (Buffer* buffer = buffer_at(ctx, target, GL_INVALID_VALUE))
     fill_buffer(ctx, *buffer, 0, buffer->size(), internal_format, format, type, data);
 }
 

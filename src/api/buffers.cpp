@@ -109,9 +109,9 @@ void bind_indexed_buffer(Context& ctx, GLenum target, GLuint index, GLuint name,
 
 }  // namespace
 
-Buffer* buffer_at(Context& ctx, GLenum target) {
+Buffer* buffer_at(Context& ctx, GLenum target, GLenum error_if_unbound) {
   const std::shared_ptr<Buffer>* point = buffer_binding_point(ctx, target);
-  if (point && !*point) ctx.error(GL_INVALID_OPERATION, "no buffer is bound to target");
+  if (point && !*point) ctx.error(error_if_unbound, "no buffer is bound to target");
   return point ? point->get() : nullptr;
 }
 

@@ -22,8 +22,6 @@ struct Capability {
 
 Capability find_desktop_capability(Context& ctx, GLenum name) {
   RenderState& render = ctx.render();
-  if (name - GL_CLIP_DISTANCE0 < kMaxClipDistances)
-    return {render.clip.distances[name - GL_CLIP_DISTANCE0], kDirtyRaster};
   switch (name) {
     case GL_COLOR_LOGIC_OP:
       return {render.color.logic_op_enabled, kDirtyFragment};
@@ -60,6 +58,8 @@ Capability find_desktop_capability(Context& ctx, GLenum name) {
 
 Capability find_capability(Context& ctx, GLenum name) {
   RenderState& render = ctx.render();
+  if (name - GL_CLIP_DISTANCE0 < kMaxClipDistances)
+    return {render.clip.distances[name - GL_CLIP_DISTANCE0], kDirtyRaster};
   switch (name) {
     case GL_BLEND:
       return {render.color.blend, kDirtyFragment};

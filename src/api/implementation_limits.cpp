@@ -20,6 +20,7 @@ constexpr int kCombinedUniformComponents =
 constexpr int kRecommendedElements = 1 << 24;  // No size of draw is slower than another.
 
 constexpr IntegerLimit kCommonLimits[] = {
+    {GL_MAX_CLIP_DISTANCES, kMaxClipDistances},
     {GL_MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS, kCombinedUniformComponents},
     {GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, kMaxCombinedTextureUnits},
     {GL_MAX_COMBINED_UNIFORM_BLOCKS, glsl::kMaxCombinedUniformBlocks},
@@ -61,7 +62,6 @@ constexpr IntegerLimit kCommonLimits[] = {
 };
 
 constexpr IntegerLimit kDesktopLimits[] = {
-    {GL_MAX_CLIP_DISTANCES, kMaxClipDistances},
     {GL_MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS, kCombinedUniformComponents},
     {GL_MAX_DUAL_SOURCE_DRAW_BUFFERS, glsl::kMaxDualSourceDrawBuffers},
     {GL_MAX_GEOMETRY_INPUT_COMPONENTS, glsl::kMaxVaryingComponents},
@@ -76,7 +76,6 @@ constexpr IntegerLimit kDesktopLimits[] = {
     {GL_MAX_SAMPLE_MASK_WORDS, 1},
     {GL_MIN_MAP_BUFFER_ALIGNMENT, kMapBufferAlignment},
     {GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET, glsl::kMinTexelOffset},
-    {GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION, GL_TRUE},
 };
 
 GLint context_flag_bits(const ContextConfig& config) {
@@ -91,6 +90,8 @@ bool get_desktop_limit(const Context& ctx, GLenum pname, StateValue& value) {
     if (limit.name == pname) return value.set(limit.value);
   }
   switch (pname) {
+    case GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION:
+      return ctx.is_compat() && value.set(true);
     case GL_CONTEXT_PROFILE_MASK:
       return value.set(ctx.is_core() ? GL_CONTEXT_CORE_PROFILE_BIT : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
     case GL_RESET_NOTIFICATION_STRATEGY:

@@ -38,7 +38,7 @@ bool find_program_parameter(Context& ctx, const Program& program, GLenum pname, 
     case GL_ACTIVE_ATTRIBUTES:
       return value.set(linked.attributes.size());
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-      return value.set(longest_name(linked.attributes, listed_name<glsl::Attribute>));
+      return value.set(longest_name(linked.attributes, &glsl::Attribute::name));
     case GL_ACTIVE_UNIFORMS:
       return value.set(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_BLOCKS:
@@ -131,7 +131,7 @@ void get_attached_shaders(Context& ctx, GLuint name, GLsizei capacity, GLsizei* 
 
 void get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                        GLenum* type, GLchar* name) {
-  describe_active_variable(ctx, program, &glsl::Program::attributes, index, listed_name<glsl::Attribute>,
+  describe_active_variable(ctx, program, &glsl::Program::attributes, index, &glsl::Attribute::name,
                            {capacity, length, size, type, name});
 }
 

@@ -60,7 +60,8 @@ bool get_surface_parameter(Context& ctx, const ImageTarget& at, const Surface& s
     case GL_TEXTURE_DEPTH:
       return value.set(extent.depth);
     case GL_TEXTURE_BORDER:
-      return value.set(surface.border);
+      return ctx.is_compat() ? value.set(surface.border)
+                             : ctx.fail(GL_INVALID_ENUM, "only the compatibility profile has borders");
     case GL_TEXTURE_INTERNAL_FORMAT:
       return value.set(surface.internal_format);
     case GL_TEXTURE_SAMPLES:

@@ -23,7 +23,7 @@ void set_texture_sampling(Context& ctx, Texture& texture, GLenum pname, const Pa
   if (!set_sampling(ctx, sampler, pname, values)) return;
   const auto repeats = [](GLenum wrap) { return wrap == GL_REPEAT || wrap == GL_MIRRORED_REPEAT; };
   if (texture.target() == TextureTarget::kRectangle &&
-      (sampler.uses_mipmaps() || repeats(sampler.wrap[0]) || repeats(sampler.wrap[1]))) {
+      (sampler.uses_mipmaps() || std::ranges::any_of(sampler.wrap, repeats))) {
     return ctx.error(GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");
   }
   texture.parameters.sampler = sampler;
@@ -34,6 +34,7 @@ void set_level_limit(Context& ctx, Texture& texture, GLenum pname, GLint level) 
   if (pname == GL_TEXTURE_BASE_LEVEL && level > 0 && target_info(texture.target()).max_levels == 1) {
     return ctx.error(GL_INVALID_OPERATION, "a texture of that target has only level 0");
   }
+  if (texture.immutable_levels() > 0) level = std::min<GLint>(level, texture.immutable_levels() - 1);
   (pname == GL_TEXTURE_BASE_LEVEL ? texture.parameters.base_level : texture.parameters.max_level) = level;
 }
 

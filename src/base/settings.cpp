@@ -32,6 +32,7 @@ Settings read_settings() {
     if (environment("PENUMBRA_ISA") == isa_name(isa)) read.isa = std::min(read.isa, isa);
   read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";
   read.stats = environment("PENUMBRA_STATS") == "1";
+  read.debug = environment("PENUMBRA_DEBUG") == "1";
   return read;
 }
 

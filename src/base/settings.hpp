@@ -12,6 +12,7 @@ struct Settings {
   int threads = 1;        // PENUMBRA_THREADS, LP_NUM_THREADS, or the cores that we may use. Counts the caller.
   bool shortcuts = true;  // PENUMBRA_SHORTCUTS=off clears it.
   bool stats = false;     // PENUMBRA_STATS=1 sets it.
+  bool debug = false;     // PENUMBRA_DEBUG=1 sets it.
 };
 
 // Read from the environment at first use. Only tests change it, and only while nothing is being drawn.

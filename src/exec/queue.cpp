@@ -93,7 +93,7 @@ class Queue::Recorder {
 
 bool Fence::is_reached() const {
   if (settings().threads == 1) wait();  // Nobody else would do the work.
-  return is_done(task_);
+  return std::ranges::all_of(earlier_, is_done);
 }
 
 void Fence::wait() const { penumbra::wait(task_); }
@@ -223,8 +223,9 @@ Fence Queue::fence() {
   recorder_->end_pass();
   Fence fence;
   fence.time_ = std::make_shared<uint64_t>(monotonic_nanoseconds());
-  if (const std::vector<TaskPtr> earlier = recorder_->backlog.unfinished(); !earlier.empty())
-    fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, earlier);
+  fence.earlier_ = recorder_->backlog.unfinished();
+  if (!fence.earlier_.empty())
+    fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, fence.earlier_);
   return fence;
 }
 

@@ -50,7 +50,8 @@ class Fence {
 
  private:
   friend class Queue;
-  TaskPtr task_;
+  std::vector<TaskPtr> earlier_;
+  TaskPtr task_;  // Notes the time, after those.
   std::shared_ptr<uint64_t> time_;
 };
 

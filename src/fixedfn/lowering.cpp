@@ -11,12 +11,12 @@ namespace slot = ir::slot;
 
 constexpr int kSideColorSlots = slot::kBackColor - slot::kFrontColor;  // Primary and secondary.
 
-// Without gl_ClipVertex the result is undefined; clipping the position is what programs expect.
+// Without gl_ClipVertex, the planes meet the position as they are (GLSL 1.30, section 7.1).
 void write_clip_distances(Emitter& emitter, unsigned planes, bool has_clip_vertex) {
   const Vec4 vertex = emitter.output4(has_clip_vertex ? slot::kClipVertex : slot::kPosition);
   for (int plane = 0; plane < ir::kClipDistances; ++plane) {
     if (!has_bit(planes, plane)) continue;
-    const Vec4 equation = emitter.state<4>(has_clip_vertex ? State::kClipPlane : State::kClipPlaneInClipSpace, plane);
+    const Vec4 equation = emitter.state<4>(State::kClipPlane, plane);
     emitter.set_output(static_cast<ir::Slot>(slot::kClipDistance + plane), dot(equation, vertex));
   }
 }

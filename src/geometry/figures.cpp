@@ -26,13 +26,15 @@ void set_varying(float* varyings, RowIndex column, float value) {
 }
 
 // Along a line's major axis: the first pixel whose diamond the line has yet to leave when it is at this point. The
-// specification moves the point down and left by a hair.
+// specification moves the point down and left by a hair. Like GPUs, we leave a point where two of the line's own
+// diamonds touch outside both, so that a line from one side of a pixel to the other draws that pixel.
 int first_pixel_ahead(int32_t major, int32_t minor, bool x_is_major, int direction) {
   const int pixel = (major - 1) >> pipeline::kSubpixelBits;
   const int from_centre = major - (pixel * kPixel + kHalfPixel);
   const int across = ((minor - 1) & (kPixel - 1)) + 1 - kHalfPixel;
   const int distance = std::abs(from_centre) + std::abs(across);
-  const bool in_diamond = distance < kHalfPixel || (distance == kHalfPixel && (x_is_major ? from_centre : across) > 0);
+  const bool in_diamond =
+      distance < kHalfPixel || (distance == kHalfPixel && across != 0 && (x_is_major ? from_centre : across) > 0);
   const bool before_centre = direction > 0 ? from_centre <= 0 : from_centre > 0;
   return in_diamond || before_centre ? pixel : pixel + direction;
 }

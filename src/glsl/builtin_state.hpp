@@ -29,9 +29,8 @@ enum class BuiltinState : uint8_t {
   kNormalMatrix,
 
   // 4 words.
-  kClipPlane,             // Index: the plane. In eye space.
-  kClipPlaneInClipSpace,  // Has no name in GLSL.
-  kMaterialEmission,      // The index of these four is the side.
+  kClipPlane,         // Index: the plane. In eye space.
+  kMaterialEmission,  // The index of these four is the side.
   kMaterialAmbient,
   kMaterialDiffuse,
   kMaterialSpecular,

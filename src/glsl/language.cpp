@@ -22,6 +22,7 @@ constexpr auto kKnownExtensions = std::to_array<ExtensionInfo>({
     {"GL_ARB_texture_rectangle", extension::kTextureRectangle},
     {"GL_ARB_uniform_buffer_object", extension::kUniformBufferObject},
     {"GL_EXT_texture_array", extension::kTextureArray},
+    {"GL_APPLE_clip_distance", extension::kEsClipDistance},
     {"GL_EXT_draw_buffers", extension::kEsDrawBuffers},
     {"GL_EXT_draw_instanced", extension::kEsDrawInstanced},
     {"GL_EXT_frag_depth", extension::kEsFragDepth},

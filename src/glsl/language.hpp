@@ -33,6 +33,7 @@ inline constexpr Extensions kEsDrawInstanced = 1U << 14;
 inline constexpr Extensions kEsFragDepth = 1U << 15;
 inline constexpr Extensions kEsShaderTextureLod = 1U << 16;
 inline constexpr Extensions kEsStandardDerivatives = 1U << 17;
+inline constexpr Extensions kEsClipDistance = 1U << 18;
 }  // namespace extension
 
 // Where a feature exists: from a desktop version, from an ES version (0 for never), or with any of some extensions.

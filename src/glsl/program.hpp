@@ -107,6 +107,7 @@ enum class DepthLayout : uint8_t { kAny, kGreater, kLess, kUnchanged };
 struct Program {
   std::array<std::shared_ptr<const ir::Shader>, kStages> shaders;  // By ir::Stage; null for an absent stage.
   bool es = false;
+  bool has_scalar_shadow_lookups = false;  // From GLSL 1.30, a comparison gives one number and not a colour.
 
   std::vector<Attribute> attributes;
   std::vector<Uniform> uniforms;

@@ -9,6 +9,11 @@
 namespace penumbra::raster {
 namespace {
 
+// Then the operations on alpha are skipped for every draw buffer (GL 3.3, section 4.1.3).
+bool has_integer_alpha(const pipeline::Target& target) {
+  return target.colors[0].image && format::info(target.colors[0].image->format()).is_integer();
+}
+
 using pipeline::Compare;
 
 constexpr resource::Texel kAllBits{~0U, ~0U, ~0U, ~0U};
@@ -63,8 +68,8 @@ Setup::Setup(const FragmentProgram& program, const pipeline::State& state, const
       is_multisampled(samples > 1 && state.coverage.multisample),
       sample_mask(static_cast<uint8_t>((is_multisampled ? state.coverage.sample_mask : 0xFF) & ((1 << samples) - 1))),
       alpha_to_coverage(is_multisampled && state.coverage.alpha_to_coverage && program.colors[0][3] != kNoRow &&
-                        !(target.colors[0].image && format::info(target.colors[0].image->format()).is_integer())),
-      alpha_to_one(is_multisampled && state.coverage.alpha_to_one),
+                        !has_integer_alpha(target)),
+      alpha_to_one(is_multisampled && state.coverage.alpha_to_one && !has_integer_alpha(target)),
       tests_depth(target.depth.image && state.depth.test),
       writes_depth(tests_depth && state.depth.write),
       tests_depth_bounds(target.depth.image && state.depth.bounds_test),

@@ -1,4 +1,4 @@
-// Reduces a level by a box filter, whatever its format and size.
+// Reduces a level by linear filtering, whatever its format and size.
 #include "sample/mipmap.hpp"
 
 #include <immintrin.h>
@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <span>
 
@@ -19,18 +20,20 @@ namespace {
 
 using resource::Image;
 
-// The texels of the larger level that one of the smaller covers along an axis: one, two, or parts of three.
+// The texels of the larger level around the centre of one of the smaller, along an axis.
 struct Coverage {
   int first;
   int count;
-  std::array<float, 3> weights;
+  std::array<float, 2> weights;
 };
 
 Coverage coverage_of(int index, int smaller, int larger) {
   if (larger == smaller) return {index, 1, {1.0F}};
   if (larger != 2 * smaller + 1) return {std::min(2 * index, larger - 1), 2 * index + 1 < larger ? 2 : 1, {0.5F, 0.5F}};
-  const auto part = [&](int length) { return static_cast<float>(length) / static_cast<float>(larger); };
-  return {2 * index, 3, {part(smaller - index), part(smaller), part(index + 1)}};
+  // The centre lies this many 2 * `smaller`ths of a texel beyond the centre of texel 2 * index + 1.
+  const int offset = 2 * index + 1 - smaller;
+  const float share = static_cast<float>(std::abs(offset)) / static_cast<float>(2 * smaller);
+  return offset < 0 ? Coverage{2 * index, 2, {share, 1 - share}} : Coverage{2 * index + 1, 2, {1 - share, share}};
 }
 
 // Keeps a weighted mean as it goes, which is exact where all the values are alike.
@@ -134,7 +137,7 @@ void fill_mipmap_rows(const Image& larger, Image& smaller, int layer, int first_
         const int column = coverage_of(x, smaller.width(), larger.width()).first;
         std::memcpy(destination + x * size, larger.texel(column, rows.first, slices.first), size);
       }
-    } else if (halves_bytes && slices.count == 1 && rows.count <= 2) {
+    } else if (halves_bytes && slices.count == 1 && (rows.count == 1 || rows.weights[0] == rows.weights[1])) {
       reduce_row_of_bytes(larger.texel(0, rows.first, slices.first),
                           larger.texel(0, rows.first + rows.count - 1, slices.first), size, size * smaller.width(),
                           destination);

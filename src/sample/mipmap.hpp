@@ -10,7 +10,8 @@ namespace penumbra::sample {
 // Writes rows [first_row, end_row) of one layer of `smaller`; calls for different rows or layers may run at once.
 // The images share a colour or depth format, and each side of `smaller` is half that of `larger`, rounded down, or 1.
 // If their layer counts differ, the layers are the slices of a volume, and are filtered too.
-// Each texel is the mean of the area that it covers, taken in linear light for sRGB. Integers are not mixed.
+// Each texel is a linear sample at its centre: the mean of two along an even side. Along an odd side, an exact box
+// would blur thin lines that other drivers keep. sRGB is mixed in linear light, and integers are not mixed.
 void fill_mipmap_rows(const resource::Image& larger, resource::Image& smaller, int layer, int first_row, int end_row);
 
 }  // namespace penumbra::sample

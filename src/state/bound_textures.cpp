@@ -118,6 +118,8 @@ bool BoundTextures::update(Context& ctx, std::span<const SamplerUse> uses) {
     Key key{texture.storage_stamp(), texture.parameters, uses[index].type,
             target == TextureTarget::kCube && ctx.render().seamless_cube_maps};
     if (unit.sampler) key.parameters.sampler = unit.sampler->parameters;
+    // A scalar comes from the red channel, which this mode would leave 0.
+    if (uses[index].scalar_result && key.parameters.depth_mode == GL_ALPHA) key.parameters.depth_mode = GL_INTENSITY;
     key.parameters.sampler.lod_bias += unit.lod_bias;
     if (key == keys_[index]) continue;
     textures_[index] = describe_texture(texture, key.parameters, key.type, ctx.api());

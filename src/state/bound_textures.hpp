@@ -16,6 +16,7 @@ namespace penumbra::state {
 struct SamplerUse {
   int unit;  // Below kMaxCombinedTextureUnits.
   glsl::ValueType type;
+  bool scalar_result = false;  // Of a comparison.
 };
 
 class BoundTextures {

@@ -236,7 +236,8 @@ std::optional<ClientFormat> parse_client_format(Context& ctx, GLenum format, GLe
 }
 
 bool check_formats_agree(Context& ctx, const InternalFormat& internal, const ClientFormat& client) {
-  if (client.format == GL_STENCIL_INDEX) return ctx.fail(GL_INVALID_ENUM, "a texture holds no stencil indices alone");
+  if (client.format == GL_STENCIL_INDEX)
+    return ctx.fail(GL_INVALID_OPERATION, "a texture holds no stencil indices alone");
   if (internal.has_depth() != client.has_depth()) {
     return ctx.fail(GL_INVALID_OPERATION, "only one of the texture and the pixels holds depth");
   }

@@ -1,8 +1,10 @@
 // Filters debug messages and delivers them.
 #include "state/debug_state.hpp"
 
+#include <cstdio>
 #include <utility>
 
+#include "base/settings.hpp"
 #include "state/limits.hpp"
 
 namespace penumbra::state {
@@ -58,11 +60,12 @@ void DebugState::send(DebugMessage message) {
 }
 
 void DebugState::report_error(GLenum code, std::string_view entry_point, std::string_view cause) noexcept {
-  if (!output_enabled) return;
+  if (!output_enabled && !settings().debug) return;
   try {
     std::string text(gl_error_name(code));
     text.append(" in ").append(entry_point).append(": ").append(cause);
-    send({GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, code, std::move(text)});
+    if (settings().debug) std::fprintf(stderr, "Penumbra: %s\n", text.c_str());
+    if (output_enabled) send({GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, code, std::move(text)});
   } catch (...) {  // NOLINT(bugprone-empty-catch): the error flag is set, and there is no one else to tell.
   }
 }

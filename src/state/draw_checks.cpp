@@ -67,8 +67,9 @@ bool check_draw_mode(Context& ctx, GLenum mode) {
       return ctx.fail(GL_INVALID_OPERATION, "the geometry shader takes another kind of primitive");
     }
   }
+  // ES 3.0 wants the very same mode, but programs rely on the wider rule of GL and ES 3.2.
   const Feedback& feedback = *ctx.feedback().bound;
-  return !feedback.is_recording() || feedback.mode == (ctx.is_es() ? mode : output_primitive(ctx, mode)) ||
+  return !feedback.is_recording() || feedback.mode == output_primitive(ctx, mode) ||
          ctx.fail(GL_INVALID_OPERATION, "transform feedback is recording another kind of primitive");
 }
 

@@ -133,7 +133,8 @@ void DrawState::refresh_bindings(Context& ctx) {
   if (stale_ & (kDirtyProgram | kDirtyTextures)) {
     sampler_uses_.clear();
     for (const glsl::Sampler& sampler : executable_->linked->samplers) {
-      sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type});
+      sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type,
+                               sampler.type.shadow && executable_->linked->has_scalar_shadow_lookups});
     }
     changed |= textures_.update(ctx, sampler_uses_);
   }

@@ -129,12 +129,13 @@ bool get_draw_format_state(Context& ctx, GLenum pname, StateValue& value) {
       return value.set(format && format->info().srgb);
     }
     case GL_RGBA_FLOAT_MODE_ARB:
-    case GL_RGBA_INTEGER_MODE_EXT: {
-      const InternalFormat* format = draw_color_format(draw);
-      return value.set(format && !format->is_normalized() && format->is_integer() == (pname != GL_RGBA_FLOAT_MODE_ARB));
-    }
+    case GL_RGBA_INTEGER_MODE_EXT:
+      return value.set(std::ranges::any_of(draw.draw_attachments(), [&](int point) {
+        const InternalFormat* format = draw.plane(point).format;
+        return format && !format->is_normalized() && format->is_integer() == (pname == GL_RGBA_INTEGER_MODE_EXT);
+      }));
     case GL_RGBA_SIGNED_COMPONENTS_EXT:
-      return value.set_all(signed_components(draw_color_format(draw)));
+      return value.set_all(signed_components(draw.plane(draw.draw_attachments()[0]).format));
     default:
       return false;
   }

@@ -36,7 +36,7 @@ int component_bits(const InternalFormat& format, Component component) {
     case Component::kBlue:
       return has_rgb ? bits[static_cast<size_t>(component)] : 0;
     case Component::kAlpha:
-      return bits[3];
+      return format.compression == format::Compression::kDxt3 ? 4 : bits[3];
     case Component::kLuminance:
       return has_luminance ? bits[0] : 0;
     case Component::kIntensity:

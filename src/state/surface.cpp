@@ -19,10 +19,7 @@ bool fits_in_memory(const InternalFormat& format, const Extent& extent, int samp
 Surface describe_surface(const InternalFormat& format, const Extent& extent, int samples) {
   Surface surface;
   surface.format = &format;
-  surface.internal_format = format.name;
-  if (format.has(InternalFormat::kGenericCompressed)) {
-    surface.internal_format = format.info().srgb ? internal_format_of_storage(format.storage).name : format.base;
-  }
+  surface.internal_format = format.has(InternalFormat::kGenericCompressed) ? format.base : format.name;
   surface.extent = extent;
   surface.samples = samples;
   return surface;

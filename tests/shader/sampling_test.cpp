@@ -251,24 +251,30 @@ TEST(Sampling, AnisotropyKeepsStripesThatRunAlongTheFootprint) {
   EXPECT_EQ(red(), 1.0F);
 }
 
-TEST(Mipmaps, EachLevelKeepsTheMeanOfTheOneBefore) {
+TEST(Mipmaps, EachTexelIsALinearSampleAtItsCentre) {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     Dice dice(seed);
     constexpr std::array kFormats{Format::kRgba8, Format::kSrgba8, Format::kR8, Format::kRg16, Format::kRgba32F};
     pipeline::Texture texture{.shape = seed % 2 ? TextureShape::k3D : TextureShape::k2D, .format = kFormats[seed % 5]};
     fill_levels(texture, {2 + dice.below(20), 1 + dice.below(20), seed % 2 ? 1 + dice.below(5) : 1}, true, dice);
+    const resource::Image& larger = *texture.levels[0];
     resource::Image& smaller = *texture.levels[1];
     for (int layer = 0; layer < smaller.layers(); ++layer)
-      sample::fill_mipmap_rows(*texture.levels[0], smaller, layer, 0, smaller.height());
-    const auto mean = [&](const resource::Image& image) {
-      const int area = image.width() * image.height();
-      double sum = 0;
-      for (int k = 0; k < area * image.layers(); ++k)
-        sum += format::unpack_floats(texture.format,
-                                     image.texel(k % image.width(), k % area / image.width(), k / area))[0];
-      return sum / (area * image.layers());
+      sample::fill_mipmap_rows(larger, smaller, layer, 0, smaller.height());
+
+    const auto weight = [](int to, int to_size, int from, int from_size) {
+      return std::max(1 - std::abs((to + 0.5) * from_size / to_size - 0.5 - from), 0.0);
     };
-    EXPECT_NEAR(mean(smaller), mean(*texture.levels[0]), 0.004) << "seed " << seed;
+    const int x = dice.below(smaller.width()), y = dice.below(smaller.height()), z = dice.below(smaller.layers());
+    const int area = larger.width() * larger.height();
+    double expected = 0;
+    for (int k = 0; k < area * larger.layers(); ++k) {
+      const int i = k % larger.width(), j = k % area / larger.width(), layer = k / area;
+      expected += weight(x, smaller.width(), i, larger.width()) * weight(y, smaller.height(), j, larger.height()) *
+                  weight(z, smaller.layers(), layer, larger.layers()) *
+                  format::unpack_floats(texture.format, larger.texel(i, j, layer))[0];
+    }
+    EXPECT_NEAR(format::unpack_floats(texture.format, smaller.texel(x, y, z))[0], expected, 0.005) << "seed " << seed;
   }
 }
 

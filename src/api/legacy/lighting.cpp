@@ -163,11 +163,12 @@ void light_modeliv(Context& ctx, GLenum pname, const GLint* params) {
   set_light_model(ctx, fixed_parameter(pname, params));
 }
 
+// Old programs pass a colour's name here, which other drivers take as its first component.
 void materialf(Context& ctx, GLenum face, GLenum pname, GLfloat param) {
-  set_material_parameter(ctx, face, fixed_parameter(pname, param));
+  set_material_parameter(ctx, face, {pname, {param}});
 }
 void materiali(Context& ctx, GLenum face, GLenum pname, GLint param) {
-  set_material_parameter(ctx, face, fixed_parameter(pname, param));
+  materialf(ctx, face, pname, static_cast<float>(param));
 }
 void materialfv(Context& ctx, GLenum face, GLenum pname, const GLfloat* params) {
   set_material_parameter(ctx, face, fixed_parameter(pname, params));

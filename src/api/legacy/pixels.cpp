@@ -87,9 +87,11 @@ void pixel_zoom(Context& ctx, GLfloat xfactor, GLfloat yfactor) { ctx.legacy().p
 
 void draw_pixels(Context& ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void* pixels) {
   if (!check_pixel_drawing(ctx, width, height)) return;
+  if (format == GL_RG_INTEGER || (format >= GL_RED_INTEGER && format <= GL_LUMINANCE_ALPHA_INTEGER_EXT)) {
+    return ctx.error(GL_INVALID_OPERATION, "integer colours cannot be drawn");
+  }
   const std::optional<ClientFormat> client = parse_client_format(ctx, format, type);
   if (!client || !check_draw_buffers_for(ctx, client->has_depth(), client->has_stencil())) return;
-  if (client->layout.integer) return ctx.error(GL_INVALID_OPERATION, "integer colours cannot be drawn");
   const std::optional<PixelSource> source = open_source(ctx, *client, {width, height}, 2, pixels);
   if (!source || !draws_at_raster_position(ctx, GL_DRAW_PIXEL_TOKEN)) return;
   for_each_part(*source, [&](const Offset& start, const PixelSource& part) {

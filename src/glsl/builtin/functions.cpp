@@ -50,12 +50,19 @@ Value with_numbers(const ScalarArguments& x, Function function) {
   return function(Uint(x.a), Uint(x.b), Uint(x.c));
 }
 
+// GLSL leaves it open, but shaders count on min and max to drop a NaN. The IR's drop only the first, or either beside
+// a constant.
+Value dropping_nan(const ScalarArguments& x, Value chosen) {
+  if (x.type != ScalarType::kFloat || x.a.is_constant() || x.b.is_constant()) return chosen;
+  return select(is_nan(Float(x.b)), x.a, chosen);
+}
+
 Value smaller_number(const ScalarArguments& x) {
-  return with_numbers(x, [](auto a, auto b, auto) { return min(a, b); });
+  return dropping_nan(x, with_numbers(x, [](auto a, auto b, auto) { return min(a, b); }));
 }
 
 Value larger_number(const ScalarArguments& x) {
-  return with_numbers(x, [](auto a, auto b, auto) { return max(a, b); });
+  return dropping_nan(x, with_numbers(x, [](auto a, auto b, auto) { return max(a, b); }));
 }
 
 Value clamped_number(const ScalarArguments& x) {

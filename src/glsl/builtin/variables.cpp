@@ -53,7 +53,7 @@ constexpr auto kInterfaceEntries = [] {
 
       {"gl_Position", kPerVertexOut, "vec4", slot::kPosition, kInEveryVersion},
       {"gl_PointSize", kPerVertexOut, "float", slot::kPointSize, kInEveryVersion},
-      {"gl_ClipDistance", kPerVertexOut, "float", slot::kClipDistance, {130}, kUnsized},
+      {"gl_ClipDistance", kPerVertexOut, "float", slot::kClipDistance, {130, 0, extension::kEsClipDistance}, kUnsized},
       {"gl_ClipVertex", kPerVertexOut, "vec4", slot::kClipVertex, kInCompatibility},
       {"gl_FrontColor", kPerVertexOut, "vec4", slot::kFrontColor, kInCompatibility},
       {"gl_BackColor", kPerVertexOut, "vec4", slot::kBackColor, kInCompatibility},
@@ -129,7 +129,7 @@ constexpr auto kBuiltinConstants = std::to_array<ConstantEntry>({
     {"gl_MaxVaryingVectors", kMaxVaryingComponents / 4, kEs100Vectors},
     {"gl_MaxVertexOutputVectors", kMaxVaryingComponents / 4, {0, 300}},
     {"gl_MaxFragmentInputVectors", kMaxVaryingComponents / 4, {0, 300}},
-    {"gl_MaxClipDistances", kMaxClipDistances, {130}},
+    {"gl_MaxClipDistances", kMaxClipDistances, {130, 0, extension::kEsClipDistance}},
     {"gl_MaxVaryingComponents", kMaxVaryingComponents, {130}},
     {"gl_MinProgramTexelOffset", kMinTexelOffset, {130, 300}},
     {"gl_MaxProgramTexelOffset", kMaxTexelOffset, {130, 300}},

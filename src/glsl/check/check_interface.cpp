@@ -55,7 +55,9 @@ std::vector<Member> Checker::block_members(const syntax::Declaration& source, St
         (qualifiers.storage != syntax::Storage::kNone && qualifiers.storage != source.qualifiers.storage)) {
       fail(member->where, "a member cannot have another storage qualifier than its block");
     }
-    if (!member->type.members.empty()) fail(member->where, "a structure cannot be defined inside a block");
+    // ARB_uniform_buffer_object does not forbid it.
+    if (!member->type.members.empty() && language_.has({140, 100}))
+      fail(member->where, "a structure cannot be defined inside a block");
     check_decorations(qualifiers.decorations, storage, language_, member->where);
     Decorations decorations = qualifiers.decorations;
     const uint8_t allowed = storage == Storage::kUniform ? layouts::kMatrixOrder : 0;

@@ -38,6 +38,7 @@ class Linker {
     for (LinkedStage& stage : stages_) {
       join_shaders(stage, arena_);
       resolve_functions(stage);
+      program_.has_scalar_shadow_lookups |= stage.has({130, 300});
     }
     uniforms_.link(stages_, arena_);
     for (LinkedStage& stage : stages_) {

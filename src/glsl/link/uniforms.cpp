@@ -53,7 +53,9 @@ void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
   for (Global& uniform : uniforms_) {
     const StageBits users = stages_using(uniform, stages);
     if (!uniform.is_block()) {
-      if (users != 0) place_in_default_block(uniform, users);
+      // Programs expect to find a uniform that has an initialiser, even if nothing reads it.
+      if (users != 0 || (uniform.initializer != nullptr && uniform.type->scalars <= kMaxUniformComponents))
+        place_in_default_block(uniform, users);
     } else if (users != 0 || uniform.block_layout != BlockLayout::kPacked) {
       place_block(uniform, users);
     }

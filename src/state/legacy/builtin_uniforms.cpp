@@ -63,8 +63,6 @@ Float4 vec4_value(Context& ctx, BuiltinState which, int index) {
   switch (which) {
     case kClipPlane:
       return state.transform.clip_planes[index];
-    case kClipPlaneInClipSpace:
-      return transform_plane(state.projection.back(), state.transform.clip_planes[index]);
     case kLightAmbient:
       return lighting.lights[index].ambient;
     case kLightDiffuse:
@@ -148,7 +146,7 @@ float scalar_value(Context& ctx, BuiltinState which, int index) {
     case kFogEnd:
       return state.fog.end;
     case kFogScale:
-      return state.fog.end == state.fog.start ? 1 : 1 / (state.fog.end - state.fog.start);
+      return 1 / (state.fog.end - state.fog.start);
     default:
       return fragment_color_constant(ctx, {state.color.alpha_reference})[0];
   }

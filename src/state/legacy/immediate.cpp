@@ -66,6 +66,10 @@ void set_generic_attribute(Context& ctx, int attribute, Float4 value) {
 void set_material(Context& ctx, uint16_t indices, const Float4& value) {
   LegacyState& state = ctx.legacy();
   if ((ctx.gates() & (kInsideBeginEnd | kPendingVertices)) == kPendingVertices) flush_vertices(ctx);
+  const LinkedProgram* user = ctx.programs().active.get();
+  if (user && user->interface().shader(ir::Stage::kVertex) && is_inside_primitive(ctx) && !state.materials_at_begin) {
+    state.materials_at_begin = state.lighting.materials;
+  }
   for_each_bit(indices & ~unsigned{state.lighting.tracked_materials()}, [&](int index) {
     update_stream(state.pending, kMaterialStream + index, state.lighting.materials[index], value);
     state.lighting.materials[index] = value;
@@ -75,8 +79,19 @@ void set_material(Context& ctx, uint16_t indices, const Float4& value) {
 
 void flush_vertices(Context& ctx) {
   ctx.set_gates(kPendingVertices, false);
-  VertexBatch& batch = ctx.legacy().pending;
-  const AtExit empty([&] { batch.clear(); });
+  LegacyState& state = ctx.legacy();
+  VertexBatch& batch = state.pending;
+  auto other_materials = std::exchange(state.materials_at_begin, std::nullopt);
+  const auto swap_materials = [&] {
+    if (!other_materials) return;
+    std::swap(*other_materials, state.lighting.materials);
+    ctx.touch(kDirtyBuiltinUniforms);
+  };
+  swap_materials();
+  const AtExit empty([&] {
+    batch.clear();
+    swap_materials();
+  });
   if (batch.vertex_count() != 0) draw_batch(ctx, batch);
 }
 

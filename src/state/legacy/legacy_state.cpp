@@ -96,7 +96,14 @@ bool* capability_flag(FixedState& state, GLenum capability, int unit) {
 bool set_enabled(Context& ctx, GLenum capability, bool on) {
   LegacyState& state = ctx.legacy();
   bool* flag = capability_flag(state, capability, ctx.textures().active_unit);
-  if (!flag) return false;
+  if (!flag) {
+    // EXT_vertex_array switches arrays by glEnable.
+    const int array = client_array(ctx, capability);
+    if (array < 0) return false;
+    ctx.vertices().bound->set_enabled(array, on);
+    ctx.touch(kDirtyVertexArray);
+    return true;
+  }
   if (*flag == on) return true;
   if (flag == unit_flag(state.absent_unit, capability)) {
     ctx.error(GL_INVALID_OPERATION, "the active texture unit is beyond GL_MAX_TEXTURE_UNITS");

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "state/context.hpp"
@@ -35,7 +36,9 @@ struct LegacyState : FixedState {
   uint8_t altered_texture_matrices = 0;  // A bit for each whose top is not the identity.
   int client_active_unit = 0;
 
-  VertexBatch pending;             // From glBegin, until some other command needs them drawn.
+  VertexBatch pending;  // From glBegin, until some other command needs them drawn.
+  // A GLSL shader draws a whole primitive with the materials that were current at its glBegin.
+  std::optional<decltype(LightingState::materials)> materials_at_begin;
   uint16_t varying_materials = 0;  // A bit for each material_index that the vertices being drawn carry.
 
   std::unique_ptr<ListCompiler> compiler;  // From glNewList to glEndList.
