@@ -3,6 +3,7 @@ project(Penumbra VERSION 0.1.0 LANGUAGES CXX)
 
 option(PENUMBRA_TESTS "Build the tests" OFF)
 set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512")
+set(PENUMBRA_SANITIZERS "" CACHE STRING "What -fsanitize takes")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +21,10 @@ add_compile_options(-march=x86-64-v2 -ffp-contract=off -fno-math-errno -ffunctio
 # libstdc++ 12's stable sorts call a function that it has itself deprecated, and Clang reports that as ours.
 add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=mold -Wl,--gc-sections)
+if(PENUMBRA_SANITIZERS)
+  add_compile_options(-fsanitize=${PENUMBRA_SANITIZERS} -fno-sanitize=function,vptr -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${PENUMBRA_SANITIZERS})
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/Layers.cmake)

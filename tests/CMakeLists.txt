@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+set(PENUMBRA_TEST_ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=${PROJECT_BINARY_DIR}/penumbra.json
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache PENUMBRA_BUILD=${PROJECT_BINARY_DIR})
+
 # penumbra_test(NAME [LAYERS layer...] [LIBRARIES library...]): one program, NAME_test, from the current folder.
 function(penumbra_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LAYERS;LIBRARIES")
@@ -9,8 +12,14 @@ function(penumbra_test name)
   penumbra_link_layers(${name}_test ${arg_LAYERS})
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${PENUMBRA_TEST_ENVIRONMENT}")
+endfunction()
+
+# penumbra_python_test(NAME): the test_*.py files of the current folder, under Debian's Python, which has NumPy.
+function(penumbra_python_test name)
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "__EGL_VENDOR_LIBRARY_FILENAMES=${PROJECT_BINARY_DIR}/penumbra.json;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
+    "${PENUMBRA_TEST_ENVIRONMENT};PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

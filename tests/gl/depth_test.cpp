@@ -1,0 +1,95 @@
+// The depth buffer and shadow look-ups, through GL.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "support/gl_context.hpp"
+
+namespace gl_support {
+namespace {
+
+TEST(Depth, EachComparisonInEachFormat) {
+  const Context context;
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
+  for (const GLenum format :
+       {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT32F}) {
+    bind_new_framebuffer(8, 8, GL_RGBA8, format);
+    for (GLenum comparison = GL_NEVER; comparison <= GL_ALWAYS; ++comparison) {
+      // The three low bits of a comparison's name stand for less, equal and greater.
+      for (int relation = 0; relation < 3; ++relation) {
+        glClearDepth(0.5);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        glDepthFunc(comparison);
+        const float z = static_cast<float>(relation - 1) / 2;
+        draw_plane(z);
+        const bool passes = (comparison >> relation & 1) != 0;
+        EXPECT_EQ(color_at(3, 3), passes ? 0xFFFFFFU : 0U) << format << " " << comparison << " " << relation;
+        EXPECT_NEAR(depth_at(3, 3), passes ? z / 2 + 0.5 : 0.5, 1e-5);
+      }
+    }
+  }
+}
+
+TEST(Depth, ClipControlKeepsTinyReversedValuesExact) {
+  const Context context;
+  bind_new_framebuffer(8, 8, GL_RGBA8, GL_DEPTH_COMPONENT32F);
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_GREATER);
+  glClearDepth(0);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  const float nearer = std::nextafter(1e-20F, 1.0F);
+  for (const float z : {1e-20F, nearer, 1e-20F}) draw_plane(z);
+  EXPECT_EQ(depth_at(4, 4), nearer);
+}
+
+TEST(Depth, OffsetUnitsAreStepsOfTheFormat) {
+  const Context context;
+  bind_new_framebuffer(8, 8, GL_RGBA8, GL_DEPTH_COMPONENT16);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_ALWAYS);
+  draw_plane(0.3F);
+  const float plain = depth_at(1, 1);
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(0, 10);
+  draw_plane(0.3F);
+  EXPECT_NEAR((depth_at(1, 1) - plain) * 65535, 10, 0.1);
+}
+
+void bind_step_shadow_map() {
+  bind_new_texture(GL_DEPTH_COMPONENT32F, 2, 1, GL_DEPTH_COMPONENT, GL_FLOAT, std::array{0.0F, 1.0F}.data(), GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+}
+
+TEST(ShadowMap, LinearFilteringWeighsComparisonsFinely) {
+  const Context context;
+  constexpr int kWidth = 1024;
+  bind_new_framebuffer(kWidth, 1, GL_R32F, GL_NONE);
+  bind_step_shadow_map();
+  use_program(kPassThrough,
+              "uniform sampler2DShadow map; void main() { gl_FragColor = vec4(texture(map, vec3(0.25 + gl_FragCoord.x "
+              "/ 2048, 0.5, 0.5))); }");
+  draw_plane();
+  std::array<float, kWidth> lit{};
+  glReadPixels(0, 0, kWidth, 1, GL_RED, GL_FLOAT, lit.data());
+  for (int x = 0; x < kWidth; ++x) ASSERT_NEAR(lit[x], (x + 0.5) / kWidth, 1.0 / 512);
+}
+
+TEST(ShadowMap, AScalarLookUpIgnoresTheAlphaDepthMode) {
+  const Context context;
+  bind_step_shadow_map();
+  glTexParameteri(GL_TEXTURE_2D, GL_DEPTH_TEXTURE_MODE, GL_ALPHA);
+  use_program(kPassThrough,
+              "uniform sampler2DShadow map; void main() { gl_FragColor = vec4(texture(map, vec3(0.75, 0.5, 0.5))); }");
+  draw_plane();
+  EXPECT_EQ(color_at(0, 0), 0xFFFFFFU);
+  use_program("",
+              "#version 120\nuniform sampler2DShadow map; void main() { gl_FragColor = shadow2D(map, vec3(0.75, 0.5, "
+              "0.5)).rgaa; }");
+  draw_plane();
+  EXPECT_EQ(color_at(0, 0), 0x0000FFU);
+}
+
+}  // namespace
+}  // namespace gl_support

@@ -1,0 +1,20 @@
+// What a host program does to the driver. Each takes a number of rounds, and throws if the driver fails it.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace guest {
+
+inline void require(bool condition, const std::string& complaint) {
+  if (!condition) throw std::runtime_error(complaint);
+}
+
+void fail_allocations(int rounds);
+void exhaust_memory(int rounds);
+
+void cycle_contexts(int rounds);
+void cycle_objects(int rounds);
+void never_wait(int rounds);
+
+}  // namespace guest
