@@ -17,7 +17,7 @@ endfunction()
 
 # penumbra_python_test(NAME): the test_*.py files of the current folder, under Debian's Python, which has NumPy.
 function(penumbra_python_test name)
-  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -W ignore::ResourceWarning -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "${PENUMBRA_TEST_ENVIRONMENT};PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()

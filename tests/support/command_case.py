@@ -1,0 +1,99 @@
+"""What the tests of the command share: a scratch folder to run it in, and small model files."""
+
+import base64
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["PENUMBRA_BUILD"])
+COMMAND = BUILD / "penumbra"
+SAMPLE = ROOT / "models/orrery.glb"
+
+SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], np.float32)
+SQUARE_FACES = np.array([[0, 1, 2], [0, 2, 3]], np.uint16)
+SQUARE_OBJ = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
+# From z = 10, a model unit is ten pixels, and the origin is the picture's centre.
+FRONT = [
+    "--resolution=80,80",
+    "--orthographic-height=8",
+    "--camera-position=0,0,10",
+    "--camera-focal-point=0,0,0",
+    "--camera-view-up=0,1,0",
+]
+
+
+class CommandCase(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def attempt(self, *words, prefix=(), **variables):
+        line = list(map(str, [*prefix, COMMAND, *words]))
+        return subprocess.run(line, cwd=self.folder, capture_output=True, timeout=120, env=os.environ | variables)
+
+    def penumbra(self, *words, **variables):
+        done = self.attempt(*words, **variables)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done
+
+    def depth_of(self, model, *flags):
+        self.penumbra("render", model, "--depth", "depth.npy", *flags)
+        return np.load(self.folder / "depth.npy")
+
+    def files(self, folder=""):
+        top = self.folder / folder
+        return {str(path.relative_to(top)): path.read_bytes() for path in top.rglob("*") if path.is_file()}
+
+    def assert_refused(self, cause, *words, **options):
+        """One line that matches `cause`, a status that is no crash, and no file made or changed."""
+        before = self.files()
+        done = self.attempt(*words, **options)
+        self.assertIn(done.returncode, (1, 2), done.stderr)
+        self.assertRegex(done.stderr.decode(), rf"\Apenumbra: [^\n]*(?:{cause})[^\n]*\n\Z")
+        self.assertEqual(self.files(), before)
+
+
+class Gltf:
+    """A glTF document that starts as one node with a square."""
+
+    COMPONENTS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
+
+    def __init__(self):
+        self.json = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": [], "buffers": []}
+        self.primitive = {
+            "attributes": {"POSITION": self.accessor(SQUARE)},
+            "indices": self.accessor(SQUARE_FACES.ravel()),
+        }
+        self.node = {"mesh": 0}
+        self.json |= {"meshes": [{"primitives": [self.primitive]}], "nodes": [self.node]}
+
+    def view(self, data):
+        uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+        self.json["buffers"].append({"byteLength": len(data), "uri": uri})
+        self.json["bufferViews"].append({"buffer": len(self.json["buffers"]) - 1, "byteLength": len(data)})
+        return len(self.json["bufferViews"]) - 1
+
+    def accessor(self, values, **fields):
+        values = values if isinstance(values, np.ndarray) else np.array(values, np.float32)
+        kind = "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}"
+        described = {"componentType": self.COMPONENTS[values.dtype.name], "count": len(values), "type": kind}
+        self.json["accessors"].append({"bufferView": self.view(values.tobytes()), **described, **fields})
+        return len(self.json["accessors"]) - 1
+
+    def material(self, **fields):
+        self.json["materials"] = [{"extensions": {"KHR_materials_unlit": {}}, **fields}]
+        self.primitive["material"] = 0
+
+    def text(self):
+        return json.dumps(self.json)
