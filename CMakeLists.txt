@@ -23,6 +23,9 @@ add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=mold -Wl,--gc-sections)
 if(PENUMBRA_SANITIZERS)
   add_compile_options(-fsanitize=${PENUMBRA_SANITIZERS} -fno-sanitize=function,vptr -fno-sanitize-recover=all)
+  if(PENUMBRA_SANITIZERS MATCHES fuzzer)  # Tracing every comparison makes the kernels crawl.
+    add_compile_options(-fno-sanitize-coverage=trace-cmp,stack-depth)
+  endif()
   add_link_options(-fsanitize=${PENUMBRA_SANITIZERS})
 endif()
 

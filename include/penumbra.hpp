@@ -1,4 +1,4 @@
-// Penumbra's renderer as a C++ library. docs/library.md has an example.
+// Penumbra's renderer as a C++ library. docs/install.md has an example.
 #pragma once
 
 #include "output/camera_files.hpp"

@@ -26,7 +26,11 @@ struct ByteRange {
 
 // The bytes of elements `first` to `last` of a stream.
 inline ByteRange stream_bytes(const geometry::Stream& stream, int64_t first, int64_t last) {
-  return {stream.offset + first * stream.stride, stream.offset + last * stream.stride + stream.format.bytes()};
+  const auto byte = [&](int64_t element, uint32_t within) {
+    const __int128 exact = __int128{stream.offset} + __int128{element} * stream.stride + within;
+    return static_cast<int64_t>(std::clamp<__int128>(exact, INT64_MIN, INT64_MAX));
+  };
+  return {byte(first, 0), byte(last, stream.format.bytes())};
 }
 
 // The later of two stages holds on to its bytes longer.

@@ -11,4 +11,4 @@ ask_llvm_config(llvm_archives --libfiles x86codegen)
 penumbra_layer(jit USES ir LIBRARIES ${llvm_archives} libz.a libzstd.a)
 target_include_directories(penumbra_jit SYSTEM PRIVATE ${llvm_headers})
 # The build id versions the disk cache. compiler.cpp says why it wraps __cxa_atexit.
-target_link_options(penumbra_jit INTERFACE LINKER:--exclude-libs,ALL LINKER:--build-id LINKER:--wrap=__cxa_atexit)
+target_link_options(penumbra_jit INTERFACE LINKER:--build-id LINKER:--wrap=__cxa_atexit)

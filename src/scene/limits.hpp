@@ -1,4 +1,4 @@
-// The largest models that are accepted. docs/rendering.md lists them.
+// The largest models that are accepted. docs/reliability.md lists them.
 #pragma once
 
 #include <cstddef>
