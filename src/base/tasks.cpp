@@ -10,9 +10,11 @@
 #include <cstdlib>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "base/critical_path.hpp"
 #include "base/float_environment.hpp"
 #include "base/fork.hpp"
 #include "base/settings.hpp"
@@ -27,6 +29,7 @@ class Task {
   std::atomic<uint32_t> claimed = 0;
   std::atomic<bool> done = false;
   std::atomic<bool> failed = false;
+  IdealSpan ideal_span;
 
   // Guarded by the pool's mutex.
   uint32_t unfinished_jobs = 0;
@@ -59,6 +62,7 @@ class Pool {
       if (!is_done(earlier) && earlier->successors.capacity() < earlier->successors.size() + 1)
         earlier->successors.reserve(2 * earlier->successors.size() + 1);
     for (const TaskPtr& earlier : after) {
+      if (earlier && earlier->done) task->ideal_span.follow(earlier->ideal_span);
       if (is_done(earlier) || (!earlier->successors.empty() && earlier->successors.back() == task)) continue;
       earlier->successors.push_back(task);
       ++task->unfinished_predecessors;
@@ -137,15 +141,18 @@ class Pool {
     ++running_;
     lock.unlock();
     const bool nested = std::exchange(inside_job, true);
+    const bool is_timed = settings().stats;
     uint32_t finished = 0;
     while (task->has_unclaimed_jobs() && (nested || pauses_ == 0) && !(awaited && awaited->done)) {
       const uint32_t index = task->claimed++;
       if (index >= task->count) break;
+      const uint64_t start = is_timed ? monotonic_nanoseconds() : 0;
       try {
         task->job(index);
       } catch (...) {
         task->failed = true;
       }
+      if (is_timed) task->ideal_span.note_job(monotonic_nanoseconds() - start);
       ++finished;
     }
     inside_job = nested;
@@ -160,8 +167,10 @@ class Pool {
     task.job = nullptr;  // May free a whole pass.
     lock.lock();
     task.done = true;
-    for (const TaskPtr& later : task.successors)
+    for (const TaskPtr& later : task.successors) {
+      later->ideal_span.follow(task.ideal_span);
       if (--later->unfinished_predecessors == 0) make_ready(later);
+    }
     task.successors = {};
     announce();
   }
@@ -231,6 +240,7 @@ TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<cons
   auto task = std::make_shared<Task>();
   task->job = count ? std::move(job) : [](uint32_t) {};
   task->count = task->unfinished_jobs = std::max(count, 1U);
+  if (settings().stats && !inside_job) task->ideal_span.note_submitted();
   Pool::instance().submit(task, after);
   return task;
 }
@@ -238,6 +248,8 @@ TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<cons
 bool is_done(const TaskPtr& task) { return !task || task->done; }
 
 void wait(const TaskPtr& task) {
+  std::optional<IdealWait> ideal_wait;
+  if (settings().stats && task && !inside_job) ideal_wait.emplace(task->ideal_span);
   if (!is_done(task)) Pool::instance().wait(task);
 }
 
