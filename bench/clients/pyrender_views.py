@@ -11,7 +11,7 @@ import trimesh
 from PIL import Image
 
 common.select_platform()
-np.infty = np.inf  # pyrender 0.1.45 uses this name, which NumPy 2 removed.
+vars(np)["infty"] = np.inf  # pyrender 0.1.45 uses this name, which NumPy 2 removed.
 
 import pyrender  # noqa: E402
 from OpenGL import GL  # noqa: E402

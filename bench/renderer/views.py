@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Colour and depth views around a model at 640x480 with shadows: Penumbra's Python package beside pyrender on llvmpipe.
 
-Run it with the Python of bench/clients/environment.yml, and with the package on its path. Both get the same cameras, one
-directional light and 4 samples. Loading the file is not timed; the first frame is.
+Run it with the Python of bench/clients/environment.yml, and with the package on its path. Both get the same cameras,
+one directional light and 4 samples. Loading the file is not timed; the first frame is.
 """
 
 import argparse

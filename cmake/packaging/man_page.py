@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# CLI11 indents an entry by two spaces, and puts its description two or more spaces later, or further in on the next line.
+# CLI11 indents an entry by two spaces, and puts its description two or more spaces later, or on the next line.
 ENTRY = re.compile(r"^  (\S.*?)(?: {2,}(\S.*))?$((?:\n {3,}\S.*)*)", re.MULTILINE)
 SECTION = re.compile(r"^(\w[\w ]*):\n((?:  .*\n?)+)", re.MULTILINE)
 

@@ -1,8 +1,8 @@
 // The unfinished tasks that read or write an image, from which the order of passes follows.
 #pragma once
 
-#include <memory>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <vector>
 

@@ -160,7 +160,10 @@ class GltfFeatures(ModelCase):
 
 TRIANGLES = SQUARE[SQUARE_FACES]
 POINTS_TEXT = "".join(f"{x} {y} {z}\n" for x, y, z in SQUARE)
-PLY_HEADER = "ply\nformat {} 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+PLY_HEADER = (
+    "ply\nformat {} 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
+    "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+)
 TEXT_FILES = {
     "obj": SQUARE_OBJ,
     "off": f"OFF\n4 1 0\n{POINTS_TEXT}4 0 1 2 3\n",
@@ -177,10 +180,12 @@ TEXT_FILES = {
     "dae": f"""<?xml version="1.0"?>
 <COLLADA version="1.4.1"><asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
 <library_geometries><geometry id="g"><mesh><source id="p"><float_array id="a" count="12">{POINTS_TEXT}</float_array>
-<technique_common><accessor source="#a" count="4" stride="3"><param name="X" type="float"/><param name="Y" type="float"/>
-<param name="Z" type="float"/></accessor></technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<triangles count="2"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2 0 2 3</p></triangles></mesh></geometry></library_geometries>
-<library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+<technique_common><accessor source="#a" count="4" stride="3">
+<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+</accessor></technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="2"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2 0 2 3</p></triangles>
+</mesh></geometry></library_geometries><library_visual_scenes>
+<visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#s"/></scene></COLLADA>""",
 }
 BINARY_FILES = {
@@ -206,7 +211,8 @@ def three_mf():
         mesh = f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh>"
         archive.writestr(
             "3D/3dmodel.model",
-            f'<model><resources><object id="1" type="model">{mesh}</object></resources><build><item objectid="1"/></build></model>',
+            f'<model><resources><object id="1" type="model">{mesh}</object></resources>'
+            '<build><item objectid="1"/></build></model>',
         )
     return file.getvalue()
 

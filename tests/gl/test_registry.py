@@ -1,4 +1,4 @@
-"""Every function of our versions and extensions in the Khronos registry is written, and the manual lists the extensions."""
+"""Each function that the Khronos registry gives our versions and extensions is written, and the manual lists them."""
 
 import ctypes
 import os

@@ -45,7 +45,8 @@ class InstalledTree(CommandCase):
 
     def test_the_manual_page_and_completion_know_the_flags(self):
         self.assertIn(r"\-\-shadow\-fit", (self.prefix / "share/man/man1/penumbra.1").read_text())
-        complete = f"source {self.prefix}/share/bash-completion/completions/penumbra; COMP_CWORD=3; COMP_WORDS=(penumbra render "
+        complete = f"source {self.prefix}/share/bash-completion/completions/penumbra; "
+        complete += "COMP_CWORD=3; COMP_WORDS=(penumbra render "
         self.assertEqual(
             self.shell(complete + "m.glb --shadow-f); _penumbra penumbra; echo $COMPREPLY"), "--shadow-fit\n"
         )
@@ -62,7 +63,8 @@ class InstalledTree(CommandCase):
             target_link_libraries(example Penumbra::renderer)""",
         )
         self.shell(
-            f"CXX=clang++-19 cmake -G Ninja -B build -DCMAKE_PREFIX_PATH={self.prefix}; cmake --build build; build/example"
+            f"CXX=clang++-19 cmake -G Ninja -B build -DCMAKE_PREFIX_PATH={self.prefix}; "
+            "cmake --build build; build/example"
         )
         self.assertTrue((self.folder / "orrery.png").exists())
         self.shell("clang++-19 build/CMakeFiles/example.dir/main.cpp.o $(pkg-config --libs penumbra); ./a.out")

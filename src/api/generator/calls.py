@@ -100,7 +100,9 @@ def _uniform_call(command: Command, match: re.Match[str]) -> Call:
         return Call("uniform", _uniform_arguments(shape, "count", "GL_FALSE", values))
     scalars = command.parameters[1:]
     prelude = f"const {scalars[0].type} value[] = {{{', '.join(scalar.name for scalar in scalars)}}};"
-    return Call("uniform", _uniform_arguments(shape, "1", "GL_FALSE", Argument("const void*", "value", match[1])), prelude)
+    return Call(
+        "uniform", _uniform_arguments(shape, "1", "GL_FALSE", Argument("const void*", "value", match[1])), prelude
+    )
 
 
 def _matrix_call(_command: Command, match: re.Match[str]) -> Call:

@@ -23,7 +23,9 @@ NOT_LISTED = re.compile(
 )
 
 # What these read is more than their arguments, so only a function named record_* can compile them.
-NEEDS_RECORDER = re.compile(r"gl(Multi)?Draw(Arrays|Elements|RangeElements)\w*|glArrayElement|glCompressed\w*|glPixelMap\w*")
+NEEDS_RECORDER = re.compile(
+    r"gl(Multi)?Draw(Arrays|Elements|RangeElements)\w*|glArrayElement|glCompressed\w*|glPixelMap\w*"
+)
 
 CONTEXT_GATES = {"core": "kCoreContext", "compat": "kCompatContext", "es": "kEsContext"}
 
@@ -81,7 +83,9 @@ def wrapper(command: Command, functions: dict[str, str]) -> str:
     slow_path = [f"if (!admit(ctx, {gates})) {leave}"]
     if listed:
         recording = _recording(command, call, functions, per_vertex)
-        slow_path.insert(0, f"if (ctx.gates() & kCompilingList) {{ {recording} if (ctx.gates() & kCompileOnly) return; }}")
+        slow_path.insert(
+            0, f"if (ctx.gates() & kCompilingList) {{ {recording} if (ctx.gates() & kCompileOnly) return; }}"
+        )
     return f"""extern "C" {command.result} {symbol(command.name)}({parameters}) {{
   Context* const current = current_context;
   if (!current) {leave}

@@ -50,7 +50,7 @@ def describe_options(options: Mapping[str, Any]) -> dict[str, Any]:
     wanted = {outputs} if isinstance(outputs, str) else set(outputs)
     for name in wanted - set(get_args(Output)):
         raise Error(f"outputs: {name!r} is not one of {', '.join(get_args(Output))}")
-    form = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}
+    form: dict[str, Any] = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}
     form["lights"] = [describe_light(light) for light in options.get("lights", ())]
     if "resolution" in options:
         form["resolution"] = describe_resolution(options["resolution"])
