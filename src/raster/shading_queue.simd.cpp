@@ -81,19 +81,19 @@ void ShadingQueue::shade_batch() {
   program.kernel->run({inputs, outputs, lanes, count, draw.uniforms, draw.blocks, draw.textures});
   vectors_shaded_ += count;
 
-  for (uint32_t vector = 0; vector < count; ++vector) {
-    const Fragments& fragments = batch_[vector];
+  const bool drops_samples = program.discards || setup.alpha_to_coverage || setup.tests_late;
+  for (uint32_t vector = 0; drops_samples && vector < count; ++vector) {
+    Fragments& fragments = batch_[vector];
     const Row* own = outputs + size_t{vector} * program.output_count;
     auto samples = simd::load<VInt>(&fragments.samples);
     if (program.discards) samples &= simd::lane_mask(lanes[vector]);
     if (setup.alpha_to_coverage)
       samples &= samples_for_alpha(simd::load<VFloat>(&own[program.colors[0][3]]), setup.samples);
     if (setup.tests_late) samples = finish_tests(fragments, samples, own);
-    for (int index = 0; index < setup.color_count; ++index) {
-      const ColorOutput& output = setup.colors[index];
-      write_colors(setup, output, tile_.attachments[output.buffer], fragments, samples, own);
-    }
+    simd::store(&fragments.samples, samples);
   }
+  for (const ColorOutput& output : std::span(setup.colors).first(setup.color_count))
+    write_colors(setup, output, tile_.attachments[output.buffer], {batch_.data(), count}, outputs);
 }
 
 VInt ShadingQueue::finish_tests(const Fragments& fragments, VInt samples, const Row* outputs) {

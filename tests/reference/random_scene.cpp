@@ -262,7 +262,7 @@ class Generator {
 
   pipeline::BlendEquation equation() {
     using enum pipeline::BlendFactor;
-    if (one_in(2)) return pick<pipeline::BlendEquation>({{{}, kSrcAlpha, kOneMinusSrcAlpha}, {{}, kOne, kOne}, {}});
+    if (one_in(2)) return {{}, pick({kSrcAlpha, kOne}), pick({kOneMinusSrcAlpha, kOne, kZero})};
     return {any_of<pipeline::BlendOp>(5), one_in(8) ? kSrcAlphaSaturate : any_of<pipeline::BlendFactor>(14),
             any_of<pipeline::BlendFactor>(14)};
   }
