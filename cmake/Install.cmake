@@ -74,7 +74,7 @@ foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
   install(PROGRAMS ${library} DESTINATION penumbra/native/glvnd RENAME ${name} ${wheel})
 endforeach()
 install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in} libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip1
-                libpng-dev libpugixml1v5 libtinyexr-dev)
+                libpng-dev libtinyexr-dev)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME penumbra)

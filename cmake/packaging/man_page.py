@@ -40,7 +40,7 @@ def describe_subcommand(command: str, name: str, summary: str) -> Iterator[str]:
 def main(command: str, template: str, output: str) -> None:
     subcommands = dict(SECTION.findall(read_help(command)))["Subcommands"]
     lines = [line for name, summary in entries(subcommands) for line in describe_subcommand(command, name, summary)]
-    Path(output).write_text(Path(template).read_text().replace("@COMMANDS@", "\n".join(lines)))
+    Path(output).write_text(Path(template).read_text().replace("%COMMANDS%", "\n".join(lines)))
 
 
 if __name__ == "__main__":

@@ -55,8 +55,8 @@ glm::ivec2 busiest_corner(const render::Frame& hard, const render::Frame& filter
 
 std::vector<uint8_t> cropped(const render::Frame& frame, glm::ivec2 corner, render::Resolution crop) {
   std::vector<uint8_t> rgba;
-  for (size_t y = corner.y; y < static_cast<size_t>(corner.y + crop.height); ++y) {
-    const uint8_t* row = &frame.color[4 * (y * frame.resolution.width + corner.x)];
+  for (int y = corner.y; y < corner.y + crop.height; ++y) {
+    const uint8_t* row = &frame.color[4 * (static_cast<size_t>(y) * frame.resolution.width + corner.x)];
     rgba.insert(rgba.end(), row, row + 4 * crop.width);
   }
   return rgba;

@@ -33,7 +33,10 @@ class Registry(unittest.TestCase):
         self.assertEqual(names & refused, set())
 
     def test_extensions_are_in_the_registry(self):
-        self.assertEqual(set(EXTENSIONS) - {each.get("name") for each in REGISTRY.iter("extension")}, set())
+        # These add no name to the API, and Debian 12's registry leaves them out.
+        known = {"GL_EXT_frag_depth", "GL_OES_depth_texture_cube_map"}
+        known |= {each.get("name") for each in REGISTRY.iter("extension")}
+        self.assertEqual(set(EXTENSIONS) - known, set())
 
     def test_the_manual_lists_the_same_extensions(self):
         section = (ROOT / "docs/opengl.md").read_text().split("## Extensions")[1].split("\n## ")[0]

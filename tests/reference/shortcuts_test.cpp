@@ -1,4 +1,5 @@
-// Each shortcut of the rasteriser is taken where it should be, is not taken when switched off, and changes nothing.
+// Each shortcut of geometry and the rasteriser is taken where it should be, is not taken when switched off, and changes
+// nothing.
 #include <gtest/gtest.h>
 
 #include <bit>
@@ -26,7 +27,8 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
   }
 
   // Tilted squares that fill [-reach, reach] on both axes. Greater distances are hidden by smaller ones.
-  void add_grid(int squares, float reach, float distance, Shading shading = Shading::kColor) {
+  void add_grid(int squares, float reach, float distance, Shading shading = Shading::kColor,
+                Placing placing = Placing::kAsGiven) {
     auto mesh = std::make_shared<Mesh>(Mesh{.instance_offsets = {{}}});
     for (int square = 0; square < squares * squares; ++square)
       for (const int corner : {0, 1, 2, 2, 1, 3}) {
@@ -37,7 +39,7 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
         const float z = distance + 0.01F * x;
         mesh->vertices.push_back({{x, y, is_reversed() ? -z : z, 1}, {x, y, distance, 1}});
       }
-    Draw draw{.mesh = mesh, .shaders = make_shaders(Placing::kAsGiven, shading)};
+    Draw draw{.mesh = mesh, .shaders = make_shaders(placing, shading)};
     draw.state.viewport = {.width = kSize, .height = kSize};
     draw.state.depth = {.test = true, .compare = GetParam()};
     scene_.steps.push_back({.draw = draw});
@@ -103,6 +105,22 @@ TEST_P(RasterShortcut, OnlyWhatStaysVisibleIsShadedInFullVectors) {
   const uint64_t full_vectors = kSize * kSize / kLanes;
   EXPECT_LT(count("raster: fragment vectors shaded", true), full_vectors * 5 / 4);
   EXPECT_GT(count("raster: fragment vectors shaded", false), full_vectors * 3);
+}
+
+TEST_P(RasterShortcut, ClustersOutsideTheViewAreCulledWhole) {
+  add_grid(64, 6, 0.1F, Shading::kColor, Placing::kByMatrix);
+  const Step drawn_again = scene_.steps.back();
+  scene_.steps.insert(scene_.steps.end(), 3, drawn_again);
+  expect_taken("geometry: clusters culled by their boxes");
+  expect_taken("geometry: vertices welded in clusters");
+}
+
+TEST_P(RasterShortcut, OnlySurvivorsGetTheirVaryings) {
+  constexpr int kSquares = 64;
+  add_grid(kSquares, 6, 0.1F);
+  const uint64_t shaded = count("geometry: vertices of survivors shaded in full", true);
+  EXPECT_GT(shaded, 0);
+  EXPECT_LT(shaded, 6 * kSquares * kSquares / 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(BothDirections, RasterShortcut, testing::Values(Compare::kLess, Compare::kGreaterEqual));

@@ -317,8 +317,8 @@ constexpr Call kStateCalls[] = {
 void use_wild_program(Choices& c) {
   const std::string look_up =
       c.among<const char*>({"sampler2D s; vec4 f(vec4 v) { return texture(s, v.xy); }",
-                            "sampler2D s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * wild), wild) + "
-                            "textureGrad(s, v.xy, v.zw, v.wz); }",
+                            "sampler2D s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * wild), wild); }",
+                            "sampler2D s; vec4 f(vec4 v) { return textureGrad(s, v.xy, v.zw, v.wz); }",
                             "sampler2DShadow s; vec4 f(vec4 v) { return vec4(textureProjOffset(s, v, ivec2(7, -8))); }",
                             "sampler3D s; vec4 f(vec4 v) { return textureLod(s, v.xyz, v.w); }",
                             "sampler2DArray s; vec4 f(vec4 v) { return texture(s, v.xyz * wild, v.w); }",
