@@ -1,6 +1,8 @@
 // One tile of one image while it is drawn into. Its samples are loaded only when they are needed.
 #pragma once
 
+#include <optional>
+
 #include "base/memory.hpp"
 #include "raster/stamp.hpp"
 #include "resource/image_tiles.hpp"
@@ -17,11 +19,14 @@ class Attachment {
   void use(bool for_writing) {
     if (!is_loaded_) load();
     is_changed_ |= for_writing;
+    is_mixed_ &= !for_writing;
   }
   // `rect` is in the image's pixels.
   void clear(const Rect& rect, const resource::Texel& value, const resource::Texel& written_bits);
   // Makes the whole tile a plane equation, whatever it held.
   void set_plane(const resource::DepthPlane& plane);
+  // For stencil. If every sample has one value, the tile goes back to being a constant, and this is it.
+  [[nodiscard]] std::optional<uint32_t> uniform_value();
   // Null unless the tile is unloaded, and no more than a constant or a sketch with room for `count` more triangles.
   [[nodiscard]] std::vector<resource::SketchedTriangle>* sketch_with_room(size_t count);
 
@@ -52,6 +57,7 @@ class Attachment {
   TilePlace place_{};
   int samples_ = 1, words_ = 1;
   bool is_loaded_ = false, is_changed_ = false;
+  bool is_mixed_ = false;  // Known not to be uniform.
   Block memory_;
   Row* rows_ = nullptr;
 };

@@ -20,7 +20,7 @@ constinit Counter strips_kept_as_one_sample{"raster: multisampled strips stored 
 
 void Attachment::open(const resource::ImageLayer& source, TilePlace place) {
   image_ = source.image.get();
-  is_loaded_ = is_changed_ = false;
+  is_loaded_ = is_changed_ = is_mixed_ = false;
   if (!image_) return;
   place_ = {place.x, place.y, source.layer + place.layer};
   state_ = &image_->tiles().state(place_.x, place_.y, place_.layer);
@@ -34,7 +34,7 @@ void Attachment::close() {
   for (int sample = 0; sample < samples_; ++sample) {
     const TileMemory memory = TileMemory::of(*image_, place_, sample);
     const Row* rows = plane(sample);
-    memory.for_each_strip([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
+    memory.stream_strips([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
   }
   state_->kind = Kind::kStored;
 }
@@ -46,8 +46,12 @@ void Attachment::store_compressed() {
   for (int sample = 0; sample < samples_; ++sample) {
     const TileMemory memory = TileMemory::of(*image_, place_, sample);
     const Row* rows = plane(sample);
+    if (sample == 0) {
+      memory.stream_strips([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
+      continue;
+    }
     memory.for_each_strip([&](int stamp) {
-      if (sample == 0 || simd::load<uint64_t>(&split[stamp]))
+      if (simd::load<uint64_t>(&split[stamp]))
         store_strip(memory, stamp, rows + stamp, kPlaneRows);
       else
         skipped += sample == 1;
@@ -67,10 +71,13 @@ void Attachment::load_samples(int sample_count, const resource::SplitMask* split
   for (int sample = 0; sample < sample_count; ++sample) {
     const TileMemory memory = TileMemory::of(*image_, place_, sample);
     Row* rows = plane(sample);
-    memory.for_each_strip([&](int stamp) {
-      if (sample == 0 || !split || simd::load<uint64_t>(&(*split)[stamp]))
-        load_strip(memory, stamp, rows + stamp, kPlaneRows);
-    });
+    const auto load_one = [&](int stamp) { load_strip(memory, stamp, rows + stamp, kPlaneRows); };
+    if (sample == 0 || !split)
+      memory.stream_strips(load_one);
+    else
+      memory.for_each_strip([&](int stamp) {
+        if (simd::load<uint64_t>(&(*split)[stamp])) load_one(stamp);
+      });
   }
 }
 
@@ -152,6 +159,25 @@ void Attachment::clear(const Rect& rect, const resource::Texel& value, const res
         place.store(rows, (place.load(rows) & ~written_bits[word]) | (value[word] & written_bits[word]), chosen);
       }
   }
+}
+
+std::optional<uint32_t> Attachment::uniform_value() {
+  if (!is_loaded_ && state_->kind == Kind::kConstant) return state_->value[0];
+  if (is_mixed_) return std::nullopt;
+  use(false);
+  const uint32_t first = plane(0)->bits[0];
+  const Rect inside = rect().moved(-place_.x * kTileSize, -place_.y * kTileSize);
+  for (int stamp = 0; stamp < kStamps; ++stamp) {
+    VUint differences = 0;
+    for (int sample = 0; sample < samples_; ++sample) differences |= load_row(plane(sample)[stamp]) ^ first;
+    if (simd::any(differences != 0) && simd::any((differences != 0) & lanes_inside(inside, stamp))) {
+      is_mixed_ = true;
+      return std::nullopt;
+    }
+  }
+  state_->set_constant({first});
+  is_loaded_ = is_changed_ = false;
+  return first;
 }
 
 std::vector<resource::SketchedTriangle>* Attachment::sketch_with_room(size_t count) {

@@ -122,9 +122,10 @@ template <class Colors>
 void write_batch(const Setup& setup, const ColorOutput& output, const Attachment& buffer,
                  std::span<const Fragments> batch, const Row* outputs) {
   for (const Fragments& fragments : batch) {
-    const Colors colors(setup, output, outputs);
-    outputs += setup.program->output_count;
+    const Row* own = std::exchange(outputs, outputs + setup.program->output_count);
     const auto samples = simd::load<VInt>(&fragments.samples);
+    if (!simd::any(samples != 0)) continue;
+    const Colors colors(setup, output, own);
     const StampPlace stamp{static_cast<int>(fragments.addresses.bits[0] / kLanes)};
     const QuadsPlace quads{&fragments.addresses};
     if (!colors.overwrites() && fragments.shape == Fragments::Shape::kStamp)

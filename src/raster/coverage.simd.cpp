@@ -6,6 +6,8 @@
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
+constinit Counter stencils_settled{"raster: stencil tests settled for a whole tile"};
+
 template <class Tests>
 void draw_listed(TileJob& job, const Run& run, const Chunk& chunk, std::span<const uint16_t> items) {
   Tests tests(job, run);
@@ -78,23 +80,44 @@ template <class Tests>
 constexpr StampLoops kLoopsOf{draw_listed<Tests>, draw_large<Tests>};
 
 template <int kSamples>
-StampLoops simple_loops(Path path) {
+StampLoops counted_loops(TileJob& job, const Run& run) {
+  const Setup& setup = *run.setup;
+  const Path path = setup.path;
+  if (setup.tests_late && setup.has_narrow_keys() && setup.keeps_all_samples()) {
+    if (setup.rejects_early && setup.has_simple_depth() && !run.tests_stencil()) job.queue.expect_old_depths();
+    return kLoopsOf<EarlyRejection<kSamples>>;
+  }
+  if (setup.only_fills_stencil()) return kLoopsOf<StencilFill<kSamples>>;
+  if (!run.has_simple_tests() || (path == Path::kNoShading && !setup.writes_depth)) return kLoopsOf<GeneralTests>;
   if (path == Path::kNoShading) return kLoopsOf<SimpleTests<kSamples, Path::kNoShading>>;
   if (path == Path::kDeferred) return kLoopsOf<SimpleTests<kSamples, Path::kDeferred>>;
   return kLoopsOf<SimpleTests<kSamples, Path::kInOrder>>;
 }
 
-StampLoops loops_for(const Setup& setup) {
-  if (settings().shortcuts && setup.has_simple_tests() && (setup.path != Path::kNoShading || setup.writes_depth)) {
-    if (setup.samples == 1) return simple_loops<1>(setup.path);
-    if (setup.samples == 4) return simple_loops<4>(setup.path);
-  }
+StampLoops choose_loops(TileJob& job, const Run& run) {
+  if (settings().shortcuts && run.setup->samples == 1) return counted_loops<1>(job, run);
+  if (settings().shortcuts && run.setup->samples == 4) return counted_loops<4>(job, run);
   return kLoopsOf<GeneralTests>;
+}
+
+// Settles a stencil test that writes nothing for the whole tile, if it can. False if every sample fails.
+bool settle_stencil(TileJob& job, Run& run) {
+  if (!run.setup->tests_stencil || run.setup->writes_stencil || !settings().shortcuts) return true;
+  const std::optional<uint32_t> stored = job.tile.stencil().uniform_value();
+  if (!stored) return true;
+  const auto passes_on = [&](const pipeline::StencilFace& face) {
+    return simd::any(
+        passes(face.compare, VUint(face.reference & face.compare_mask), VUint(*stored & face.compare_mask)));
+  };
+  const bool front = passes_on(run.setup->state->stencil.front);
+  if (front != passes_on(run.setup->state->stencil.back)) return true;
+  stencils_settled.add();
+  return run.passes_stencil = front;
 }
 
 void draw_triangles(TileJob& job, const Run& run, const Rect& rect, uint32_t first_id) {
   const Setup& setup = *run.setup;
-  const StampLoops loops = loops_for(setup);
+  const StampLoops loops = choose_loops(job, run);
   const TriangleSetup triangles(job, run, rect);
   Chunk chunk;
   if (triangles.draw_as_sketch(chunk)) return;
@@ -129,11 +152,11 @@ void draw_triangles(TileJob& job, const Run& run, const Rect& rect, uint32_t fir
 
 }  // namespace
 
-void rasterize(TileJob& job, const Run& run) {
+void rasterize(TileJob& job, Run run) {
   const Setup& setup = *run.setup;
   const Rect tile = job.tile.place.rect();
   const Rect rect = tile.intersection(run.is_filled ? setup.filled_bounds : setup.bounds).moved(-tile.x0, -tile.y0);
-  if (rect.empty()) return;
+  if (rect.empty() || !settle_stencil(job, run)) return;
   const pipeline::CoverageState& coverage = setup.state->coverage;
   job.allowed.set(rect, run.is_filled && coverage.polygon_stipple ? &coverage.stipple_rows : nullptr);
   if (setup.path != Path::kInOrder)

@@ -1,8 +1,7 @@
 // The depth bounds, stencil and depth tests, in any state. GL 3.3, sections 4.1.4 and 4.1.5.
 #pragma once
 
-#include "raster/attachment.hpp"
-#include "raster/setup.hpp"
+#include "raster/tile_context.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
@@ -51,21 +50,23 @@ PENUMBRA_INLINE VInt test_stencil(const pipeline::StencilFace& face, const Place
 
 // Runs every test on one sample of sixteen pixels, with its writes. Returns the lanes that pass.
 template <class Place>
-PENUMBRA_INLINE VInt test_sample(const Setup& setup, const Attachment& depth, const Attachment& stencil,
-                                 const Place& place, int sample, VInt covered, VUint keys, VInt back_facing) {
+PENUMBRA_INLINE VInt test_sample(const Run& run, TileContext& tile, const Place& place, int sample, VInt covered,
+                                 VUint keys, VInt back_facing) {
+  const Setup& setup = *run.setup;
+  const Attachment& depth = tile.depth();
   VInt passes_depth = -1;
   if (setup.depth_info) {
     const VUint stored = place.load(depth.plane(sample));
     if (setup.tests_depth_bounds) covered &= (stored >= setup.min_bound_key) & (stored <= setup.max_bound_key);
     if (setup.tests_depth) passes_depth = passes(setup.state->depth.compare, keys, stored);
   }
-  if (setup.tests_stencil) {
+  if (run.tests_stencil()) {
     VInt passed = 0;
 #pragma nounroll
     for (const bool back : {false, true}) {
       const VInt chosen = covered & (back ? back_facing : ~back_facing);
       const pipeline::StencilFace& face = back ? setup.state->stencil.back : setup.state->stencil.front;
-      if (simd::any(chosen)) passed |= test_stencil(face, place, stencil.plane(sample), chosen, passes_depth);
+      if (simd::any(chosen)) passed |= test_stencil(face, place, tile.stencil().plane(sample), chosen, passes_depth);
     }
     covered = passed;
   }

@@ -92,10 +92,11 @@ Setup::Setup(const FragmentProgram& program, const pipeline::State& state, const
   choose_path(target);
 }
 
-bool Setup::has_simple_tests() const {
-  const bool has_wide_keys = depth_info && depth_info->bits[0] == 32 && !depth_info->float_key;
-  return !tests_stencil && !tests_depth_bounds && !samples_passed && !tests_late && !has_wide_keys &&
-         sample_mask == (1 << samples) - 1 && !(tests_depth && state->depth.compare == Compare::kNever);
+bool Setup::only_fills_stencil() const {
+  const pipeline::StencilFace& face = state->stencil.front;
+  return path == Path::kNoShading && tests_stencil && !depth_info && has_simple_depth() &&
+         face == state->stencil.back && face.compare == Compare::kAlways &&
+         face.on_pass == pipeline::StencilOp::kReplace && face.write_mask == 0xFF;
 }
 
 void Setup::add_color_outputs(const pipeline::Target& target) {

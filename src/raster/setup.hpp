@@ -38,8 +38,16 @@ struct Setup {
         uint64_t textures_needing_quads, std::atomic<uint64_t>* samples_passed);
 
   [[nodiscard]] bool writes_anything() const { return color_count > 0 || writes_depth || writes_stencil; }
-  // Whether every test comes down to one comparison of depth keys that fit 31 bits.
-  [[nodiscard]] bool has_simple_tests() const;
+  [[nodiscard]] bool has_narrow_keys() const {  // That fit 31 bits.
+    return !depth_info || depth_info->bits[0] < 32 || depth_info->float_key;
+  }
+  [[nodiscard]] bool keeps_all_samples() const { return sample_mask == (1 << samples) - 1; }
+  // Stencil apart, whether every test comes down to one comparison of narrow keys.
+  [[nodiscard]] bool has_simple_depth() const {
+    return !tests_depth_bounds && !samples_passed && has_narrow_keys() && keeps_all_samples();
+  }
+  // Whether all that happens is that each covered sample's stencil becomes the reference, as when a mask is drawn.
+  [[nodiscard]] bool only_fills_stencil() const;
 
   const FragmentProgram* program;
   const pipeline::State* state;

@@ -18,6 +18,11 @@ class ShadingQueue {
   void begin(const Run& run);
   void end();
 
+  // A surface that is drawn again, as for another light, brings the depths that are there. For as long as a run has
+  // brought no other, its late tests could only repeat the early ones, and are left out.
+  void expect_old_depths() { new_depths_ = 0; }
+  PENUMBRA_INLINE void note_new_depths(LaneBits lanes) { new_depths_ |= lanes; }
+
   // Fragments of one pixel are merged in the order in which they are added.
   PENUMBRA_INLINE void add_in_order(int stamp, uint32_t triangle, VInt samples) {
     const LaneBits quads = whole_quads(simd::lane_bits(samples != 0));
@@ -58,11 +63,14 @@ class ShadingQueue {
   void push_staged();
   void shade_batch();
   VInt finish_tests(const Fragments& fragments, VInt samples, const Row* outputs);
+  template <int kSamples>
+  VInt finish_simple_tests(const Fragments& fragments, VInt samples);
 
   TileContext& tile_;
   const Run* run_ = nullptr;
   Fragments::Shape staged_shape_ = Fragments::Shape::kQuads;
   Interpolator interpolator_;
+  LaneBits new_depths_ = kAllLanes;
 
   struct alignas(64) {
     uint32_t places[2 * kLanes];  // An address, with the samples in the upper half.

@@ -4,12 +4,14 @@
 #include "format/texel_vector.hpp"
 #include "jit/kernel.hpp"
 #include "raster/color_writes.hpp"
+#include "raster/key_test.hpp"
 #include "raster/sample_tests.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
 constinit Counter fragment_vectors{"raster: fragment vectors shaded"};
+constinit Counter late_tests_left_out{"raster: late depth tests left out"};
 
 VInt samples_for_alpha(VFloat alpha, int samples) {
   return (VInt(1) << simd::round_to_int(format::saturate(alpha) * static_cast<float>(samples))) - 1;
@@ -20,6 +22,7 @@ VInt samples_for_alpha(VFloat alpha, int samples) {
 void ShadingQueue::begin(const Run& run) {
   const Setup& setup = *run.setup;
   run_ = &run;
+  new_depths_ = kAllLanes;
   staged_shape_ =
       setup.path == Path::kDeferred && !setup.needs_quads ? Fragments::Shape::kPixels : Fragments::Shape::kQuads;
   if (staged_count_) staged_lanes_.fill(0);  // Left over only if memory ran out in the last run.
@@ -82,6 +85,7 @@ void ShadingQueue::shade_batch() {
   vectors_shaded_ += count;
 
   const bool drops_samples = program.discards || setup.alpha_to_coverage || setup.tests_late;
+  if (!new_depths_) late_tests_left_out.add(count);
   for (uint32_t vector = 0; drops_samples && vector < count; ++vector) {
     Fragments& fragments = batch_[vector];
     const Row* own = outputs + size_t{vector} * program.output_count;
@@ -89,19 +93,46 @@ void ShadingQueue::shade_batch() {
     if (program.discards) samples &= simd::lane_mask(lanes[vector]);
     if (setup.alpha_to_coverage)
       samples &= samples_for_alpha(simd::load<VFloat>(&own[program.colors[0][3]]), setup.samples);
-    if (setup.tests_late) samples = finish_tests(fragments, samples, own);
+    if (setup.tests_late && new_depths_ && simd::any(samples != 0)) samples = finish_tests(fragments, samples, own);
     simd::store(&fragments.samples, samples);
   }
   for (const ColorOutput& output : std::span(setup.colors).first(setup.color_count))
     write_colors(setup, output, tile_.attachments[output.buffer], {batch_.data(), count}, outputs);
 }
 
+template <int kSamples>
+VInt ShadingQueue::finish_simple_tests(const Fragments& fragments, VInt samples) {
+  const Setup& setup = *run_->setup;
+  const DepthPlanes planes = interpolator_.depth_planes_of(fragments);
+  const KeyTest test(setup);
+  const auto address = simd::load<VInt>(&fragments.addresses);
+  const auto test_at = [&](const auto& place) {
+    VInt passed = 0;
+#pragma unroll
+    for (int sample = 0; sample < kSamples; ++sample) {
+      const VUint keys = test.keys_of(depth_at(planes, subpixels(address_x(address), setup.positions[sample].x),
+                                               subpixels(address_y(address), setup.positions[sample].y)));
+      Row* plane = tile_.depth().plane(sample);
+      const VInt lanes = ((samples & 1 << sample) != 0) & test.passes(keys, place.load(plane));
+      place.store(plane, keys, lanes);
+      passed |= lanes & 1 << sample;
+    }
+    return passed;
+  };
+  return fragments.shape == Fragments::Shape::kStamp ? test_at(StampPlace{address[0] / kLanes})
+                                                     : test_at(QuadsPlace{&fragments.addresses});
+}
+
 VInt ShadingQueue::finish_tests(const Fragments& fragments, VInt samples, const Row* outputs) {
   const Setup& setup = *run_->setup;
+  if (setup.rejects_early && setup.writes_depth && setup.has_simple_depth() && !run_->tests_stencil()) {
+    if (setup.samples == 1) return finish_simple_tests<1>(fragments, samples);
+    if (setup.samples == 4) return finish_simple_tests<4>(fragments, samples);
+  }
   const RowIndex depth_row = setup.program->depth;
   const DepthPlanes* planes =
       setup.tests_depth && depth_row == kNoRow ? &interpolator_.depth_planes_of(fragments) : nullptr;
-  const VInt back_facing = setup.tests_stencil ? interpolator_.back_facing(fragments) : VInt(0);
+  const VInt back_facing = run_->tests_stencil() ? interpolator_.back_facing(fragments) : VInt(0);
   const auto address = simd::load<VInt>(&fragments.addresses);
   VUint keys = 0;
   if (setup.tests_depth && !planes)
@@ -115,8 +146,7 @@ VInt ShadingQueue::finish_tests(const Fragments& fragments, VInt samples, const 
       keys = format::depth_to_key(*setup.depth_info, depth_at(*planes, subpixels(address_x(address), position.x),
                                                               subpixels(address_y(address), position.y)));
     const auto test = [&](const auto& place) {
-      return test_sample(setup, tile_.depth(), tile_.stencil(), place, sample, (samples >> sample & 1) != 0, keys,
-                         back_facing);
+      return test_sample(*run_, tile_, place, sample, (samples >> sample & 1) != 0, keys, back_facing);
     };
     const VInt lanes = fragments.shape == Fragments::Shape::kStamp ? test(StampPlace{address[0] / kLanes})
                                                                    : test(QuadsPlace{&fragments.addresses});

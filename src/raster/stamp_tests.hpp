@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/texel_vector.hpp"
+#include "raster/key_test.hpp"
 #include "raster/sample_tests.hpp"
 #include "raster/tile_job.hpp"
 
@@ -12,34 +13,37 @@ struct StampTriangle {
   uint32_t id;  // Its place in the run, plus the run's first id on the deferred path.
 };
 
-// Both kinds of tests have `draw(stamp, triangle, covered)`, where covered(sample) gives a mask of lanes.
+// Every kind of tests has `draw(stamp, triangle, covered)`, where covered(sample) gives a mask of lanes.
 
-// For Setup::has_simple_tests(). It branches on no pixel's data, since tiny triangles would defeat prediction.
-template <int kSampleCount, Path kPath>
-class SimpleTests {
+// The kinds for one count of samples branch on no pixel's data, since tiny triangles would defeat prediction.
+template <int kSampleCount>
+class CountedSamples {
  public:
-  PENUMBRA_INLINE SimpleTests(TileJob& job, const Run& run)
-      : queue_(job.queue),
-        depth_(run.setup->tests_depth ? job.tile.depth().plane(0) : nullptr),
-        ids_(job.visibility.ids(0)),
-        marks_(job.visibility.marks()),
-        writes_depth_(run.setup->writes_depth) {
-    for (int sample = 0; sample < kSampleCount; ++sample) positions_[sample] = run.setup->positions[sample];
-    if (!depth_) return;
-    is_float_ = run.setup->depth_info->float_key;
-    scale_ = static_cast<float>(format::max_of_bits(run.setup->depth_info->bits[0]));
-    // Keys fit 31 bits, so each comparison is a range of their difference, as unsigned numbers that wrap.
-    constexpr uint32_t kHalf = 1U << 31;
-    constexpr std::array<std::array<uint32_t, 2>, 8> kRanges{
-        {{}, {kHalf, kHalf - 1}, {0, 0}, {kHalf, kHalf}, {1, kHalf - 2}, {1, ~0U - 1}, {0, kHalf - 1}, {0, ~0U}}};
-    first_passing_ = kRanges[static_cast<int>(run.setup->state->depth.compare)][0];
-    more_passing_ = kRanges[static_cast<int>(run.setup->state->depth.compare)][1];
+  PENUMBRA_INLINE explicit CountedSamples(const Setup& setup) {
+    for (int sample = 0; sample < kSampleCount; ++sample) positions_[sample] = setup.positions[sample];
   }
 
-  [[nodiscard]] PENUMBRA_INLINE static int samples() { return kSampleCount; }
   [[nodiscard]] PENUMBRA_INLINE pipeline::SamplePosition position(int sample) const {
     return kSampleCount == 1 ? pipeline::sample_position(1, 0) : positions_[sample];
   }
+  void finish() {}
+
+ private:
+  pipeline::SamplePosition positions_[kSampleCount];
+};
+
+// For Run::has_simple_tests().
+template <int kSampleCount, Path kPath>
+class SimpleTests : public CountedSamples<kSampleCount> {
+ public:
+  PENUMBRA_INLINE SimpleTests(TileJob& job, const Run& run)
+      : CountedSamples<kSampleCount>(*run.setup),
+        queue_(job.queue),
+        depth_(run.setup->tests_depth ? job.tile.depth().plane(0) : nullptr),
+        ids_(job.visibility.ids(0)),
+        marks_(job.visibility.marks()),
+        test_(*run.setup),
+        writes_depth_(run.setup->writes_depth) {}
 
   template <class Covered>
   PENUMBRA_INLINE void draw(int stamp, const StampTriangle& triangle, Covered covered) {
@@ -49,11 +53,9 @@ class SimpleTests {
     for (int sample = 0; sample < kSampleCount; ++sample) {
       VInt passed = covered(sample);
       if (kPath == Path::kNoShading || depth_) {
-        const VFloat depth = depth_at(triangle.plane, stamp, position(sample));
-        const auto keys =
-            is_float_ ? simd::bit_cast<VUint>(depth) : simd::bit_cast<VUint>(simd::round_to_int(depth * scale_));
+        const VUint keys = test_.keys_of(depth_at(triangle.plane, stamp, this->position(sample)));
         Row* plane = depth_ + sample * kPlaneRows;
-        passed &= keys - first_passing_ - place.load(plane) <= more_passing_;
+        passed &= test_.passes(keys, place.load(plane));
         if (kPath == Path::kNoShading || writes_depth_) place.store(plane, keys, passed);
       }
       if constexpr (kPath == Path::kDeferred) place.store(ids_ + sample * kPlaneRows, triangle.id, passed);
@@ -63,17 +65,68 @@ class SimpleTests {
     if constexpr (kPath == Path::kInOrder) queue_.add_in_order(stamp, triangle.id, passed_samples);
   }
 
-  void finish() {}
-
  private:
   ShadingQueue& queue_;
   Row* depth_;
   Row* ids_;
   uint8_t* marks_;
-  pipeline::SamplePosition positions_[kSampleCount];
-  bool writes_depth_, is_float_ = false;
-  float scale_ = 0;
-  uint32_t first_passing_ = 0, more_passing_ = 0;
+  KeyTest test_;
+  bool writes_depth_;
+};
+
+// For Setup::tests_late. It only turns away what is hidden already; the tests proper follow the shader.
+template <int kSampleCount>
+class EarlyRejection : public CountedSamples<kSampleCount> {
+ public:
+  PENUMBRA_INLINE EarlyRejection(TileJob& job, const Run& run)
+      : CountedSamples<kSampleCount>(*run.setup),
+        queue_(job.queue),
+        depth_(run.setup->rejects_early ? job.tile.depth().plane(0) : nullptr),
+        test_(*run.setup) {}
+
+  template <class Covered>
+  PENUMBRA_INLINE void draw(int stamp, const StampTriangle& triangle, Covered covered) {
+    VInt passed_samples = 0, differs = 0;
+#pragma unroll
+    for (int sample = 0; sample < kSampleCount; ++sample) {
+      VInt passed = covered(sample);
+      if (depth_) {
+        const VUint keys = test_.keys_of(depth_at(triangle.plane, stamp, this->position(sample)));
+        const VUint stored = StampPlace{stamp}.load(depth_ + sample * kPlaneRows);
+        passed &= test_.passes(keys, stored);
+        differs |= passed & (keys != stored);
+      }
+      passed_samples |= passed & 1 << sample;
+    }
+    queue_.note_new_depths(simd::lane_bits(differs));
+    queue_.add_in_order(stamp, triangle.id, passed_samples);
+  }
+
+ private:
+  ShadingQueue& queue_;
+  const Row* depth_;
+  KeyTest test_;
+};
+
+// For Setup::only_fills_stencil().
+template <int kSampleCount>
+class StencilFill : public CountedSamples<kSampleCount> {
+ public:
+  PENUMBRA_INLINE StencilFill(TileJob& job, const Run& run)
+      : CountedSamples<kSampleCount>(*run.setup),
+        stencil_(job.tile.stencil().plane(0)),
+        value_(run.setup->state->stencil.front.reference) {}
+
+  template <class Covered>
+  PENUMBRA_INLINE void draw(int stamp, const StampTriangle& /*triangle*/, Covered covered) {
+#pragma unroll
+    for (int sample = 0; sample < kSampleCount; ++sample)
+      StampPlace{stamp}.store(stencil_ + sample * kPlaneRows, value_, covered(sample));
+  }
+
+ private:
+  Row* stencil_;
+  uint32_t value_;
 };
 
 // For any state.
@@ -81,7 +134,6 @@ class GeneralTests {
  public:
   GeneralTests(TileJob& job, const Run& run) : job_(job), run_(run), setup_(*run.setup) {}
 
-  [[nodiscard]] int samples() const { return setup_.samples; }
   [[nodiscard]] pipeline::SamplePosition position(int sample) const { return setup_.positions[sample]; }
 
   template <class Covered>

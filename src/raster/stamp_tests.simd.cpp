@@ -15,7 +15,7 @@ void GeneralTests::test(int stamp, const StampTriangle& triangle, VInt covered_s
     if (setup_.tests_late) {
       lanes &= passes(setup_.state->depth.compare, keys, place.load(job_.tile.depth().plane(sample)));
     } else {
-      lanes = test_sample(setup_, job_.tile.depth(), job_.tile.stencil(), place, sample, lanes, keys, is_back ? -1 : 0);
+      lanes = test_sample(run_, job_.tile, place, sample, lanes, keys, is_back ? -1 : 0);
       if (setup_.samples_passed) samples_passed_ += __builtin_popcount(simd::lane_bits(lanes));
       if (setup_.path == Path::kDeferred) place.store(job_.visibility.ids(sample), triangle.id, lanes);
     }

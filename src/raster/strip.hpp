@@ -36,6 +36,18 @@ struct TileMemory {
     for (int y = 0; y < height; y += kStampSize)
       for (int x = 0; x < width; x += kLanes) visit(y / kStampSize * kStampsAcross + x / kStampSize);
   }
+
+  // The same, for a visit that touches every strip. A tile's rows lie too far apart for the CPU to foresee them.
+  template <class Visit>
+  PENUMBRA_INLINE void stream_strips(Visit visit) const {
+    constexpr int kRowsAhead = 2 * kStampSize;
+    for_each_strip([&](int stamp) {
+      const int ahead = stamp_y(stamp) + kRowsAhead;
+      if (ahead + kStampSize <= height)
+        for (int y = 0; y < kStampSize; ++y) __builtin_prefetch(texel(stamp_x(stamp), ahead + y));
+      visit(stamp);
+    });
+  }
 };
 
 // A pair of pixels moves as one.

@@ -17,6 +17,12 @@ struct Run {
   const Setup* setup;
   uint32_t count;
   bool is_filled;
+  bool passes_stencil = false;  // Everywhere in this tile, and writes none.
+
+  [[nodiscard]] bool tests_stencil() const { return setup->tests_stencil && !passes_stencil; }
+  [[nodiscard]] bool has_simple_tests() const {
+    return setup->has_simple_depth() && !setup->tests_late && !tests_stencil();
+  }
 };
 
 // A triangle's place in its run fits half of a 32-bit id.

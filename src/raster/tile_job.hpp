@@ -32,6 +32,6 @@ struct TileJob {
 };
 
 // Finds the samples that a run's triangles cover, tests them, and sends them down the run's path.
-void rasterize(TileJob& job, const Run& run);
+void rasterize(TileJob& job, Run run);
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

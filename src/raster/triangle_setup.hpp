@@ -70,6 +70,9 @@ class TriangleSetup {
     const int last = static_cast<int>(std::min<uint32_t>(run_.count - first, kLanes)) - 1;
     const geometry::ScreenVertex* vertices = run_.batch->vertices;
     Corners& corners = chunk.corners;
+    // Another core wrote the vertices, so the next sixteen triangles' are asked for now.
+    for (uint32_t next = first + kLanes; next < std::min<uint32_t>(run_.count, first + 2 * kLanes); ++next)
+      for (const uint16_t vertex : run_.triangles[next].vertices) __builtin_prefetch(&vertices[vertex]);
 #pragma unroll
     for (int corner = 0; corner < 3; ++corner) {
       VFloat fields[4];
@@ -135,7 +138,7 @@ class TriangleSetup {
   bool draw_as_plane(const StampTriangle& triangle) const {
     Attachment& depth = job_.tile.depth();
     const TilePlace place = job_.tile.place;
-    const bool can_be_plane = setup_.rejects_early && setup_.writes_depth && setup_.has_simple_tests() &&
+    const bool can_be_plane = setup_.rejects_early && setup_.writes_depth && run_.has_simple_tests() &&
                               setup_.is_multisampled == (setup_.samples > 1) &&
                               !(run_.is_filled && setup_.state->coverage.polygon_stipple) &&
                               rect_.moved(place.x * kTileSize, place.y * kTileSize) == depth.rect();
@@ -165,7 +168,7 @@ class TriangleSetup {
   bool draw_as_sketch(Chunk& chunk) const {
     const auto compare = static_cast<unsigned>(setup_.state->depth.compare) & ~2U;
     const bool can_be_sketch = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
-                               (compare == 1 || compare == 4) && setup_.has_simple_tests() &&
+                               (compare == 1 || compare == 4) && run_.has_simple_tests() &&
                                !(run_.is_filled && setup_.state->coverage.polygon_stipple);
     auto* sketch = can_be_sketch ? job_.tile.depth().sketch_with_room(run_.count) : nullptr;
     if (!sketch) return false;
@@ -185,7 +188,7 @@ class TriangleSetup {
   // Before any sample is tested.
   void load_buffers() const {
     if (setup_.depth_info) job_.tile.depth().use(setup_.writes_depth);
-    if (setup_.tests_stencil) job_.tile.stencil().use(setup_.writes_stencil);
+    if (run_.tests_stencil()) job_.tile.stencil().use(setup_.writes_stencil);
     if (setup_.writes_depth) job_.depth_bounds.allow_writes(setup_.state->depth.compare);
   }
 

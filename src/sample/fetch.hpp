@@ -49,13 +49,28 @@ PENUMBRA_INLINE VUint join_quarters(const Quarter* quarters) {
   return bit_cast<VUint>(simd::load_quarters(&quarters[0], &quarters[1], &quarters[2], &quarters[3]));
 }
 
-// The word at each byte offset. Gather instructions are slower than this on Zen.
-PENUMBRA_INLINE VUint read_words(const std::byte* base, VInt byte_offsets) {
+PENUMBRA_INLINE VUint load_words(const std::byte* base, VInt byte_offsets) {
   const Spilled offsets(byte_offsets);
   VUint words;
 #pragma unroll
   for (size_t lane = 0; lane < kLanes; ++lane) words[lane] = simd::load<uint32_t>(base + offsets[lane]);
   return words;
+}
+
+PENUMBRA_INLINE VUint gather_words(const std::byte* base, VInt byte_offsets) {
+#ifdef __AVX512F__
+  return bit_cast<VUint>(_mm512_i32gather_epi32(bit_cast<__m512i>(byte_offsets), base, 1));
+#else
+  return load_words(base, byte_offsets);
+#endif
+}
+
+// Whether this CPU's gather instruction beats sixteen loads.
+bool gathers_are_fast();
+
+// The word at each byte offset.
+PENUMBRA_INLINE VUint read_words(const State& state, const std::byte* base, VInt byte_offsets) {
+  return state.gathers ? gather_words(base, byte_offsets) : load_words(base, byte_offsets);
 }
 
 // Eight bytes for each lane, from the first texel of each of a footprint's rows. In every quarter of a vector, `front`
@@ -74,6 +89,19 @@ struct RowPairs {
 struct PairRows {
   RowPairs row[2];
 };
+
+template <class Start>
+PENUMBRA_INLINE RowPairs read_row_pairs(Start start_of_quad, const Spilled& offsets) {
+  using Two = simd::Vector<double, 2>;
+  Two pairs[2][4];
+#pragma unroll
+  for (size_t lane = 0; lane < kLanes; lane += 2) {
+    const std::byte* start = start_of_quad(lane / 4);
+    pairs[lane / 2 % 2][lane / 4] =
+        Two{simd::load<double>(start + offsets[lane]), simd::load<double>(start + offsets[lane + 1])};
+  }
+  return {join_quarters(pairs[0]), join_quarters(pairs[1])};
+}
 
 // Offsets lie in a row that has a next one, or in a level of one row. A quad's lanes share a level.
 PENUMBRA_INLINE PairRows read_pairs(const State& state, VInt level, VInt byte_offsets) {

@@ -225,9 +225,9 @@ void look_up_fetch(const State& state, Lookup& lookup, LaneBits lanes) {
   }
   Texels texels;
   if (state.near_addresses && state.format.bytes <= 4 && !simd::any(level != 0)) {
-    texels.words[0] =
-        read_words(state.data[0], (plane & exists) * state.plane_pitch[0] + (y & exists) * state.row_pitch[0] +
-                                      (x & exists) * state.format.bytes);
+    texels.words[0] = read_words(state, state.data[0],
+                                 (plane & exists) * state.plane_pitch[0] + (y & exists) * state.row_pitch[0] +
+                                     (x & exists) * state.format.bytes);
   } else {
     read_texels(state, level, plane & exists, x & exists, y & exists, texels);
   }
@@ -299,6 +299,7 @@ void choose_routines(State& state) {
   routine(state, LookupKind::kGather) = look_up_each<look_up_gather>;
   routine(state, LookupKind::kSize) = look_up_each<look_up_size>;
 
+  state.gathers = state.shortcuts && gathers_are_fast();
   const FilterRoutines filters = state.mixes_texels() ? linear_routines(state) : nearest_routines(state);
   state.filter = filters.at_probe;
   if (!state.shortcuts || filters.plain == nullptr || state.shape != TextureShape::k2D || state.max_anisotropy > 1)

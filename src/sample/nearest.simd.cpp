@@ -43,7 +43,7 @@ void look_up_nearest(const ir::Texture* texture, ir::Lookup* lookups, uint32_t c
   for (ir::Lookup* lookup = lookups; lookup != lookups + count; ++lookup) {
     const Wrapped x = nearest_index(state, 0, floats_of(lookup->coords[0]), VInt(state.size[0]), lookup->offset[0]);
     const Wrapped y = nearest_index(state, 1, floats_of(lookup->coords[1]), VInt(state.size[1]), lookup->offset[1]);
-    const VUint word = read_words(state.data[0], y.index * state.row_pitch[0] + x.index * state.format.bytes);
+    const VUint word = read_words(state, state.data[0], y.index * state.row_pitch[0] + x.index * state.format.bytes);
     const VUint texel = select(x.is_border | y.is_border, VUint(state.border[0]), word);
     const VInt bound =
         state.encoding == Encoding::kComparison ? comparison_bound(state, floats_of(lookup->reference)) : VInt(0);

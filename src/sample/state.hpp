@@ -55,6 +55,7 @@ struct State : Sampler {
   bool is_array = false;
   bool seamless = false;
   bool shortcuts = true;
+  bool gathers = false;
   bool near_addresses = false;  // A byte offset within a level fits 31 bits.
 
   std::array<int, 3> size{1, 1, 1};  // Of the base level; later ones halve, down to 1.

@@ -107,6 +107,31 @@ TEST_P(RasterShortcut, OnlyWhatStaysVisibleIsShadedInFullVectors) {
   EXPECT_GT(count("raster: fragment vectors shaded", false), full_vectors * 3);
 }
 
+TEST_P(RasterShortcut, ASurfaceDrawnAgainNeedsNoLateTests) {
+  scene_.samples = 4;
+  add_grid(9, 0.9F, 0.1F);
+  add_grid(9, 0.9F, 0.1F, Shading::kDiscard);
+  scene_.steps.back().draw->state.depth.compare = Compare::kEqual;
+  add_grid(7, 0.5F, -0.1F, Shading::kDiscard);
+  expect_taken("raster: late depth tests left out");
+}
+
+TEST_P(RasterShortcut, AStencilMaskIsSettledForTilesInsideAndOutsideIt) {
+  scene_.samples = 4;
+  scene_.has_stencil = true;
+  scene_.steps.back().clear->stencil_write_mask = 0xFF;
+  const pipeline::StencilFace fill{.reference = 3, .on_pass = pipeline::StencilOp::kReplace};
+  add_grid(9, 0.6F, 0.1F, Shading::kNone);
+  scene_.steps.back().draw->state.depth.test = false;
+  scene_.steps.back().draw->state.stencil = {true, fill, fill};
+  for (const Compare compare : {Compare::kEqual, Compare::kNotEqual}) {
+    const pipeline::StencilFace test{.compare = compare, .reference = 3};
+    add_grid(5, 1, compare == Compare::kEqual ? 0.1F : 0.3F);
+    scene_.steps.back().draw->state.stencil = {true, test, test};
+  }
+  expect_taken("raster: stencil tests settled for a whole tile");
+}
+
 TEST_P(RasterShortcut, ClustersOutsideTheViewAreCulledWhole) {
   add_grid(64, 6, 0.1F, Shading::kColor, Placing::kByMatrix);
   const Step drawn_again = scene_.steps.back();
