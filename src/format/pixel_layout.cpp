@@ -303,6 +303,11 @@ void texels_to_pixels(Format format, SourceRows texels, const PixelLayout& layou
   for (ptrdiff_t y = 0; y < static_cast<ptrdiff_t>(height); ++y) {
     const auto* from = static_cast<const uint8_t*>(texels.data) + y * texels.stride;
     auto* to = static_cast<uint8_t*>(pixels.data) + y * pixels.stride;
+    // A tile's rows are too short and too far apart for the CPU to foresee.
+    constexpr ptrdiff_t kRowsAhead = 4;
+    if (y + kRowsAhead < static_cast<ptrdiff_t>(height))
+      for (size_t byte = 0; byte <= std::min<size_t>(width * storage.bytes, 256); byte += 64)
+        __builtin_prefetch(to + kRowsAhead * pixels.stride + byte);
     if (format == Format::kS8) {
       write_each(layout, to, width, [&](uint8_t* pixel, size_t i) { write_stencil(layout.type, from[i], pixel); });
     } else if (keys != Format::kNone) {

@@ -20,6 +20,25 @@ void clear_attachments(TileJob& job, const PackedClear& clear) {
   if (clear.attachments >> kDepthAttachment & 1) job.depth_bounds.reset(job.tile.depth());
 }
 
+// Geometry wrote the bins long ago or on another core, and each step to a triangle's data depends on the one before.
+// So the next commands are asked for a step at a time, while this one is drawn.
+void prefetch_ahead(std::span<const TileCommand> next) {
+  const auto first_triangles = [&](size_t index) -> std::span<const Triangle> {
+    if (index >= next.size() || next[index].clear) return {};
+    return {next[index].batch->triangles + next[index].bin->first, std::min<size_t>(next[index].bin->count, kLanes)};
+  };
+  if (next.size() > 2) __builtin_prefetch(next[2].bin);
+  if (const auto later = first_triangles(1); !later.empty()) {
+    __builtin_prefetch(&later.front());
+    __builtin_prefetch(&later.back());
+  }
+  for (const Triangle& triangle : first_triangles(0)) {
+    __builtin_prefetch(&next[0].batch->vertices[triangle.vertices[0]]);
+    __builtin_prefetch(&next[0].batch->vertices[triangle.vertices[2]]);
+    __builtin_prefetch(next[0].batch->draws[triangle.draw_and_flags & Triangle::kDrawMask]);
+  }
+}
+
 void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& bin) {
   const auto run_key = [](const Triangle& triangle) {
     return triangle.draw_and_flags & (Triangle::kDrawMask | Triangle::kFilled);
@@ -32,6 +51,10 @@ void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& b
     const bool may_mix_modes = setup->state->primitive.front_mode != setup->state->primitive.back_mode;
     if (may_mix_modes || run_key(last[-1]) != run_key(*first))
       last = std::find_if(first, last, [&](const Triangle& other) { return run_key(other) != run_key(*first); });
+    for (const Triangle* ahead = last; ahead != end && ahead != last + kLanes / 2; ++ahead) {
+      __builtin_prefetch(&batch.vertices[ahead->vertices[0]]);
+      __builtin_prefetch(batch.draws[ahead->draw_and_flags & Triangle::kDrawMask]);
+    }
     rasterize(job, {&batch, first, draw, setup, static_cast<uint32_t>(last - first),
                     (first->draw_and_flags & Triangle::kFilled) != 0});
     first = last;
@@ -46,6 +69,7 @@ void draw_tile(const pipeline::Target& target, TilePlace place, std::span<const 
   job.visibility.open(target.samples);
   job.depth_bounds.reset(job.tile.depth());
   for (const TileCommand& command : commands) {
+    prefetch_ahead({&command + 1, commands.data() + commands.size()});
     if (command.clear)
       clear_attachments(job, *command.clear);
     else

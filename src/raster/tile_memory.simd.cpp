@@ -19,6 +19,7 @@ template <class WordsAt>
 PENUMBRA_INLINE void write_rows(const TileMemory& memory, WordsAt words_at) {
   for (int y = 0; y < memory.height; ++y)
     for (int x = 0; x < memory.width; x += kLanes) {
+      __builtin_prefetch(memory.texel(x, std::min(y + 2 * kStampSize, memory.height - 1)));
       VUint words[4];
       words_at(x, y, words);
       if (x + kLanes <= memory.width) {

@@ -95,6 +95,7 @@ class TriangleSetup {
     if (setup_.tests_depth) chunk.planes = depth_planes(corners, setup_, run_.is_filled);
     if (setup_.rejects_early && job_.depth_bounds.has_occluders()) alive = drop_hidden(chunk, alive);
     set_small_edges(chunk);
+    if (setup_.path != Path::kNoShading) prefetch_varyings(triangles, alive);
     return alive;
   }
 
@@ -193,6 +194,14 @@ class TriangleSetup {
   }
 
  private:
+  // Into the second-level cache, where they wait for shading.
+  void prefetch_varyings(const geometry::Triangle* triangles, uint32_t lanes) const {
+    const geometry::Batch& batch = *run_.batch;
+    for (; lanes; lanes &= lanes - 1)
+      for (const size_t vertex : triangles[__builtin_ctz(lanes)].vertices)
+        __builtin_prefetch(batch.varyings + vertex * batch.varying_stride, 0, 2);
+  }
+
   // Looks at the triangles that lie within 2x2 blocks.
   [[nodiscard]] LaneBits drop_hidden(const Chunk& chunk, LaneBits alive) const {
     const VInt x0 = chunk.stamp_x0 >> 2, y0 = chunk.stamp_y0 & 12, x1 = chunk.stamp_x1 >> 2, y1 = chunk.stamp_y1 & 12;
