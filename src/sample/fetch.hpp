@@ -124,6 +124,16 @@ PENUMBRA_INLINE PairRows read_pairs(const State& state, VInt level, VInt byte_of
            {join_quarters(pairs[1][0]), join_quarters(pairs[1][1])}}};
 }
 
+// As read_pairs(), for wide texels: four words from `row` of each footprint, `skipped` bytes in.
+PENUMBRA_INLINE void read_sixteen_bytes(const State& state, const Spilled& levels, const Spilled& offsets, size_t row,
+                                        size_t skipped, VFloat* words) {
+  const std::byte* starts[4];
+#pragma unroll
+  for (size_t quad = 0; quad < 4; ++quad)
+    starts[quad] = state.data[levels[4 * quad]] + row * state.next_row[levels[4 * quad]] + skipped;
+  simd::load_transposed([&](size_t lane) { return starts[lane / 4] + offsets[lane]; }, words);
+}
+
 // What read_pairs() would have found, had two texels of up to 4 bytes been neighbours.
 PENUMBRA_INLINE RowPairs pair_up(VUint first, VUint second, int bytes) {
   if (bytes < 4) first = (first & format::max_of_bits(8 * bytes)) | (second << (8 * bytes));

@@ -225,6 +225,42 @@ class ScalarFilter : public FloatArithmetic {
   VFloat value_;
 };
 
+// Texels of 8 bytes in half floats, the usual target of a pass in high dynamic range. One load gets a row's two.
+class HalfFilter : public FloatArithmetic {
+ public:
+  PENUMBRA_INLINE void load(const State& state, const Site<VFloat>& site, VInt /*bound*/, uint32_t /*slots*/) {
+    x_weight_ = site.x_weight;
+    y_weight_ = site.y_weight;
+    if (site.adjacent) [[likely]] {
+      const Spilled levels(site.footprint.level);
+      const Spilled offsets(site.byte_offsets);
+      read_sixteen_bytes(state, levels, offsets, 0, 0, rows_[0]);
+      read_sixteen_bytes(state, levels, offsets, 1, 0, rows_[1]);
+      return;
+    }
+    const Footprint footprint = site.footprint;  // A copy, so that the site can stay in registers.
+    Texels corners[4];
+    read_footprint(state, footprint, corners);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) rows_[i / 4][i % 4] = bit_cast<VFloat>(corners[i / 2].words[i % 2]);
+  }
+
+  [[nodiscard]] PENUMBRA_INLINE VFloat value(const State& /*state*/, int slot) const {
+    const auto along = [&](const VFloat* row) {
+      const auto decode = [&](int word) {
+        return format::half_to_float(bit_cast<VUint>(row[word]) >> (slot % 2 * 16));
+      };
+      return lerp(decode(slot / 2), decode(slot / 2 + 2), x_weight_);
+    };
+    return lerp(along(rows_[0]), along(rows_[1]), y_weight_);
+  }
+
+ private:
+  VFloat rows_[2][4];
+  VFloat x_weight_;
+  VFloat y_weight_;
+};
+
 // Any format.
 class GeneralFilter : public FloatArithmetic {
  public:

@@ -206,12 +206,8 @@ void read_adjacent(const State& state, const Site<VFloat>& site, Texels* corners
   const Spilled offsets(site.byte_offsets);
   // Sixteen bytes are one texel, or two.
   for (size_t corner = 0; corner < 4; corner += bytes == 8 ? 2 : 1) {
-    const std::byte* starts[4];
-    for (size_t quad = 0; quad < 4; ++quad) {
-      starts[quad] = state.data[levels[4 * quad]] + corner / 2 * state.next_row[levels[4 * quad]] + corner % 2 * bytes;
-    }
     VFloat words[4];
-    simd::load_transposed([&](size_t lane) { return starts[lane / 4] + offsets[lane]; }, words);
+    read_sixteen_bytes(state, levels, offsets, corner / 2, corner % 2 * bytes, words);
     for (size_t i = 0; i < 4; ++i) corners[corner].words[i] = bit_cast<VUint>(words[i]);
     for (size_t i = 0; i < 2 && bytes == 8; ++i) corners[corner + 1].words[i] = bit_cast<VUint>(words[i + 2]);
   }
@@ -238,6 +234,7 @@ void read_adjacent(const State& state, const Site<VFloat>& site, Texels* corners
 FilterRoutines linear_routines(const State& state) {
   if (state.encoding == Encoding::kUnorm8) return routines_for<Unorm8Filter>(state);
   if (state.encoding == Encoding::kSrgb8) return routines_for<Srgb8Filter>(state);
+  if (state.encoding == Encoding::kHalf && state.format.bytes == 8) return routines_for<HalfFilter>(state);
   const bool one_slot = state.format.bytes == 2 || (state.format.bytes == 4 && state.format.bits[1] == 0);
   if (one_slot && state.encoding != Encoding::kOther) return routines_for<ScalarFilter>(state);
   return routines_for<GeneralFilter>(state);
