@@ -315,19 +315,19 @@ constexpr Call kStateCalls[] = {
 };
 
 void use_wild_program(Choices& c) {
-  const std::string look_up =
-      c.among<const char*>({"sampler2D s; vec4 f(vec4 v) { return texture(s, v.xy); }",
-                            "sampler2D s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * wild), wild); }",
-                            "sampler2D s; vec4 f(vec4 v) { return textureGrad(s, v.xy, v.zw, v.wz); }",
-                            "sampler2DShadow s; vec4 f(vec4 v) { return vec4(textureProjOffset(s, v, ivec2(7, -8))); }",
-                            "sampler3D s; vec4 f(vec4 v) { return textureLod(s, v.xyz, v.w); }",
-                            "sampler2DArray s; vec4 f(vec4 v) { return texture(s, v.xyz * wild, v.w); }",
-                            "samplerCube s; vec4 f(vec4 v) { return texture(s, v.xyz); }",
-                            "usampler2DRect s; vec4 f(vec4 v) { return vec4(texture(s, v.xy * 40)); }",
-                            "sampler2DMS s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * 40), wild); }",
-                            "samplerBuffer s; vec4 f(vec4 v) { return texelFetch(s, int(v.x * wild)); }",
-                            "Block { vec4 b[64]; }; vec4 f(vec4 v) { vec4 a[3] = vec4[](v, v, v); a[wild] = b[int(v.x "
-                            "* wild)]; return a[int(v.y)]; }"});
+  constexpr const char* kWildSubscripts = R"(Block { vec4 b[64]; };
+      vec4 f(vec4 v) { vec4 a[3] = vec4[](v, v, v); a[wild] = b[int(v.x * wild)]; return a[int(v.y)]; })";
+  const std::string look_up = c.among<const char*>(
+      {"sampler2D s; vec4 f(vec4 v) { return texture(s, v.xy); }",
+       "sampler2D s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * wild), wild); }",
+       "sampler2D s; vec4 f(vec4 v) { return textureGrad(s, v.xy, v.zw, v.wz); }",
+       "sampler2DShadow s; vec4 f(vec4 v) { return vec4(textureProjOffset(s, v, ivec2(7, -8))); }",
+       "sampler3D s; vec4 f(vec4 v) { return textureLod(s, v.xyz, v.w); }",
+       "sampler2DArray s; vec4 f(vec4 v) { return texture(s, v.xyz * wild, v.w); }",
+       "samplerCube s; vec4 f(vec4 v) { return texture(s, v.xyz); }",
+       "usampler2DRect s; vec4 f(vec4 v) { return vec4(texture(s, v.xy * 40)); }",
+       "sampler2DMS s; vec4 f(vec4 v) { return texelFetch(s, ivec2(v.xy * 40), wild); }",
+       "samplerBuffer s; vec4 f(vec4 v) { return texelFetch(s, int(v.x * wild)); }", kWildSubscripts});
   const std::string ending = c.among<const char*>({"", "", "if (v.x < 0) discard;", "gl_FragDepth = v.z;"});
   const bool layered = c.below(4) == 0;
   use_program(
