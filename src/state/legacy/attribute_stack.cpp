@@ -25,10 +25,13 @@ void save(SavedAttributes& saved, Values&... variables) {
   (save_variable(saved, variables), ...);
 }
 
-// For a variable of an object, which may be deleted before it is restored.
+// For a variable of an object, which may be deleted before it is restored. One that has not changed is not written,
+// because another thread's context may be using the object.
 template <typename Owner, typename Value>
 void save_member(SavedAttributes& saved, const std::shared_ptr<Owner>& owner, Value Owner::* member) {
-  saved.emplace_back([owner, member, value = (*owner).*member](Context&) { (*owner).*member = value; });
+  saved.emplace_back([owner, member, value = (*owner).*member](Context&) {
+    if ((*owner).*member != value) (*owner).*member = value;
+  });
 }
 
 void save_enables(Context& ctx, SavedAttributes& saved) {
