@@ -24,6 +24,8 @@ bool admit(Context& ctx, Gates gates) {
 
 void report_exception(Context& ctx) noexcept {
   ctx.touch(kDirtyAll);  // A cache may have been left half built.
+  // A rectangle, mesh or list that broke off has no glEnd to come, and glGetError is refused until one does.
+  ctx.set_gates(kInsideBeginEnd, false);
   try {
     throw;
   } catch (const std::bad_alloc&) {

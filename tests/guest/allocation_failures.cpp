@@ -61,10 +61,22 @@ void require_a_working_context() {
   require(color_at(3, 3) == 0x00FF00 && glGetError() == GL_NO_ERROR, "the context no longer draws");
 }
 
+// glRect begins and ends a primitive of its own, so the program has no glEnd to leave it by.
+void fail_each_allocation_of_a_rectangle() {
+  for (long chosen = 1;; ++chosen) {
+    const Context context;
+    allocations_until_failure = chosen;
+    glRectf(0, 0, 1, 1);
+    if (allocations_until_failure.exchange(-1) > 0) return require(chosen > 1, "glRect allocates nothing");
+    require(glGetError() == GL_OUT_OF_MEMORY, "glRect failed unreported at allocation " + std::to_string(chosen));
+  }
+}
+
 }  // namespace
 
 // A failure must be reported, unless the picture is right all the same.
 void fail_allocations(int rounds) {
+  fail_each_allocation_of_a_rectangle();
   std::minstd_rand random(1);
   int reported = 0;
   for (const Picture& picture : pictures()) {
