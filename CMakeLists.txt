@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Penumbra VERSION 0.1.0 LANGUAGES CXX)
+project(Penumbra VERSION 0.2.0 LANGUAGES CXX)
 
 option(PENUMBRA_TESTS "Build the tests" OFF)
 set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512")
@@ -33,8 +33,14 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/Layers.cmake)
 
 # In the order of docs/architecture.md: a layer sees only those before it.
-foreach(layer base format resource ir glsl fixedfn pipeline sample jit geometry raster exec state api window egl osmesa
-              glx driver scene render output cli python)
+foreach(layer base
+              driver/storage/format driver/storage/resource
+              driver/compiler/ir driver/compiler/glsl driver/compiler/fixedfn driver/compiler/jit
+              driver/drawing/pipeline driver/drawing/sample driver/drawing/geometry driver/drawing/raster driver/drawing/exec
+              driver/gl/state driver/gl/api
+              driver/fronts/window driver/fronts/egl driver/fronts/osmesa driver/fronts/glx driver/fronts/library
+              renderer/scene renderer/readers renderer/render renderer/output
+              cli python)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -17,7 +17,7 @@ install(DIRECTORY include/ DESTINATION include/penumbra)
 foreach(header scene/error scene/math scene/model scene/scene render/camera render/depth_buffer render/frame render/options
                render/renderer output/camera_files output/files output/products)
   get_filename_component(layer ${header} DIRECTORY)
-  install(FILES src/${header}.hpp DESTINATION include/penumbra/${layer})
+  install(FILES src/renderer/${header}.hpp DESTINATION include/penumbra/${layer})
 endforeach()
 
 include(CMakePackageConfigHelpers)

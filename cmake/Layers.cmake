@@ -1,4 +1,9 @@
-# A layer is a folder under src/. Its *.simd.cpp files are compiled once for each instruction set.
+# A layer is a folder of sources. Its *.simd.cpp files are compiled once for each instruction set.
+
+# An include names a layer and a file, as in "raster/tile.hpp", whichever group the layer is in.
+set(PENUMBRA_INCLUDE_ROOTS src src/driver/storage src/driver/compiler src/driver/drawing src/driver/gl src/driver/fronts
+    src/renderer)
+list(TRANSFORM PENUMBRA_INCLUDE_ROOTS PREPEND ${PROJECT_SOURCE_DIR}/)
 
 set(PENUMBRA_ISAS sse4 avx2 avx512)
 if(PENUMBRA_ONLY_ISA)
@@ -19,7 +24,7 @@ function(penumbra_layer name)
   list(FILTER sources EXCLUDE REGEX "\\.simd\\.cpp$")
 
   add_library(penumbra_${name} OBJECT ${sources} ${arg_SOURCES})
-  target_include_directories(penumbra_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(penumbra_${name} PUBLIC ${PENUMBRA_INCLUDE_ROOTS} ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(penumbra_${name} PUBLIC ${arg_LIBRARIES})
 
   set(closure ${name})
@@ -33,7 +38,7 @@ function(penumbra_layer name)
   if(kernels)
     foreach(isa IN LISTS PENUMBRA_ISAS)
       add_library(penumbra_${name}_${isa} OBJECT ${kernels})
-      target_include_directories(penumbra_${name}_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+      target_include_directories(penumbra_${name}_${isa} PRIVATE ${PENUMBRA_INCLUDE_ROOTS})
       target_compile_definitions(penumbra_${name}_${isa} PRIVATE PENUMBRA_ISA=${isa})
       # A global constructor would run at load time, on a CPU that may lack the instruction set.
       target_compile_options(penumbra_${name}_${isa} PRIVATE -O2 -march=${PENUMBRA_MARCH_${isa}}

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "scene/readers/gltf.hpp"
+#include "readers/gltf.hpp"
 
 namespace {
 

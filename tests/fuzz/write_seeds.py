@@ -12,14 +12,14 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def glsl_seeds():
-    for path in sorted([*ROOT.glob("tests/*/*.cpp"), *ROOT.glob("examples/*.cpp")]):
+    for path in sorted([*ROOT.glob("tests/**/*.cpp"), *ROOT.glob("examples/*.cpp")]):
         for raw, plain in re.findall(
             r'R"\((.*?)\)"|"((?:[^"\\\n]|\\.)*;(?:[^"\\\n]|\\.)*)"', path.read_text(), re.DOTALL
         ):
             text = raw or plain.replace("\\n", "\n")
             text = text if "main" in text else f"void main() {{ {text} }}"
             yield (text if "#version" in text else "#version 330 compatibility\n" + text).encode()
-    for path in sorted(ROOT.glob("src/render/shaders/*")):
+    for path in sorted(ROOT.glob("src/renderer/render/shaders/*")):
         yield b"#version 330 core\n" + path.read_bytes()
 
 

@@ -5,11 +5,10 @@ import unittest
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
-DRIVER = [
-    *["base", "format", "resource", "ir", "glsl", "fixedfn", "pipeline", "sample", "jit", "geometry", "raster"],
-    *["exec", "state", "api", "window", "egl", "osmesa", "glx", "driver"],
-]
-RENDERER = ["scene", "render", "output", "cli", "python"]
+ORDER = re.search(r"foreach\(layer (.*?)\)", (SOURCE.parent / "CMakeLists.txt").read_text(), re.DOTALL)[1].split()
+FOLDERS = {Path(folder).name: SOURCE / folder for folder in ORDER}
+DRIVER = ["base", *(Path(folder).name for folder in ORDER if folder.startswith("driver/"))]
+RENDERER = [layer for layer in FOLDERS if layer not in DRIVER]
 OWNERS_OF_LIBRARIES = {
     r"llvm(-c)?/": {"jit"},
     r"(GL|GLES\d?|EGL|KHR)/": {*DRIVER[DRIVER.index("state") :], "render", "cli"},
@@ -35,16 +34,17 @@ def faults(layer, text):
 
 
 class Layering(unittest.TestCase):
-    def test_every_folder_is_a_layer(self):
-        self.assertLessEqual({path.name for path in SOURCE.iterdir() if path.is_dir()}, {*DRIVER, *RENDERER})
+    def test_every_source_is_in_a_layer(self):
+        strays = [path for path in SOURCE.rglob("*.[ch]pp") if not {*path.parents} & {*FOLDERS.values()}]
+        self.assertEqual(strays, [])
 
     def test_sources_keep_the_rule(self):
-        sources = sorted(SOURCE.rglob("*.[ch]pp"))
+        sources = [(layer, path) for layer, folder in FOLDERS.items() for path in sorted(folder.rglob("*.[ch]pp"))]
         self.assertGreater(len(sources), 100)
         found = [
             f"{path.relative_to(SOURCE)} includes {included}"
-            for path in sources
-            for included in faults(path.relative_to(SOURCE).parts[0], path.read_text())
+            for layer, path in sources
+            for included in faults(layer, path.read_text())
         ]
         self.assertEqual(found, [])
 

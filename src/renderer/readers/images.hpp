@@ -1,0 +1,37 @@
+// Collects a model's encoded images, and decodes them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "readers/files.hpp"
+#include "scene/model.hpp"
+
+namespace penumbra::scene {
+
+class ImageSet {
+ public:
+  // The index for a Texture. `fetch` is called once for each name, and may throw Error. An image that cannot be had
+  // or decoded becomes a warning that names it, and the textures that use it are dropped.
+  int add(const std::string& name, const std::function<Bytes()>& fetch);
+
+  // Decodes on all cores, and fills in the model's images and warnings.
+  void finish(Model& model);
+
+ private:
+  struct Entry {
+    std::string name;
+    Bytes encoded;
+    Image image;
+    std::string problem;
+  };
+  static void decode(Entry& entry);
+
+  std::vector<Entry> entries_;
+  std::map<std::string, int> index_by_name_;
+  size_t texels_ = 0;
+};
+
+}  // namespace penumbra::scene

@@ -1,0 +1,183 @@
+"""`penumbra batch`, on this machine and on a Ray cluster of two nodes on loopback."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+from command_case import COMMAND, ROOT, SAMPLE, SQUARE_OBJ, CommandCase
+from PIL import Image
+
+SMALL = "--resolution=64,48"
+
+
+def wait_for(condition):
+    for _ in range(60_000):
+        if result := condition():
+            return result
+        time.sleep(0.002)
+    raise TimeoutError
+
+
+class BatchCase(CommandCase):
+    def setUp(self):
+        super().setUp()
+        self.write("models/a/part.obj", SQUARE_OBJ)
+        self.write("models/b/Part.glb", SAMPLE.read_bytes())
+        self.write("models/b/._Part.glb", "a resource fork")
+
+    def manifest(self, folder="out"):
+        return json.loads((self.folder / folder / "manifest.json").read_text())
+
+    def start(self, *words, **variables):
+        line = [COMMAND, "batch", *words]
+        return self.enterContext(
+            subprocess.Popen(
+                line, cwd=self.folder, env=os.environ | variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+            )
+        )
+
+
+class Local(BatchCase):
+    def test_a_bad_model_is_reported_and_the_rest_are_what_render_gives(self):
+        self.write("models/broken.stl", "nonsense")
+        done = self.attempt("batch", "models", SMALL, "--views=4", "--contact-sheet", "--output=out")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"broken.stl: it is not an STL file\n", done.stderr)
+        self.assertNotIn(b"\r", done.stderr)
+        models = [(model["folder"], model["status"]) for model in self.manifest()["models"]]
+        self.assertEqual(models, [("part", "done"), ("Part-2", "done"), ("broken", "failed")])
+        self.penumbra("render", SAMPLE, SMALL, "--camera-azimuth-angle=120", "-o", "1/00001.png", *self.render_flags())
+        self.assertLessEqual(self.files("1").items(), self.files("out/Part-2").items())
+        self.assertEqual(len(self.files("out/part")), 16)
+        self.assertGreater(Image.open(self.folder / "out/contact-sheet.png").width, 500)
+
+    def render_flags(self):
+        (self.folder / "1").mkdir()
+        return ["--depth=1/00001.depth.npy", "--ids=1/00001.ids.png", "--sidecar=1/00001.json"]
+
+    def test_globs_and_lists_find_the_same_models(self):
+        self.write("models/list.txt", "\ufeff# Two models\r\na/part.obj\r\n\r\nmodels/b/Part.glb \r\n")
+        for number, inputs in enumerate(
+            (["models"], ["models/*/*"], ["**/*.obj", "models/**/*.glb"], ["models/list.txt", "./models/a/part.obj"])
+        ):
+            self.penumbra("batch", *inputs, SMALL, f"--output=out{number}")
+            self.assertEqual(self.files(f"out{number}"), self.files("out0"), inputs)
+        self.assert_refused("no models in", "batch", "models/*.fbx", "--output=none")
+
+    def test_cameras_from_its_own_sidecars(self):
+        self.penumbra("batch", "models/b", SMALL, "--views=3", "--output=first")
+        self.penumbra(
+            "batch", "models/b", "--output=second", "--cameras", *sorted(self.folder.glob("first/Part/*.json"))
+        )
+        np.testing.assert_allclose(
+            np.load(self.folder / "second/Part/00002.depth.npy"),
+            np.load(self.folder / "first/Part/00002.depth.npy"),
+            rtol=1e-6,
+        )
+
+    def test_after_a_kill_it_finishes_with_the_same_bytes(self):
+        flags = ["models", SMALL, "--views=150"]
+        self.penumbra("batch", *flags, "--output=whole", "--jobs=3")
+        killed = self.start(*flags, "--output=out", "--jobs=1")
+        first = self.folder / "out/part/00003.json"
+        wait_for(first.exists)
+        killed.kill()
+        killed.communicate()
+        self.assertLess(len(self.files("out")), len(self.files("whole")))
+        kept = first.stat().st_ino
+        self.penumbra("batch", *flags, "--output=out")
+        self.assertEqual(self.files("out"), self.files("whole"))
+        self.assertEqual(first.stat().st_ino, kept)
+
+    def test_other_settings_are_refused_and_a_changed_model_is_drawn_again(self):
+        self.penumbra("batch", "models", SMALL, "--views=2", "--output=out")
+        self.assert_refused(
+            "differs in settings/options/shadows",
+            "batch",
+            "models",
+            SMALL,
+            "--views=2",
+            "--shadows=off",
+            "--output=out",
+        )
+        before = self.files("out")
+        self.write("models/a/part.obj", SQUARE_OBJ.replace("f 1 2 3 4", "f 1 2 3"))
+        self.penumbra("batch", "models/a", SMALL, "--views=2", "--output=out")
+        self.assertEqual(
+            {name.split("/")[0] for name, _ in self.files("out").items() - before.items()}, {"part", "manifest.json"}
+        )
+        self.penumbra("batch", "models", SMALL, "--output=out", "--overwrite")
+        self.assertEqual(len(self.files("out")), 9)
+
+    def test_a_manifest_of_format_version_1_is_taken_up(self):
+        (self.folder / "out").mkdir()
+        shutil.copy(ROOT / "tests/renderer/command/stored/manifest-1.json", self.folder / "out/manifest.json")
+        self.penumbra("batch", "models/a", SMALL, "--output=out")
+        self.assertEqual([model["folder"] for model in self.manifest()["models"]], ["part", "part-2"])
+
+    def test_a_terminal_gets_a_bar(self):
+        done = self.penumbra(
+            "batch",
+            "models",
+            SMALL,
+            "--output=out",
+            prefix=["/usr/bin/python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"],
+        )
+        self.assertRegex(done.stdout, rb"\[#{24}\] 2/2 views, [\d.]+/s, 0:00:00 left")
+
+
+def parent_and_words(process):
+    with contextlib.suppress(OSError):
+        return int((process / "stat").read_text().rsplit(")", 1)[1].split()[1]), (process / "cmdline").read_bytes()
+    return 0, b""
+
+
+def busy_ray_worker(cluster):
+    """The worker that runs a task, among the descendants of our own cluster."""
+    processes = {int(path.name): parent_and_words(path) for path in Path("/proc").glob("[0-9]*")}
+    for worker, words in processes.values():
+        ancestor = worker if words.endswith(b"batch-task\0") else 0
+        while ancestor in processes and ancestor != cluster:
+            ancestor = processes[ancestor][0]
+        if ancestor == cluster:
+            return worker
+    return None
+
+
+class OnRay(BatchCase):
+    def test_the_files_are_the_local_ones_although_a_worker_dies(self):
+        python = (
+            subprocess.check_output([ROOT / "scripts/install-tools", "ray", "ray-core"], text=True).strip() + "/python"
+        )
+        variables = {
+            "PENUMBRA_PYTHON": python,
+            "PYTHONPATH": "",
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        }
+        line = [python, Path(__file__).with_name("ray_cluster.py")]
+        cluster = self.enterContext(
+            subprocess.Popen(line, env=os.environ | variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        )
+        address = cluster.stdout.readline().strip()
+        self.assertRegex(address, r"\A127\.0\.0\.1:\d+\Z")
+
+        self.write("models/broken.stl", "nonsense")
+        flags = ["models", "--resolution=320,240", "--views=24"]
+        self.attempt("batch", *flags, "--output=local")
+        batch = self.start(*flags, "--output=out", f"--ray={address}", **variables)
+        os.kill(wait_for(lambda: busy_ray_worker(cluster.pid)), signal.SIGKILL)
+        _, errors = batch.communicate(timeout=240)
+        self.assertEqual([model["status"] for model in self.manifest()["models"]], ["done", "done", "failed"], errors)
+        self.assertEqual(self.files("out"), self.files("local"))
+
+    def test_a_python_without_ray_is_named(self):
+        done = self.attempt("batch", "models", "--output=out", "--ray=local", PENUMBRA_PYTHON="/usr/bin/python3")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"/usr/bin/python3 lacks ray", done.stderr)
