@@ -1,6 +1,7 @@
 #include "base/settings.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "base/cores.hpp"
@@ -33,6 +34,8 @@ Settings read_settings() {
   read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";
   read.stats = environment("PENUMBRA_STATS") == "1";
   read.debug = environment("PENUMBRA_DEBUG") == "1";
+  const std::string_view budget = environment("PENUMBRA_LOOP_BUDGET");
+  std::from_chars(budget.begin(), budget.end(), read.loop_budget);
   return read;
 }
 

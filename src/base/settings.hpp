@@ -1,6 +1,7 @@
 // What the machine offers and what the environment asks for.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace penumbra {
@@ -13,6 +14,8 @@ struct Settings {
   bool shortcuts = true;  // PENUMBRA_SHORTCUTS=off clears it.
   bool stats = false;     // PENUMBRA_STATS=1 sets it.
   bool debug = false;     // PENUMBRA_DEBUG=1 sets it.
+  // PENUMBRA_LOOP_BUDGET: the rounds that the loops of one run of a shader may make together. See ir::rounds_charged.
+  int64_t loop_budget = int64_t{1} << 30;
 };
 
 // Read from the environment at first use. Only tests change it, and only while nothing is being drawn.

@@ -29,6 +29,7 @@ class Task {
   std::atomic<uint32_t> claimed = 0;
   std::atomic<bool> done = false;
   std::atomic<bool> failed = false;
+  std::exception_ptr failure;  // Written by whoever sets `failed`.
   IdealSpan ideal_span;
 
   // Guarded by the pool's mutex.
@@ -150,7 +151,7 @@ class Pool {
       try {
         task->job(index);
       } catch (...) {
-        task->failed = true;
+        if (!task->failed.exchange(true)) task->failure = std::current_exception();
       }
       if (is_timed) task->ideal_span.note_job(monotonic_nanoseconds() - start);
       ++finished;
@@ -253,7 +254,7 @@ void wait(const TaskPtr& task) {
   if (!is_done(task)) Pool::instance().wait(task);
 }
 
-bool has_failed(const TaskPtr& task) { return task && task->failed; }
+std::exception_ptr failure_of(const TaskPtr& task) { return task ? task->failure : nullptr; }
 
 void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job) {
   if (count <= 1) {
@@ -263,7 +264,7 @@ void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job) {
   }
   const TaskPtr task = submit(count, std::cref(job));
   wait(task);
-  if (has_failed(task)) throw std::bad_alloc();
+  if (task->failure) std::rethrow_exception(task->failure);
 }
 
 }  // namespace penumbra

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <span>
@@ -19,10 +20,10 @@ TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<cons
 // A null task is done.
 bool is_done(const TaskPtr& task);
 void wait(const TaskPtr& task);
-// Whether a job of this finished task has thrown.
-bool has_failed(const TaskPtr& task);
+// What the first job of this finished task to fail has thrown; null if none has.
+std::exception_ptr failure_of(const TaskPtr& task);
 
-// Returns when all calls have. May be called from a job. Throws std::bad_alloc if a job has thrown.
+// Returns when all calls have. May be called from a job. Throws what the first job to fail has thrown.
 void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job);
 
 }  // namespace penumbra

@@ -50,9 +50,14 @@ TEST_P(Tasks, AJobThatThrowsFailsOnlyItsOwnTask) {
   bool has_run = false;
   const TaskPtr later = submit(1, [&](uint32_t) { has_run = true; }, {&failing, 1});
   wait(later);
-  EXPECT_TRUE(has_failed(failing));
-  EXPECT_FALSE(has_failed(later));
+  ASSERT_TRUE(failure_of(failing));
+  EXPECT_THROW(std::rethrow_exception(failure_of(failing)), std::runtime_error);
+  EXPECT_FALSE(failure_of(later));
   EXPECT_TRUE(has_run);
+}
+
+TEST_P(Tasks, ALoopThrowsWhatItsJobThrew) {
+  EXPECT_THROW(parallel_for(4, [](uint32_t) { throw std::domain_error("job"); }), std::domain_error);
 }
 
 TEST_P(Tasks, LoopsNest) {

@@ -31,6 +31,39 @@ TEST(Depth, EachComparisonInEachFormat) {
   }
 }
 
+// The floor reaches behind the eye and far past the guard band, so it is also clipped.
+TEST(Depth, ATiltedPlaneIsExactToAMillionth) {
+  constexpr int kSide = 256;
+  constexpr double kNear = 0.01, kEyeHeight = 1.3, kRoll = 0.1;
+  const Context context;
+  bind_new_framebuffer(kSide, kSide, GL_RGBA8, GL_DEPTH_COMPONENT32F);
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_GREATER);
+  glClearDepth(0);
+  for (const int cells : {1, 7, 200}) {
+    glClear(GL_DEPTH_BUFFER_BIT);
+    const auto corner = [&](int column, int row) {
+      const double x = 21.3 * column / cells - 10.1, distance = 11.7 * row / cells - 1.2;
+      glVertex4d(x, kRoll * x - kEyeHeight, kNear, distance);
+    };
+    for (int row = 0; row < cells; ++row) {
+      glBegin(GL_TRIANGLE_STRIP);
+      for (int column = 0; column <= cells; ++column) corner(column, row), corner(column, row + 1);
+      glEnd();
+    }
+    std::vector<float> depths(size_t{kSide} * kSide);
+    glReadPixels(0, 0, kSide, kSide, GL_DEPTH_COMPONENT, GL_FLOAT, depths.data());
+    double worst = 0;
+    for (int y = 0; y < 3 * kSide / 8; ++y)
+      for (int x = 0; x < kSide; ++x) {
+        const double exact = kEyeHeight / (kRoll * ((2 * x + 1.0) / kSide - 1) - ((2 * y + 1.0) / kSide - 1));
+        worst = std::max(worst, std::abs(kNear / depths[y * kSide + x] / exact - 1));
+      }
+    EXPECT_LT(worst, 1e-6) << cells;
+  }
+}
+
 TEST(Depth, ClipControlKeepsTinyReversedValuesExact) {
   const Context context;
   bind_new_framebuffer(8, 8, GL_RGBA8, GL_DEPTH_COMPONENT32F);

@@ -52,13 +52,31 @@ TEST(Errors, TheCoreProfileLacksTheOldQueries) {
   EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
 }
 
-TEST(Errors, AnEndlessLoopEndsAtTheLimit) {
+TEST(Errors, ALongLoopRunsToItsEnd) {
   const Context context;
   glViewport(0, 0, 1, 1);
-  use_program(kPassThrough,
-              "uniform bool stop; void main() { int n = 0; while (!stop) ++n; gl_FragColor = vec4(n == 65536); }");
+  const GLuint program = use_program(kPassThrough, R"(uniform int n;
+      void main() {
+        int count = 0;
+        for (int i = 0; i < n; ++i) for (int j = 0; j < n; ++j) count += 1 + int(j < 0);
+        gl_FragColor = vec4(count == n * n);
+      })");
+  glUniform1i(glGetUniformLocation(program, "n"), 2500);
   draw_plane();
   EXPECT_EQ(color_at(0, 0), 0xFFFFFFU);
+}
+
+TEST(Errors, ADiscardedFragmentKeepsNoLoopGoing) {
+  const Context context;
+  use_program(kPassThrough, R"(void main() {
+        float step = floor(gl_FragCoord.x), sum = 0;
+        if (step == 0) discard;
+        while (sum < 4) sum += step;
+        gl_FragColor = vec4(sum);
+      })");
+  draw_plane();
+  EXPECT_EQ(color_at(1, 0), 0xFFFFFFU);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 TEST(Errors, WildCallsLeaveADriverThatStillDraws) {

@@ -1,7 +1,11 @@
 // Long lives that must not grow the process.
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <utility>
 
 #include "guest/stories.hpp"
 #include "support/gl_context.hpp"
@@ -77,6 +81,43 @@ void never_wait(int rounds) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
     require(resident_kilobytes() < kMostKilobytes, "work piles up without bound");
   }
+}
+
+// Each triangle covers one pixel and adds 1 to it. Their batches would take 500 bytes a triangle.
+void draw_huge(int millions) {
+  constexpr long kMostKilobytes = 220'000;
+  constexpr int kSide = 256;
+  const Context context;
+  bind_new_framebuffer(kSide, kSide, GL_R32F, GL_NONE);
+  use_program(R"(out vec4 wide[8];
+      void main() {
+        int pixel = gl_VertexID / 3 % 65536, corner = gl_VertexID % 3;
+        gl_Position = vec4((vec2(pixel % 256, pixel / 256) + 1.2 * vec2(corner & 1, corner >> 1)) / 128 - 1, 0, 1);
+        for (int i = 0; i < 8; ++i) wide[i] = vec4(gl_Position.w / 32);
+      })",
+              R"(in vec4 wide[8];
+      void main() {
+        gl_FragColor = vec4(0);
+        for (int i = 0; i < 8; ++i) gl_FragColor += dot(wide[i], vec4(1));
+      })");
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE);
+  const int layers = 16 * millions, triangles = layers * kSide * kSide;
+  glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
+  GLuint query = 0, counted = 0;
+  glGenQueries(1, &query);
+  glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+  glDrawArrays(GL_TRIANGLES, 0, 3 * triangles);
+  glEndQuery(GL_PRIMITIVES_GENERATED);
+  glGetQueryObjectuiv(query, GL_QUERY_RESULT, &counted);
+  require(std::cmp_equal(counted, triangles), "the count of primitives is wrong");
+  std::vector<float> sums(size_t{kSide} * kSide);
+  glReadPixels(0, 0, kSide, kSide, GL_RED, GL_FLOAT, sums.data());
+  require(std::ranges::all_of(sums, [&](float sum) { return sum == static_cast<float>(2 * layers); }),
+          "the picture is wrong");
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  require(usage.ru_maxrss < kMostKilobytes, "the draws took " + std::to_string(usage.ru_maxrss) + " KB");
 }
 
 }  // namespace guest

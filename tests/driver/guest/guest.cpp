@@ -149,7 +149,9 @@ int main(int argc, char** argv) {
                                                      {"exhaust-memory", exhaust_memory},
                                                      {"cycle-contexts", cycle_contexts},
                                                      {"cycle-objects", cycle_objects},
-                                                     {"never-wait", never_wait}};
+                                                     {"never-wait", never_wait},
+                                                     {"draw-huge", draw_huge},
+                                                     {"loop-for-ever", loop_for_ever}};
   try {
     require(argc == 3, "usage: guest STORY ROUNDS");
     stories.at(argv[1])(std::stoi(argv[2]));

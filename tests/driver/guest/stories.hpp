@@ -16,5 +16,8 @@ void exhaust_memory(int rounds);
 void cycle_contexts(int rounds);
 void cycle_objects(int rounds);
 void never_wait(int rounds);
+void draw_huge(int millions);
+
+void loop_for_ever(int rounds);
 
 }  // namespace guest

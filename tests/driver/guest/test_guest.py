@@ -76,6 +76,13 @@ class Lifetimes(unittest.TestCase):
     def test_a_program_that_never_waits(self):
         story("never-wait", 300 * EFFORT)
 
+    def test_one_huge_draw(self):
+        story("draw-huge", EFFORT)
+
+    def test_an_endless_loop_loses_its_context_alone(self):
+        for jit in ("off", "always"):
+            story("loop-for-ever", 2, PENUMBRA_LOOP_BUDGET="100000", PENUMBRA_JIT=jit)
+
     def test_threads_that_share_objects(self):
         story("threads", 8 * EFFORT)
 

@@ -34,6 +34,11 @@ struct WindowVertex {
   int64_t x, y;  // In subpixels.
   float z, inverse_w;
   Slots varyings;
+  // The true position, less the snapped one, in 256ths of a subpixel. Depth goes by the true one.
+  int64_t x_remainder = 0, y_remainder = 0;
+
+  [[nodiscard]] double true_x() const { return static_cast<double>(256 * x + x_remainder) / 256; }
+  [[nodiscard]] double true_y() const { return static_cast<double>(256 * y + y_remainder) / 256; }
 };
 
 // Counter-clockwise. The first vertex holds the flat varyings.

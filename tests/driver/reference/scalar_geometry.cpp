@@ -119,6 +119,12 @@ Outline clip_outline(const Outline& outline, const ClipPlane& plane) {
   return kept;
 }
 
+WindowVertex snapped(double x, double y, float z, float inverse_w, const Slots& varyings) {
+  const int64_t fine_x = std::llrint(256 * x), fine_y = std::llrint(256 * y);
+  const int64_t whole_x = (fine_x + 128) >> 8, whole_y = (fine_y + 128) >> 8;
+  return {whole_x, whole_y, z, inverse_w, varyings, fine_x - 256 * whole_x, fine_y - 256 * whole_y};
+}
+
 int64_t doubled_area(const WindowVertex& a, const WindowVertex& b, const WindowVertex& c) {
   return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
 }
@@ -217,8 +223,8 @@ class Geometry {
     const auto window = [&](int axis) {
       return std::fma(slots[slot::kPosition + axis] * inverse_w, scale_[axis], offset_[axis]);
     };
-    const auto subpixel = [&](int axis) { return std::llrint(std::clamp<double>(window(axis), kLowest, kHighest)); };
-    return {subpixel(0), subpixel(1), std::clamp(window(2), lowest_z_, highest_z_), inverse_w, slots};
+    const auto subpixel = [&](int axis) { return std::clamp<double>(window(axis), kLowest, kHighest); };
+    return snapped(subpixel(0), subpixel(1), std::clamp(window(2), lowest_z_, highest_z_), inverse_w, slots);
   }
 
   [[nodiscard]] WindowVertex to_window(const ClipPoint& point) const {
@@ -227,11 +233,8 @@ class Geometry {
     const auto window = [&](int axis, double low, double high) {
       return std::clamp(point.values[axis] / w * scale_[axis] + offset_[axis], low, high);
     };
-    WindowVertex vertex{std::llrint(window(0, kLowest, kHighest)),
-                        std::llrint(window(1, kLowest, kHighest)),
-                        static_cast<float>(window(2, lowest_z_, highest_z_)),
-                        static_cast<float>(1 / w),
-                        {}};
+    WindowVertex vertex = snapped(window(0, kLowest, kHighest), window(1, kLowest, kHighest),
+                                  static_cast<float>(window(2, lowest_z_, highest_z_)), static_cast<float>(1 / w), {});
     for (int varying = slot::kVarying; varying < slot::kVarying + 8; ++varying) {
       double sum = 0;
       for (size_t k = 0; k < corners_.size(); ++k) {
@@ -270,8 +273,9 @@ class Geometry {
     }
   }
 
-  // In the order of a strip.
-  void add_quad(const std::array<WindowVertex, 4>& v) {
+  // In the order of a strip. Points and lines are made from snapped positions alone.
+  void add_quad(std::array<WindowVertex, 4> v) {
+    for (WindowVertex& corner : v) corner.x_remainder = corner.y_remainder = 0;
     for (WindowTriangle half : {WindowTriangle{{v[0], v[1], v[2]}}, WindowTriangle{{v[3], v[2], v[1]}}}) {
       const int64_t area = doubled_area(half.vertices[0], half.vertices[1], half.vertices[2]);
       if (area < 0) std::swap(half.vertices[1], half.vertices[2]);

@@ -48,19 +48,21 @@ struct DepthPlane {
     lowest = std::min({a.z, b.z, c.z});
     highest = std::max({a.z, b.z, c.z});
     const auto extent = [](int64_t p, int64_t q, int64_t r) { return std::max({p, q, r}) - std::min({p, q, r}); };
+    const double dx1 = b.true_x() - a.true_x(), dy1 = b.true_y() - a.true_y();
+    const double dx2 = c.true_x() - a.true_x(), dy2 = c.true_y() - a.true_y();
     if (extent(a.x, b.x, c.x) < kTile && extent(a.y, b.y, c.y) < kTile) {
-      const float dx1 = b.x - a.x, dy1 = b.y - a.y, dx2 = c.x - a.x, dy2 = c.y - a.y, dz1 = b.z - a.z, dz2 = c.z - a.z;
-      const float inverse_area = 1 / determinant(dx1, dx2, dy1, dy2);
-      slope_x = (dz1 * dy2 - dz2 * dy1) * inverse_area, slope_y = (dz2 * dx1 - dz1 * dx2) * inverse_area;
-      x = a.x, y = a.y, z = a.z;
+      const float x1 = dx1, y1 = dy1, x2 = dx2, y2 = dy2, dz1 = b.z - a.z, dz2 = c.z - a.z;
+      const float area = determinant(x1, x2, y1, y2), inverse_area = area == 0 ? 0 : 1 / area;
+      slope_x = (dz1 * y2 - dz2 * y1) * inverse_area, slope_y = (dz2 * x1 - dz1 * x2) * inverse_area;
+      x = a.true_x(), y = a.true_y(), z = a.z;
       return;
     }
-    const double dx1 = b.x - a.x, dy1 = b.y - a.y, dx2 = c.x - a.x, dy2 = c.y - a.y;
-    const double dz1 = double{b.z} - a.z, dz2 = double{c.z} - a.z, inverse_area = 1 / (dx1 * dy2 - dx2 * dy1);
+    const double dz1 = double{b.z} - a.z, dz2 = double{c.z} - a.z;
+    const double area = dx1 * dy2 - dx2 * dy1, inverse_area = area == 0 ? 0 : 1 / area;
     const double by_x = (dz1 * dy2 - dz2 * dy1) * inverse_area, by_y = (dz2 * dx1 - dz1 * dx2) * inverse_area;
     slope_x = static_cast<float>(by_x), slope_y = static_cast<float>(by_y);
-    x = tile_x, y = tile_y;
-    z = static_cast<float>(a.z - by_x * static_cast<double>(a.x - x) - by_y * static_cast<double>(a.y - y));
+    x = static_cast<double>(tile_x), y = static_cast<double>(tile_y);
+    z = static_cast<float>(a.z - by_x * (a.true_x() - x) - by_y * (a.true_y() - y));
   }
 
   void add_offset(const pipeline::PolygonOffset& state, format::Format format) {
@@ -76,7 +78,7 @@ struct DepthPlane {
     return std::fma(slope_x, static_cast<float>(at_x - x), std::fma(slope_y, static_cast<float>(at_y - y), z));
   }
 
-  int64_t x, y;
+  double x, y;
   float z, slope_x, slope_y, lowest, highest;
 };
 
@@ -151,6 +153,9 @@ class Rasteriser {
     if (triangle_->filled && state_.primitive.offset.fill)
       plane.add_offset(state_.primitive.offset,
                        state_.depth.test || state_.depth.bounds_test ? scene_.depth_format : format::Format::kNone);
+    const float overhang =
+        std::min(std::abs(plane.slope_x) + std::abs(plane.slope_y), plane.highest - plane.lowest) / 2;
+    plane.lowest -= overhang, plane.highest += overhang;
     plane.lowest = limit(plane.lowest, lowest_depth_, highest_depth_);
     plane.highest = limit(plane.highest, lowest_depth_, highest_depth_);
 

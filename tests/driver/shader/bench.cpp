@@ -54,7 +54,10 @@ void execute(const ir::Program& program, ir::Invocation invocation, Backend back
   if (backend.compiled) {
     const jit::MachineCode code(jit::compile(program, backend.isa), "test");
     if (!code.entry()) throw std::runtime_error("the program did not compile");
-    return code.entry()(&invocation, WorkingRows(program.first_free_row()).data(), program.tables.data());
+    if (!code.entry()(&invocation, WorkingRows(program.first_free_row()).data(), program.tables.data(),
+                      settings().loop_budget))
+      throw EndlessLoop();
+    return;
   }
   const Isa chosen = std::exchange(settings().isa, backend.isa);
   const Script script = make_script(program);

@@ -244,14 +244,16 @@ TEST_F(DiskCacheTest, GivesWholeEntriesToProcessesThatShareIt) {
     EXPECT_TRUE(has_succeeded(child));
 }
 
-TEST(Kernels, EndlessLoopEndsAtTheLimit) {
+TEST(Kernels, AnEndlessLoopIsStopped) {
   ir::Builder builder(ir::Stage::kVertex);
   builder.begin_loop();
   builder.set_output(kFirstOutput + 1, Int(builder.output(kFirstOutput + 1)) + 1);
   builder.end();
   const ir::Shader shader = builder.finish();
+  const int64_t usual = std::exchange(settings().loop_budget, 1000);
   for (const Backend& backend : all_backends())
-    EXPECT_EQ(Bench(0).run(shader, backend).at(0).vertices[0][1], ir::kMaxLoopIterations) << backend.name();
+    EXPECT_THROW(std::ignore = Bench(0).run(shader, backend), ir::EndlessLoop) << backend.name();
+  settings().loop_budget = usual;
 }
 
 TEST(Kernels, DerivativesAreDifferencesWithinTheQuad) {

@@ -26,7 +26,7 @@ void expect_true_geometry(const Scene& scene, const Camera& camera) {
     if (!smooth[i]) continue;
     const glm::dvec3 normal(frame.normals[3 * i], frame.normals[3 * i + 1], frame.normals[3 * i + 2]);
     surface += hits[i].id != 0 ? 1 : 0;
-    wrong += frame.ids[i] != hits[i].id || std::abs(frame.depth[i] - hits[i].depth) > 1e-4 * hits[i].depth ||
+    wrong += frame.ids[i] != hits[i].id || std::abs(frame.depth[i] - hits[i].depth) > 2e-6 * hits[i].depth ||
              glm::distance(normal, hits[i].normal) > 0.4;
   }
   EXPECT_GT(surface, 15'000U);

@@ -74,7 +74,7 @@ Cells find_cells(const Shader& shader, const std::vector<bool>& arrays_in_memory
   make(shader.variable_count - slot::kCount, 0);
   for (size_t array = 0; array < shader.array_sizes.size(); ++array)
     cells.first_element.push_back(arrays_in_memory[array] ? kNoCell : make(shader.array_sizes[array], 0));
-  for (Cell* cell : {&cells.discarded, &cells.fuel, &cells.emitted_vertices, &cells.continues_strip})
+  for (Cell* cell : {&cells.discarded, &cells.emitted_vertices, &cells.continues_strip})
     *cell = make(1, Cells::kForever);
   cells.first_left = make(deepest, Cells::kForever);
   cells.of_value.assign(shader.code.size(), kNoCell);

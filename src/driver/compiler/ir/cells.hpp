@@ -25,7 +25,6 @@ struct Cells {
   std::vector<Cell> first_element;  // For each array that is kept in cells and not in memory.
 
   Cell discarded = 0;
-  Cell fuel = 0;  // What remains of the limit on iterations.
   Cell emitted_vertices = 0;
   Cell continues_strip = 0;
   Cell first_left = 0;  // + depth: the lane has broken from the block or loop that is open at that depth.

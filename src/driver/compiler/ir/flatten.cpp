@@ -25,8 +25,6 @@ constexpr Id kMaxDivergentUnrolledSize = 400;
 constexpr Id kMaxSizeForUnrolling = 16000;
 constexpr uint64_t kMaxUnrollingSteps = 1U << 20;
 
-constexpr uint32_t kOuterIterationFuel = 64;
-
 class Flattener {
  public:
   Flattener(const Shader& shader, std::span<const Slot> wanted, bool shortcuts, std::vector<bool>& arrays_in_memory)
@@ -162,7 +160,7 @@ class Flattener {
     const uint64_t cost = graph_.cost() - branch.cost;
     for (auto& [cell, value] : changes) {
       // This keeps a loop's counter the same in all lanes, although some have left.
-      const bool others_need_it = cells_.lifetimes[cell].dies > branch.others_resume && cell != cells_.fuel;
+      const bool others_need_it = cells_.lifetimes[cell].dies > branch.others_resume;
       if (others_need_it) value = graph_.add(Op::kSelect, branch.condition, value, held_[cell]);
     }
     mask_ = branch.outer_mask;
@@ -280,7 +278,7 @@ class Flattener {
 
   // The cells that a loop may change and that matter at its next iteration or after it.
   [[nodiscard]] std::vector<Cell> carried_cells(Id start, Id end) const {
-    std::vector<Cell> changed{cells_.fuel};
+    std::vector<Cell> changed;
     for (Id id = start; id < end; ++id) {
       const auto& [op, operands, detail] = shader_.code[id];
       if (cells_.of_value[id] != kNoCell) changed.push_back(cells_.of_value[id]);
@@ -305,8 +303,6 @@ class Flattener {
   }
 
   void run_loop(Id start, Id end) {
-    const bool outermost = loop_depth_++ == 0;
-    if (outermost) set(cells_.fuel, graph_.constant(kMaxLoopIterations * kOuterIterationFuel));
     const Id repeat = graph_.add(Op::kRepeat);
     const Id going = graph_.carry(Graph::kTrue, kCarriesLoopMask, Spread::kPerLane);
     Changes carries;
@@ -320,14 +316,12 @@ class Flattener {
     run_stretch(start + 1, end, branches);
     close_branches(branches, end);
 
-    set(cells_.fuel,
-        graph_.add(Op::kIntSubtract, held_[cells_.fuel], graph_.constant(outermost ? kOuterIterationFuel : 1)));
     const Id still_going = running();
     graph_.program().code[going].operands[1] = still_going;
     for (const auto& [cell, carry] : carries) graph_.program().code[carry].operands[1] = held_[cell];
-    const Id again = graph_.add(Op::kBoth, still_going, graph_.add(Op::kIntLess, Graph::kFalse, held_[cells_.fuel]));
-    graph_.end_repeat(repeat, again, graph_.add(Op::kBoth, mask_, again));
-    --loop_depth_;
+    // A discarded lane runs along for its quad, but its values may be such that the loop would never end.
+    const Id wanting = graph_.add(Op::kBoth, mask_, negated(held_[cells_.discarded]));
+    graph_.end_repeat(repeat, still_going, graph_.add(Op::kBoth, wanting, still_going));
   }
 
   void run_plain(Id id) {
@@ -407,7 +401,6 @@ class Flattener {
   std::vector<bool> stays_rolled_;
   std::vector<Id> targets_;  // The open blocks and loops.
   Id mask_;                  // The live lanes that are on this path.
-  int loop_depth_ = 0;
   uint64_t steps_ = 0;
   uint64_t decided_ifs_ = 0;
   bool misplaced_array_ = false;

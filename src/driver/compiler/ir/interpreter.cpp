@@ -95,6 +95,7 @@ class ScriptWriter {
       for (Id carry = detail + 1; program_.code[carry].op == Op::kCarry; ++carry)
         copy(jumps_[carry], places_[program_.code[carry].operands[1]]);
       step.detail = jumps_[detail];
+      step.b = rounds_charged(program_, id);
     }
     if (op == Op::kLookup) {
       const LookupSite& site = program_.requests[detail].site;

@@ -57,6 +57,7 @@ class Machine {
     char* const memory = reinterpret_cast<char*>(memory_);
     bool skipped = false;
     uint64_t taken = 0;
+    int64_t budget = settings().loop_budget;
     for (const Step* next = steps_ + first_step;; ++taken) {
       const Step& step = *next++;
       const auto f = [memory](uint32_t place) { return simd::load<VFloat>(memory + place); };
@@ -231,6 +232,7 @@ class Machine {
           give(u(skipped ? b : a));
           break;
         case Op::kEndRepeat:
+          if ((budget -= b) < 0) throw EndlessLoop();
           if (simd::any(i(a))) next = steps_ + detail;
           break;
         case Op::kOutput:

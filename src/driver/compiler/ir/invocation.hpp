@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 
 #include "base/lanes.hpp"
 
@@ -50,6 +51,12 @@ struct Texture {
 struct UniformBlock {
   const uint32_t* words = nullptr;
   uint32_t word_count = 0;
+};
+
+// Thrown when a shader's loops have used up their budget. As on a GPU, the context is then lost.
+class EndlessLoop : public std::runtime_error {
+ public:
+  EndlessLoop() : std::runtime_error("a shader's loops did not end within their budget (PENUMBRA_LOOP_BUDGET)") {}
 };
 
 // Runs a kernel on `vectors` groups of 16 lanes, which share uniforms and textures.

@@ -76,6 +76,13 @@ struct Program {
   }
 };
 
+// What one round of the loop that ends at `end` takes from the budget. A long body counts as several rounds, so that
+// any endless loop is stopped after some seconds.
+inline uint32_t rounds_charged(const Program& program, Id end) {
+  constexpr uint32_t kInstructionsPerRound = 32;
+  return 1 + (end - program.code[end].detail) / kInstructionsPerRound;
+}
+
 // The most words of a uniform block that a constant offset may reach; beyond lies 0.
 inline constexpr uint32_t kMaxBlockWords = 1U << 20;
 

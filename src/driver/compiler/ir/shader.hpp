@@ -17,9 +17,6 @@ inline constexpr uint32_t kMaxInstructions = 1U << 21;
 inline constexpr uint32_t kMaxArrayWords = 1U << 18;  // All local arrays together.
 inline constexpr uint32_t kMaxNesting = 1024;         // Of ifs, blocks and loops.
 
-// An endless loop ends after this many iterations, or when it and the loops inside it have made 64 times as many.
-inline constexpr uint32_t kMaxLoopIterations = 1U << 16;
-
 // The index of the instruction that makes a value. Instruction 0 is the constant 0.
 using Id = uint32_t;
 

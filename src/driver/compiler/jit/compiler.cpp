@@ -14,6 +14,7 @@
 #include <memory>
 #include <thread>
 
+#include "base/notices.hpp"
 #include "base/stats.hpp"
 #include "jit/emitter.hpp"
 #include "jit/object_file.hpp"
@@ -109,6 +110,7 @@ std::vector<std::byte> run_llvm(const ir::Program& program, Isa isa) {
   LLVMMemoryBufferRef buffer = nullptr;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine.get(), module, LLVMObjectFile, &error, &buffer) != 0) {
     LLVMDisposeMessage(error);
+    post_notice("a shader is interpreted, which is slow, because the compiler failed on it");
     return {};
   }
   const auto object = owned(buffer, LLVMDisposeMemoryBuffer);
@@ -118,7 +120,14 @@ std::vector<std::byte> run_llvm(const ir::Program& program, Isa isa) {
 }  // namespace
 
 std::vector<std::byte> compile(const ir::Program& program, Isa isa) {
-  if (program.code.size() > kMaxCompiledInstructions || !has_room_for(program)) return {};
+  if (program.code.size() > kMaxCompiledInstructions) {
+    post_notice("a shader is interpreted, which is slow, because it is too long to compile to machine code");
+    return {};
+  }
+  if (!has_room_for(program)) {
+    post_notice("a shader is interpreted, which is slow, because there is too little memory to compile it");
+    return {};
+  }
   const ScopedTimer timer(compile_time);
   compiled_kernels.add();
   const Compilation compilation;

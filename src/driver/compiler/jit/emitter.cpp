@@ -24,7 +24,9 @@ class Emitter {
     for (Id id = 0; id < program_.body; ++id) emit(id);
     for_each_index(field(code_.word_type(), offsetof(ir::Invocation, vectors)),
                    [&](LLVMValueRef vector) { emit_vector(vector); });
-    code_.leave_function();
+    code_.leave_function(1);
+    go_on_after(out_of_budget_);
+    code_.leave_function(0);
   }
 
  private:
@@ -40,7 +42,11 @@ class Emitter {
 
   void begin_function() {
     LLVMTypeRef pointer = code_.pointer_type();
-    LLVMValueRef function = code_.add_function("kernel", code_.void_type(), {pointer, pointer, pointer});
+    LLVMValueRef function =
+        code_.add_function("kernel", code_.word_type(), {pointer, pointer, pointer, code_.bits_type(64)});
+    whole_budget_ = LLVMGetParam(function, 3);
+    budget_ = LLVMBuildAlloca(code_.raw(), code_.bits_type(64), "");
+    out_of_budget_ = code_.add_block();
     invocation_ = LLVMGetParam(function, 0);
     memory_ = LLVMGetParam(function, 1);
     tables_ = LLVMGetParam(function, 2);
@@ -55,6 +61,7 @@ class Emitter {
     inputs_ = own(offsetof(ir::Invocation, inputs), program_.input_rows() * sizeof(Row));
     outputs_ = own(offsetof(ir::Invocation, outputs), program_.output_rows() * sizeof(Row));
     lanes_ = own(offsetof(ir::Invocation, lanes), sizeof(LaneBits));
+    code_.store(budget_, whole_budget_);
     if (const uint32_t array_rows = program_.array_starts.back()) {
       for_each_index(code_.word(array_rows), [&](LLVMValueRef index) {
         store_row(code_.element(row(memory_, program_.first_array_row()), index, sizeof(Row)),
@@ -331,6 +338,14 @@ class Emitter {
 
   void end_loop(Id id) {
     const ir::Instruction& end = program_.code[id];
+    LLVMTypeRef wide = code_.bits_type(64);
+    LLVMValueRef left = LLVMBuildSub(code_.raw(), code_.load(wide, budget_),
+                                     LLVMConstInt(wide, ir::rounds_charged(program_, id), 0), "");
+    code_.store(budget_, left);
+    LLVMBasicBlockRef within = code_.add_block();
+    LLVMBuildCondBr(code_.raw(), LLVMBuildICmp(code_.raw(), LLVMIntSLT, left, LLVMConstNull(wide), ""), out_of_budget_,
+                    within);
+    go_on_after(within);
     join(end.detail, joined_values(end.detail, 1), code_.block());
     LLVMBasicBlockRef after = code_.add_block();
     LLVMBuildCondBr(code_.raw(), any_lane_of(end.operands[0]), regions_.back().target, after);
@@ -347,6 +362,9 @@ class Emitter {
   LLVMValueRef invocation_ = nullptr;
   LLVMValueRef memory_ = nullptr;
   LLVMValueRef tables_ = nullptr;
+  LLVMValueRef whole_budget_ = nullptr;
+  LLVMValueRef budget_ = nullptr;
+  LLVMBasicBlockRef out_of_budget_ = nullptr;
   LLVMValueRef uniforms_ = nullptr;
   LLVMValueRef inputs_ = nullptr;  // These three belong to the current vector.
   LLVMValueRef outputs_ = nullptr;

@@ -31,7 +31,7 @@ class Kernel {
   [[nodiscard]] virtual const ir::Program& program() const = 0;
 
   // From any thread, inside a FloatEnvironment. Work on uniforms alone is done once a call, so pass many vectors.
-  // Inputs and outputs must not overlap. Throws std::bad_alloc.
+  // Inputs and outputs must not overlap. Throws std::bad_alloc and ir::EndlessLoop.
   virtual void run(const ir::Invocation& invocation) const = 0;
 
  protected:

@@ -13,7 +13,9 @@ namespace penumbra::jit {
 class MachineCode {
  public:
   // `memory` has the program's first_free_row() rows, and blocks reach its extents.
-  using Entry = void (*)(const ir::Invocation* invocation, Row* memory, const uint32_t* tables);
+  // Returns 0, at once, if a vector's loops use up their budget.
+  using Entry = uint32_t (*)(const ir::Invocation* invocation, Row* memory, const uint32_t* tables,
+                             int64_t loop_budget);
 
   // The name goes to the perf map, if one is asked for.
   MachineCode(std::span<const std::byte> image, std::string_view name);

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "base/notices.hpp"
 #include "base/stats.hpp"
 #include "base/tasks.hpp"
 #include "ir/call_memory.hpp"
@@ -45,7 +46,7 @@ void TieredKernel::run(const ir::Invocation& invocation) const {
   padded.blocks = blocks.data();
   if (const MachineCode::Entry entry = entry_.load(std::memory_order_acquire)) {
     ir::WorkingRows memory(program_.first_free_row());
-    entry(&padded, memory.data(), program_.tables.data());
+    if (!entry(&padded, memory.data(), program_.tables.data(), settings().loop_budget)) throw ir::EndlessLoop();
     return;
   }
   using namespace ir;  // NOLINT(google-build-using-namespace): for PENUMBRA_FOR_ISA.
@@ -106,6 +107,8 @@ bool TieredKernel::install(std::span<const std::byte> image) const {
   code_.emplace(image, std::string(kStageNames[static_cast<size_t>(program_.stage)]) + " kernel of " +
                            std::to_string(program_.code.size()) + " instructions");
   entry_.store(code_->entry(), std::memory_order_release);
+  if (!code_->entry())
+    post_notice("shaders are interpreted, which is slow, because the system gives no executable memory");
   return code_->entry() != nullptr;
 }
 

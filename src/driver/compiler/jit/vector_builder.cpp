@@ -83,9 +83,9 @@ LLVMValueRef VectorBuilder::intrinsic(const char* name, std::initializer_list<LL
 }
 
 // Textures are called with the registers' upper halves as they are; only the kernel's own caller is SSE code.
-void VectorBuilder::leave_function() {
+void VectorBuilder::leave_function(uint32_t result) {
   if (isa_ != Isa::kSse4) intrinsic("llvm.x86.avx.vzeroupper", {}, {});
-  LLVMBuildRetVoid(builder_);
+  LLVMBuildRet(builder_, word(result));
 }
 
 // Values

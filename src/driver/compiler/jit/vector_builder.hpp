@@ -38,7 +38,7 @@ class VectorBuilder {
   [[nodiscard]] LLVMBasicBlockRef block() const { return LLVMGetInsertBlock(builder_); }
   void go_on_in(LLVMBasicBlockRef block) { LLVMPositionBuilderAtEnd(builder_, block); }
   LLVMValueRef call(LLVMValueRef callee, LLVMTypeRef result, std::initializer_list<LLVMValueRef> arguments);
-  void leave_function();
+  void leave_function(uint32_t result);
 
   [[nodiscard]] LLVMValueRef word(uint32_t bits) const { return LLVMConstInt(word_, bits, 0); }
   [[nodiscard]] Register constant(uint32_t bits) const;

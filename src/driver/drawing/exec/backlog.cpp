@@ -28,6 +28,14 @@ std::mutex& ordering_mutex() {
 }  // namespace
 
 TaskPtr Backlog::start(Work work) {
+  work.job = [job = std::move(work.job), gauges = gauges_](uint32_t index) {
+    try {
+      if (!gauges->is_lost.load(std::memory_order_relaxed)) job(index);
+    } catch (const ir::EndlessLoop&) {
+      gauges->is_lost = true;
+      throw;
+    }
+  };
   for (const ImagePtr& image : work.written) work.bytes += bytes_of(*image) / kSharedMemoryDivisor;
   Entry& entry = entries_.emplace_back(nullptr, work.bytes, std::move(work.buffers), std::move(work.read),
                                        std::move(work.written));
@@ -45,12 +53,12 @@ TaskPtr Backlog::start(Work work) {
 }
 
 void Backlog::drop_finished() {
-  bool any_failed = false;
+  std::exception_ptr failure;
   for (; !entries_.empty() && is_done(entries_.front().task); entries_.pop_front()) {
-    any_failed |= has_failed(entries_.front().task);
+    if (!failure) failure = failure_of(entries_.front().task);
     bytes_ -= entries_.front().bytes;
   }
-  if (any_failed) throw std::bad_alloc();
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Backlog::throttle() {

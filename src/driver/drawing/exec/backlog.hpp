@@ -1,6 +1,7 @@
 // A queue's unfinished tasks. Orders them by the images that they use, and bounds the memory that they hold.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -32,9 +33,17 @@ struct Work {
   std::shared_ptr<BufferReads> buffers;
 };
 
-// Calls that wait throw std::bad_alloc if a task has failed.
+// What a queue's jobs tell each other.
+struct Gauges {
+  std::atomic<size_t> geometry_bytes = 0;  // Of batches that wait to be drawn.
+  std::atomic<bool> is_lost = false;       // A shader has not ended, so no more jobs are run.
+};
+
+// Calls that wait throw what a failed job has thrown.
 class Backlog {
  public:
+  [[nodiscard]] const std::shared_ptr<Gauges>& gauges() const { return gauges_; }
+
   TaskPtr start(Work work);
   // Waits while too much is in flight.
   void throttle();
@@ -57,6 +66,7 @@ class Backlog {
 
   std::deque<Entry> entries_;
   size_t bytes_ = 0;
+  std::shared_ptr<Gauges> gauges_ = std::make_shared<Gauges>();
 };
 
 }  // namespace penumbra::exec

@@ -15,10 +15,10 @@ namespace {
 constexpr size_t kMostPassBytes = size_t{48} << 20;
 // What a geometry job counts for in the backlog, before it has run.
 constexpr size_t kExpectedJobBytes = size_t{128} << 10;
+constexpr size_t kBytesOfWaitingJob = 256;
 constexpr size_t kMostJobsInTask = 64;
 constexpr uint32_t kTileJobsPerThread = 128;
 
-constinit Counter geometry_time{"time: geometry (ns)"};
 constinit Counter passes_started{"exec: passes"};
 
 }  // namespace
@@ -37,12 +37,12 @@ Pass::Pass(Backlog& backlog, std::shared_ptr<const pipeline::Target> target)
 Pass::Pass(Backlog& backlog, const Rect& area) : backlog_(backlog), area_(area) { begin_part(); }
 
 void Pass::begin_part() {
-  part_ = {.tiles = std::make_shared<TileWork>(draws_, tiles_of(area_), target_ ? target_->layers : 1),
-           .job_bytes = std::make_shared<std::atomic<size_t>>(0)};
+  part_ = {.tiles =
+               std::make_shared<TileWork>(draws_, backlog_.gauges(), tiles_of(area_), target_ ? target_->layers : 1)};
 }
 
 size_t Pass::bytes() const {
-  const size_t own = part_.job_bytes->load(std::memory_order_relaxed) + part_.other_bytes;
+  const size_t own = part_.tiles->geometry_bytes() + part_.other_bytes;
   if (!draws_) return own;
   const BufferReads& buffers = draws_->buffers();
   return own + draws_->arena().bytes() + buffers.orphaned_bytes() + buffers.held_bytes() / kSharedMemoryDivisor;
@@ -114,7 +114,7 @@ void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
   }
   part_.written_attachments |= draws_->written_attachments();
   part_.geometry_reads_textures |= draws_->geometry_reads_textures();
-  if (arguments.results) return run_geometry_now(*draw, *arguments.results);
+  if (arguments.results) return run_geometry_now(*draw, *state.bindings, *arguments.results);
   try {
     plan(*draw, *state.bindings);
   } catch (...) {
@@ -130,13 +130,19 @@ void Pass::plan(const geometry::Draw& draw, const pipeline::Bindings& bindings) 
     jobs.push_back(std::move(job));
     if (jobs.size() < kMostJobsInTask) continue;
     start_geometry(std::exchange(jobs, {}));
-    if (*part_.job_bytes < kMostPassBytes) continue;
-    start_part();
-    read_textures(bindings);
-    part_.written_attachments = draws_->written_attachments();
-    part_.geometry_reads_textures = draws_->geometry_reads_textures();
+    split_if_large(bindings);
   }
   if (!jobs.empty()) start_geometry(std::move(jobs));
+}
+
+// In the middle of a draw.
+void Pass::split_if_large(const pipeline::Bindings& bindings) {
+  if (part_.tiles->geometry_bytes() + part_.geometry.size() * kMostJobsInTask * kBytesOfWaitingJob < kMostPassBytes)
+    return;
+  start_part();
+  read_textures(bindings);
+  part_.written_attachments = draws_->written_attachments();
+  part_.geometry_reads_textures = draws_->geometry_reads_textures();
 }
 
 std::vector<TaskPtr> Pass::texture_writers() const {
@@ -146,32 +152,28 @@ std::vector<TaskPtr> Pass::texture_writers() const {
   return writers;
 }
 
-void Pass::run_geometry_now(const geometry::Draw& draw, pipeline::DrawResults& results) {
+void Pass::run_geometry_now(const geometry::Draw& draw, const pipeline::Bindings& bindings,
+                            pipeline::DrawResults& results) {
   start_partial_job();
   for (const TaskPtr& writer : texture_writers()) backlog_.finish(writer);
-  const ScopedTimer timer(geometry_time);
-  GeometryJobs jobs = geometry::run_now(draw, results);
-  std::erase_if(jobs, [](const std::unique_ptr<geometry::Job>& job) { return job->batches().empty(); });
-  for (const std::unique_ptr<geometry::Job>& job : jobs) *part_.job_bytes += job->bytes();
-  if (!jobs.empty()) part_.tiles->add(std::move(jobs));
+  geometry::run_now(draw, results, [&](GeometryJobs jobs) {
+    std::erase_if(jobs, [](const std::unique_ptr<geometry::Job>& job) { return job->batches().empty(); });
+    if (jobs.empty()) return;
+    for (TileWork::Step& step : part_.tiles->add(std::move(jobs))) part_.tiles->run_geometry(step, false);
+    split_if_large(bindings);
+  });
 }
 
 void Pass::start_geometry(GeometryJobs jobs) {
   const auto count = static_cast<uint32_t>(jobs.size());
   part_.geometry.emplace_back();
-  GeometryJobs& waiting = part_.tiles->add(std::move(jobs));
-  const auto run = [&waiting, owner = part_.tiles, bytes = part_.job_bytes](uint32_t index) {
-    const ScopedTimer timer(geometry_time);
-    std::unique_ptr<geometry::Job> job = std::move(waiting[index]);
-    job->run();
-    *bytes += job->bytes();
-    waiting[index] = std::move(job);
-  };
+  const std::span<TileWork::Step> waiting = part_.tiles->add(std::move(jobs));
+  const auto run = [waiting, tiles = part_.tiles](uint32_t index) { tiles->run_geometry(waiting[index], true); };
   try {
     part_.geometry.back() =
         backlog_.start({.count = count, .job = run, .after = texture_writers(), .bytes = count * kExpectedJobBytes});
   } catch (...) {
-    waiting.clear();
+    for (TileWork::Step& step : waiting) step.job = nullptr;
     throw;
   }
   backlog_.throttle();
@@ -189,7 +191,8 @@ void Pass::finish_geometry() {
   start_partial_job();
   for (const TaskPtr& task : part_.geometry) backlog_.finish(task);
   part_.geometry.clear();
-  backlog_.finish(last_geometry_);
+  // Jobs that were put off run with their tiles, as may those of earlier parts.
+  backlog_.finish(part_.tiles->has_put_off_jobs() ? start_part() : last_tiles_);
 }
 
 bool Pass::takes(const TileTransfer& transfer) const {
@@ -223,12 +226,11 @@ TaskPtr Pass::start_part() {
     if (const ImagePtr& image = raster::attachment_of(*target_, index).image) part.written.push_back(image);
 
   const uint32_t count = std::min(part.tiles->tile_count(), kTileJobsPerThread * settings().threads);
-  part.geometry.push_back(last_geometry_);
-  last_geometry_ = backlog_.start(
+  const TaskPtr sorted = backlog_.start(
       {.job = [tiles = part.tiles, count](uint32_t) { tiles->sort(count); }, .after = std::move(part.geometry)});
   last_tiles_ = backlog_.start({.count = count,
                                 .job = [tiles = std::move(part.tiles)](uint32_t job) { tiles->run(job); },
-                                .after = {last_geometry_, last_tiles_},
+                                .after = {sorted, last_tiles_},
                                 .read = std::move(part.read),
                                 .written = std::move(part.written),
                                 .leaves_tile_states = true,

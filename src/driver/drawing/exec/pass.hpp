@@ -55,7 +55,8 @@ class Pass {
   [[nodiscard]] uint32_t attachments_of(const resource::Image& image) const;
   [[nodiscard]] std::vector<TaskPtr> texture_writers() const;
   void plan(const geometry::Draw& draw, const pipeline::Bindings& bindings);
-  void run_geometry_now(const geometry::Draw& draw, pipeline::DrawResults& results);
+  void run_geometry_now(const geometry::Draw& draw, const pipeline::Bindings& bindings, pipeline::DrawResults& results);
+  void split_if_large(const pipeline::Bindings& bindings);
   void start_geometry(GeometryJobs jobs);
   void start_partial_job();
 
@@ -64,13 +65,12 @@ class Pass {
   std::shared_ptr<const pipeline::Target> target_;
   std::shared_ptr<DrawRecorder> draws_;
   std::unique_ptr<geometry::Planner> planner_;
-  TaskPtr last_geometry_, last_tiles_;  // Of the parts that have started.
+  TaskPtr last_tiles_;  // Of the parts that have started.
 
   // The part that has not started. A pass runs in parts when it grows too large, or reads what it writes.
   struct Part {
     std::shared_ptr<TileWork> tiles;
     std::vector<TaskPtr> geometry;
-    std::shared_ptr<std::atomic<size_t>> job_bytes;
     size_t other_bytes = 0;
     std::shared_ptr<const pipeline::Bindings> bindings;  // Of the last draw.
     std::unordered_set<const resource::Image*> sampled;

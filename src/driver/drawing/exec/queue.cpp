@@ -108,7 +108,7 @@ Queue::Queue() : recorder_(std::make_unique<Recorder>()) {}
 Queue::~Queue() {
   try {
     finish();
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     for (const TaskPtr& task : recorder_->backlog.unfinished()) wait(task);
   }
 }
@@ -211,6 +211,8 @@ std::byte* Queue::write_buffer(resource::Buffer& buffer, size_t offset, size_t s
   storage->note_write();
   return storage->data() + offset;
 }
+
+bool Queue::is_lost() const { return recorder_->backlog.gauges()->is_lost.load(std::memory_order_relaxed); }
 
 void Queue::flush() { recorder_->end_pass(); }
 

@@ -64,7 +64,8 @@ enum class BufferAccess : uint8_t {
   kUnsynchronized,  // In place, whatever queued draws read.
 };
 
-// For one thread at a time. Any call may throw std::bad_alloc, also for earlier work; the queue stays usable.
+// For one thread at a time. Any call may throw what a job of earlier work has thrown. After std::bad_alloc the queue
+// stays usable; after ir::EndlessLoop it is lost.
 class Queue {
  public:
   Queue();
@@ -96,6 +97,8 @@ class Queue {
   void flush();
   void finish();
   Fence fence();
+  // Whether a shader has not ended. Work is then dropped, and every fence is reached.
+  [[nodiscard]] bool is_lost() const;
 
  private:
   class Recorder;

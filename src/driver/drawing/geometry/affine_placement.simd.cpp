@@ -60,10 +60,11 @@ LaneBits clusters_in_sight(const View& view, const AffinePlacement& placement, c
   const auto misses_all_lines = [&](const AffineForm& form, int axis, int first_cell, int end_cell) {
     constexpr float kFar = 0x1p29F;
     const VFloat ratio = boxes.at_centre(form) / w;
-    const VFloat middle = ratio * view.scale[axis] + view.offset[axis];
-    const VFloat spread = boxes.radius(form, ratio, placement.w) / least_w * __builtin_fabsf(view.scale[axis]);
+    const float scale = view.scale[axis] / kFinePerSubpixel, offset = view.offset[axis] / kFinePerSubpixel;
+    const VFloat middle = ratio * scale + offset;
+    const VFloat spread = boxes.radius(form, ratio, placement.w) / least_w * __builtin_fabsf(scale);
     // Projection rounds a few times, and then to a subpixel.
-    const VFloat reach = spread + (spread + abs(middle) + __builtin_fabsf(view.offset[axis])) * 0x1p-19F + 1.0F;
+    const VFloat reach = spread + (spread + abs(middle) + __builtin_fabsf(offset)) * 0x1p-19F + 1.0F;
     const VInt low = view.grid.cell(round_to_int(middle - reach)), high = view.grid.cell(round_to_int(middle + reach));
     return (abs(middle) + reach < kFar) & (max(low, VInt(first_cell)) >= min(high, VInt(end_cell)));
   };

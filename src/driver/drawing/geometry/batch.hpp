@@ -14,10 +14,27 @@ inline constexpr int kGuardBand = 16384;
 
 struct Draw;
 
+// Coverage goes by window coordinates that are snapped to subpixels, where pixel (0, 0) has its centre at (128, 128).
+// A depth plane through snapped vertices would be off by its slope times the snap, so vertices keep "fine" coordinates,
+// which have this many bits more.
+inline constexpr int kFineBits = 8;
+inline constexpr int kFinePerSubpixel = 1 << kFineBits;
+
+template <class Integers>
+[[gnu::always_inline]] constexpr Integers snap_to_subpixel(Integers fine) {
+  return (fine + kFinePerSubpixel / 2) >> kFineBits;
+}
+
 struct alignas(16) ScreenVertex {
-  int32_t x_subpixel, y_subpixel;  // Window coordinates, rounded to nearest. Pixel (0, 0) has its centre at (128, 128).
-  float z;                         // Window depth, finite. Outside the depth range only under depth clamp.
+  int32_t x_fine, y_fine;
+  float z;  // Window depth, finite. Outside the depth range only under depth clamp.
   float inverse_w;
+
+  static ScreenVertex at_subpixel(int32_t x, int32_t y, float z, float inverse_w) {
+    return {x * kFinePerSubpixel, y * kFinePerSubpixel, z, inverse_w};
+  }
+  [[nodiscard]] int32_t x_subpixel() const { return snap_to_subpixel(x_fine); }
+  [[nodiscard]] int32_t y_subpixel() const { return snap_to_subpixel(y_fine); }
 };
 
 // Its area is positive (counter-clockwise, y up), and vertices[0] supplies the flat varyings.

@@ -26,9 +26,9 @@ class TileTest {
     constexpr int64_t kSide = int64_t{kTileSize} * pipeline::kSubpixels;
     for (int k = 0; k < 3; ++k) {
       const ScreenVertex &from = *corners[k], &to = *corners[(k + 1) % 3];
-      const int64_t by_x = from.y_subpixel - to.y_subpixel, by_y = to.x_subpixel - from.x_subpixel;
+      const int64_t by_x = from.y_subpixel() - to.y_subpixel(), by_y = to.x_subpixel() - from.x_subpixel();
       const int64_t at_best_corner = (std::max<int64_t>(by_x, 0) + std::max<int64_t>(by_y, 0)) * kSide;
-      edges_[k] = {by_x * kSide, by_y * kSide, at_best_corner - by_x * from.x_subpixel - by_y * from.y_subpixel};
+      edges_[k] = {by_x * kSide, by_y * kSide, at_best_corner - by_x * from.x_subpixel() - by_y * from.y_subpixel()};
     }
   }
 
@@ -108,10 +108,10 @@ void BatchBuilder::add_triangle(Triangle triangle, const Rect& cells, uint32_t l
   const ScreenVertex &a = vertices_[triangle.vertices[0]], &b = vertices_[triangle.vertices[1]],
                      &c = vertices_[triangle.vertices[2]];
   const SampleGrid grid = view_->grid;
-  const Rect box = cells.intersection({grid.cell(std::min({a.x_subpixel, b.x_subpixel, c.x_subpixel})),
-                                       grid.cell(std::min({a.y_subpixel, b.y_subpixel, c.y_subpixel})),
-                                       grid.cell(std::max({a.x_subpixel, b.x_subpixel, c.x_subpixel})),
-                                       grid.cell(std::max({a.y_subpixel, b.y_subpixel, c.y_subpixel}))});
+  const Rect box = cells.intersection({grid.cell(std::min({a.x_subpixel(), b.x_subpixel(), c.x_subpixel()})),
+                                       grid.cell(std::min({a.y_subpixel(), b.y_subpixel(), c.y_subpixel()})),
+                                       grid.cell(std::max({a.x_subpixel(), b.x_subpixel(), c.x_subpixel()})),
+                                       grid.cell(std::max({a.y_subpixel(), b.y_subpixel(), c.y_subpixel()}))});
   if (box.empty()) return;
   const Rect tiles{grid.tile(box.x0), grid.tile(box.y0), grid.tile(box.x1 - 1) + 1, grid.tile(box.y1 - 1) + 1};
   reserve_triangles(triangle_count_ + static_cast<size_t>(tiles.width()) * tiles.height() + kTriangleRoom);

@@ -20,8 +20,8 @@ struct BatchList {
 
 // Twice the signed area; positive if counter-clockwise.
 inline int64_t doubled_area(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
-  return int64_t{b.x_subpixel - a.x_subpixel} * (c.y_subpixel - a.y_subpixel) -
-         int64_t{c.x_subpixel - a.x_subpixel} * (b.y_subpixel - a.y_subpixel);
+  return int64_t{b.x_subpixel() - a.x_subpixel()} * (c.y_subpixel() - a.y_subpixel()) -
+         int64_t{c.x_subpixel() - a.x_subpixel()} * (b.y_subpixel() - a.y_subpixel());
 }
 
 class BatchBuilder {

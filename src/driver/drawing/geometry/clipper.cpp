@@ -87,10 +87,10 @@ ScreenVertex project_clipped(const View& view, const ClipVertex& vertex) {
   const auto to_window = [&](int axis, double low, double high) {
     return std::clamp(vertex.values[axis] / w * view.scale[axis] + view.offset[axis], low, high);
   };
-  const auto to_subpixel = [&](int axis) {
-    return static_cast<int32_t>(std::nearbyint(to_window(axis, kLowestSubpixel, kHighestSubpixel)));
+  const auto to_fine = [&](int axis) {
+    return static_cast<int32_t>(std::nearbyint(to_window(axis, kLowestFine, kHighestFine)));
   };
-  return {to_subpixel(0), to_subpixel(1), static_cast<float>(to_window(2, view.lowest_z, view.highest_z)),
+  return {to_fine(0), to_fine(1), static_cast<float>(to_window(2, view.lowest_z, view.highest_z)),
           static_cast<float>(1 / w)};
 }
 

@@ -69,8 +69,8 @@ void FigureWriter::capture(const FigureSource& source, std::span<const Corner> c
   std::vector<float>& values = primitive.values;
   for (const Corner& corner : corners) {
     const ScreenVertex& screen = corner.screen;
-    values.insert(values.end(), {static_cast<float>(screen.x_subpixel) / kPixel,
-                                 static_cast<float>(screen.y_subpixel) / kPixel, screen.z, 1 / screen.inverse_w});
+    values.insert(values.end(), {static_cast<float>(screen.x_subpixel()) / kPixel,
+                                 static_cast<float>(screen.y_subpixel()) / kPixel, screen.z, 1 / screen.inverse_w});
     values.insert(values.end(), corner.varyings, corner.varyings + varying_count_);
     set_flat_varyings(source, values.data() + values.size() - varying_count_);
   }
@@ -113,7 +113,7 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
   const bool smooth = state_->smooth_points;
   size = limit_size(size, state_->min_point_size, state_->max_point_size);
   size = limit_size(size, smooth || multisampled_ ? 0.0F : 1.0F, kWidestSize);
-  Subpixel at{centre.screen.x_subpixel, centre.screen.y_subpixel};
+  Subpixel at{centre.screen.x_subpixel(), centre.screen.y_subpixel()};
   if (!state_->point_sprite && !smooth && !multisampled_) {
     size = std::floor(size + 0.5F);
     const int shift = static_cast<int>(size) % 2 ? kHalfPixel : 0;
@@ -128,7 +128,8 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
   std::array<ScreenVertex, 4> corners;
   for (int k = 0; k < 4; ++k) {
     const int right = k % 2 ? 1 : -1, up = k / 2 ? 1 : -1;
-    corners[k] = {at.x + right * reach, at.y + up * reach, centre.screen.z, centre.screen.inverse_w};
+    corners[k] =
+        ScreenVertex::at_subpixel(at.x + right * reach, at.y + up * reach, centre.screen.z, centre.screen.inverse_w);
     float* const varyings = builder_.add_vertex(corners[k]);
     if (varying_count_ == 0) continue;
     std::copy_n(centre.varyings, varying_count_, varyings);
@@ -145,7 +146,7 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
 
 void FigureWriter::line(const FigureSource& source, const Corner& from, const Corner& to) {
   if (captured_) return capture(source, std::array{from, to});
-  if (from.screen.x_subpixel == to.screen.x_subpixel && from.screen.y_subpixel == to.screen.y_subpixel) return;
+  if (from.screen.x_subpixel() == to.screen.x_subpixel() && from.screen.y_subpixel() == to.screen.y_subpixel()) return;
   if (multisampled_ || state_->smooth_lines)
     rectangular_line({source, from, to});
   else
@@ -171,9 +172,10 @@ void FigureWriter::for_each_dash(int steps, DrawRun draw_run) {
 // A parallelogram one column of pixels thick, whose ends move by less than a pixel to follow the diamond-exit rule.
 void FigureWriter::aliased_line(const Line& line) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
-  const bool x_is_major = std::abs(to.x_subpixel - from.x_subpixel) >= std::abs(to.y_subpixel - from.y_subpixel);
+  const bool x_is_major =
+      std::abs(to.x_subpixel() - from.x_subpixel()) >= std::abs(to.y_subpixel() - from.y_subpixel());
   const auto oriented = [&](int32_t a, int32_t b) { return x_is_major ? Subpixel{a, b} : Subpixel{b, a}; };
-  const Subpixel a = oriented(from.x_subpixel, from.y_subpixel), b = oriented(to.x_subpixel, to.y_subpixel);
+  const Subpixel a = oriented(from.x_subpixel(), from.y_subpixel()), b = oriented(to.x_subpixel(), to.y_subpixel());
   const int direction = b.x > a.x ? 1 : -1;
   const auto width = static_cast<int>(std::lround(limit_size(state_->line_width, 1, kWidestSize)));
   const int32_t lowest_fragment = (width - 1) * kHalfPixel;
@@ -192,7 +194,7 @@ void FigureWriter::aliased_line(const Line& line) {
 
 void FigureWriter::rectangular_line(Line line) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
-  const double dx = to.x_subpixel - from.x_subpixel, dy = to.y_subpixel - from.y_subpixel;
+  const double dx = to.x_subpixel() - from.x_subpixel(), dy = to.y_subpixel() - from.y_subpixel();
   const double length = std::sqrt(dx * dx + dy * dy) / kPixel;
   const double margin = state_->smooth_lines ? 0.5 : 0;
   line.length = static_cast<float>(length);
@@ -203,8 +205,9 @@ void FigureWriter::rectangular_line(Line line) {
   const auto steps = static_cast<int>(std::ceil(length));
   const auto end_at = [&](int step) {
     const double share = (step == 0 ? -margin : step == steps ? length + margin : step) / length;
-    return LineEnd{
-        share, {from.x_subpixel + nearest_subpixel(share * dx), from.y_subpixel + nearest_subpixel(share * dy)}, reach};
+    return LineEnd{share,
+                   {from.x_subpixel() + nearest_subpixel(share * dx), from.y_subpixel() + nearest_subpixel(share * dy)},
+                   reach};
   };
   for_each_dash(steps, [&](int first, int end) { line_part(line, end_at(first), end_at(end)); });
 }
@@ -222,8 +225,8 @@ void FigureWriter::line_part(const Line& line, const LineEnd& start, const LineE
     if (mix(from.inverse_w, to.inverse_w, share) < 0.5F * std::min(from.inverse_w, to.inverse_w))
       share = std::clamp(share, 0.0F, 1.0F);
     const float inverse_w = mix(from.inverse_w, to.inverse_w, share);
-    corners[k] = {at.centre.x + side * at.reach.x, at.centre.y + side * at.reach.y, mix(from.z, to.z, share),
-                  inverse_w};
+    corners[k] = ScreenVertex::at_subpixel(at.centre.x + side * at.reach.x, at.centre.y + side * at.reach.y,
+                                           mix(from.z, to.z, share), inverse_w);
     float* const varyings = builder_.add_vertex(corners[k]);
     if (varying_count_ == 0) continue;
 

@@ -1,5 +1,6 @@
 // Cuts draws into jobs.
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/float_environment.hpp"
@@ -14,15 +15,29 @@ namespace {
 // Work is counted in plain triangles.
 constexpr uint64_t kWorkInJob = 8192;
 constexpr uint64_t kWorkOfSlice = 48;
+constexpr size_t kJobsPerThreadInWave = 8;
 
 uint32_t work_of_primitive(const Draw& draw) {
-  if (draw.setup->program->geometry.code) return 8;
+  const GeometryKernel& geometry = draw.setup->program->geometry;
+  if (geometry.code) return std::max(8U, std::bit_ceil(static_cast<uint32_t>(geometry.max_vertices)));
   return drawn_corner_count(draw.call.primitive) == 3 || draw.setup->state->primitive.discard ? 1 : 4;
+}
+
+// The stipple's counter runs along a whole strip, loop or polygon, which must then stay in one job.
+bool stipples_across_primitives(const Draw& draw) {
+  using enum pipeline::Primitive;
+  const pipeline::Primitive mode = draw.call.primitive;
+  return draw.setup->state->primitive.line_stipple &&
+         (mode == kLineStrip || mode == kLineLoop || mode == kLineStripAdjacency || mode == kPolygon);
 }
 
 class SlicedJob final : public Job {
  public:
-  void run() override { run_slices(slices, results, output_); }
+  void run() override {
+    has_run_ = true;
+    run_slices(slices, results, output_);
+  }
+  [[nodiscard]] bool has_run() const override { return has_run_; }
   [[nodiscard]] std::span<const Batch> batches() const override { return output_.batches; }
   [[nodiscard]] size_t bytes() const override {
     size_t sum = sizeof *this + slices.capacity() * sizeof(Slice);
@@ -37,6 +52,7 @@ class SlicedJob final : public Job {
 
  private:
   BatchList output_;
+  bool has_run_ = false;
 };
 
 // What is left of a draw.
@@ -57,8 +73,7 @@ class DrawCutter {
   void cut_slice_for(SlicedJob& job) {
     const uint64_t room = (kWorkInJob - job.work + work_of_primitive_ - 1) / work_of_primitive_;
     Slice slice{draw_, topology_.get(), instance_, 1, primitive_, primitives_ - primitive_};
-    // The stipple's counter runs along a whole strip.
-    if (!draw_->setup->state->primitive.line_stipple) {
+    if (!stipples_across_primitives(*draw_)) {
       const uint32_t step = kPrimitivesInPart / work_of_primitive_;
       slice.primitive_count = std::min<uint32_t>(slice.primitive_count, (room + step - 1) / step * step);
     }
@@ -107,38 +122,34 @@ std::unique_ptr<Job> Planner::take_partial_job() {
   return std::move(progress_->job);
 }
 
-std::vector<std::unique_ptr<Job>> run_now(const Draw& draw, pipeline::DrawResults& results) {
+void run_now(const Draw& draw, pipeline::DrawResults& results,
+             const std::function<void(std::vector<std::unique_ptr<Job>>)>& take) {
   const Program& program = *draw.setup->program;
-  std::vector<std::unique_ptr<Job>> jobs;
-  std::vector<uint64_t> primitives_before;
-  for (DrawCutter cutter(draw); !cutter.is_done();) {
-    primitives_before.push_back(cutter.primitives_cut());
-    auto job = std::make_unique<SlicedJob>();
-    cutter.cut_slice_for(*job);
-    job->results = &results;
-    jobs.push_back(std::move(job));
-  }
   // Where a geometry shader's output goes depends on all that came before it.
-  if (jobs.size() < 2 || results.captured || (program.geometry.code && has_feedback(results))) {
-    const FloatEnvironment environment;
-    for (const std::unique_ptr<Job>& job : jobs) job->run();
-    return jobs;
+  const bool is_serial = results.captured || (program.geometry.code && has_feedback(results));
+  const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().threads;
+  for (DrawCutter cutter(draw); !cutter.is_done();) {
+    std::vector<std::unique_ptr<Job>> jobs;
+    std::vector<pipeline::DrawResults> parts;
+    parts.reserve(most_jobs);
+    pipeline::DrawResults next{results.feedback_next, results.feedback_room, 0, 0, results.captured};
+    while (jobs.size() < most_jobs && !cutter.is_done()) {
+      auto job = std::make_unique<SlicedJob>();
+      const uint64_t before = cutter.primitives_cut();
+      cutter.cut_slice_for(*job);
+      job->results = &parts.emplace_back(next);
+      take_feedback_room(program, drawn_corner_count(draw.call.primitive), cutter.primitives_cut() - before, next);
+      jobs.push_back(std::move(job));
+    }
+    parallel_for(static_cast<uint32_t>(jobs.size()), [&](uint32_t index) { jobs[index]->run(); });
+    for (const pipeline::DrawResults& part : parts) {
+      results.primitives_generated += part.primitives_generated;
+      results.primitives_written += part.primitives_written;
+    }
+    results.feedback_next = parts.back().feedback_next;
+    results.feedback_room = parts.back().feedback_room;
+    take(std::move(jobs));
   }
-
-  const int corners = drawn_corner_count(draw.call.primitive);
-  std::vector<pipeline::DrawResults> parts(jobs.size(), {results.feedback_next, results.feedback_room});
-  parallel_for(static_cast<uint32_t>(jobs.size()), [&](uint32_t index) {
-    take_feedback_room(program, corners, primitives_before[index], parts[index]);
-    static_cast<SlicedJob&>(*jobs[index]).results = &parts[index];
-    jobs[index]->run();
-  });
-  for (const pipeline::DrawResults& part : parts) {
-    results.primitives_generated += part.primitives_generated;
-    results.primitives_written += part.primitives_written;
-  }
-  results.feedback_next = parts.back().feedback_next;
-  results.feedback_room = parts.back().feedback_room;
-  return jobs;
 }
 
 }  // namespace penumbra::geometry

@@ -248,8 +248,8 @@ void PrimitiveStage::offset_outline(Outline& outline) const {
   for (int i = 0; i < outline.count; ++i) {
     const ScreenVertex &a = outline.corners[i].screen, &b = outline.corners[(i + 1) % outline.count].screen;
     const double a_z = double{a.z} - origin.z, b_z = double{b.z} - origin.z;
-    normal[0] += (a.y_subpixel - origin.y_subpixel) * b_z - (b.y_subpixel - origin.y_subpixel) * a_z;
-    normal[1] += (b.x_subpixel - origin.x_subpixel) * a_z - (a.x_subpixel - origin.x_subpixel) * b_z;
+    normal[0] += (a.y_subpixel() - origin.y_subpixel()) * b_z - (b.y_subpixel() - origin.y_subpixel()) * a_z;
+    normal[1] += (b.x_subpixel() - origin.x_subpixel()) * a_z - (a.x_subpixel() - origin.x_subpixel()) * b_z;
     normal[2] += static_cast<double>(doubled_area(origin, a, b));
     largest_z = std::max(largest_z, std::abs(a.z));
   }

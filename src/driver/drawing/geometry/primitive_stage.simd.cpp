@@ -13,9 +13,7 @@ void project_vertices(const View& view, const VertexRows& placements, ProjectedV
     const ClipVectors clip{component(0), component(1), component(2), component(3)};
     const WindowVectors window = project(view, clip);
     // Vertices that will be clipped away still take part in vector arithmetic, which must not overflow.
-    const auto tame = [](VInt value) {
-      return bit_cast<VFloat>(clamp(value, VInt(kLowestSubpixel), VInt(kHighestSubpixel)));
-    };
+    const auto tame = [](VInt value) { return bit_cast<VFloat>(clamp(value, VInt(kLowestFine), VInt(kHighestFine))); };
     store_transposed([&](int lane) { return projected.screen + v * kLanes + lane; }, tame(window.x), tame(window.y),
                      window.z, window.inverse_w);
     store(projected.outcodes + v * kLanes, outcodes(view, clip, rows));
@@ -32,8 +30,8 @@ uint32_t select_triangles(const View& view, ProjectedVertices projected, const P
       const uint16_t* const vertices = triangles.corners[k] + first;
       VFloat words[4];
       load_transposed([&](int lane) { return projected.screen + vertices[lane]; }, words);
-      corners.x[k] = bit_cast<VInt>(words[0]);
-      corners.y[k] = bit_cast<VInt>(words[1]);
+      corners.x[k] = snap_to_subpixel(bit_cast<VInt>(words[0]));
+      corners.y[k] = snap_to_subpixel(bit_cast<VInt>(words[1]));
       const auto codes = gather<VInt>(projected.outcodes, convert<VInt>(load<Vector<uint16_t>>(vertices)));
       all_outside &= codes;
       any_outside |= codes;

@@ -19,7 +19,7 @@ struct ClipVectors {
 };
 
 struct WindowVectors {
-  VInt x, y;
+  VInt x, y;  // In fine units.
   VFloat z, inverse_w;
 };
 
@@ -71,7 +71,7 @@ PENUMBRA_INLINE VInt surely_unclipped(const View& view, const ClipVectors& clip,
 
 // Lanes: one triangle each.
 struct TriangleVectors {
-  std::array<VInt, 3> x, y;
+  std::array<VInt, 3> x, y;  // In subpixels.
 };
 
 struct CullResult {

@@ -134,19 +134,20 @@ PENUMBRA_INLINE void sift_all(const View& view, const SievedTriangles& source, S
   LaneBits any_clipped = 0;
   for (uint32_t first = 0; first < candidates; first += kLanes) {
     const uint16_t* const numbers = &sieve.candidates[first];
-    TriangleVectors t;
+    TriangleVectors fine, t;
 #pragma unroll
     for (int k = 0; k < 3; ++k) {
       VFloat words[4];
       load_transposed([&](int lane) { return &sieve.points[triangles.point(numbers[lane], k)]; }, words);
-      t.x[k] = bit_cast<VInt>(words[0]), t.y[k] = bit_cast<VInt>(words[1]);
+      fine.x[k] = bit_cast<VInt>(words[0]), fine.y[k] = bit_cast<VInt>(words[1]);
+      t.x[k] = snap_to_subpixel(fine.x[k]), t.y[k] = snap_to_subpixel(fine.y[k]);
     }
     const LaneBits wanted = first_lanes(static_cast<int>(candidates - first));
-    const VInt has_outside = min(min(t.x[0], t.x[1]), t.x[2]) == Sieve::kOutside;
+    const VInt has_outside = min(min(fine.x[0], fine.x[1]), fine.x[2]) == Sieve::kOutside;
     LaneBits clipped = wanted & lane_bits(has_outside);
     const CullResult culled = cull(view, t, wanted & ~clipped);
     if (clipped) [[unlikely]]
-      any_clipped |= clipped &= ~wholly_outside(t);
+      any_clipped |= clipped &= ~wholly_outside(fine);
     const LaneBits alive = clipped | (culled.alive & ~lane_bits(misses_all_samples<kIsMultisampled>(view, t, culled)));
 
     const VInt survivors = convert<VInt>(load<Vector<uint16_t>>(numbers)) |
@@ -177,8 +178,8 @@ void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t 
     for (size_t vector = 0; vector < vectors; ++vector, rows += placements.stride) {
       WindowVectors window;
       const VInt outside = project_points(view, rows, position, &sieve.points[base + vector * kLanes], window);
-      columns.set(vector, view.grid.cell(window.x), outside);
-      lines.set(vector, view.grid.cell(window.y), outside);
+      columns.set(vector, view.grid.cell(snap_to_subpixel(window.x)), outside);
+      lines.set(vector, view.grid.cell(snap_to_subpixel(window.y)), outside);
     }
     const ClusterBytes points[3] = {load<ClusterBytes>(corners[0] + base), load<ClusterBytes>(corners[1] + base),
                                     load<ClusterBytes>(corners[2] + base)};

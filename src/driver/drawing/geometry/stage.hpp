@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -67,6 +68,7 @@ class Job {
   virtual ~Job() = default;
   // Called once, on any thread, side by side with other jobs.
   virtual void run() = 0;
+  [[nodiscard]] virtual bool has_run() const = 0;
   // After `run`: in drawing order.
   [[nodiscard]] virtual std::span<const Batch> batches() const = 0;
   [[nodiscard]] virtual size_t bytes() const = 0;
@@ -90,7 +92,9 @@ class Planner {
   std::unique_ptr<Progress> progress_;
 };
 
-// Runs a whole draw before returning, on the pool where that pays, and fills `results`. The jobs have been run.
-std::vector<std::unique_ptr<Job>> run_now(const Draw& draw, pipeline::DrawResults& results);
+// Runs a draw whose results are wanted at once, on the pool where that pays, and fills `results`. The jobs go to `take`
+// a few at a time, after they have run, so that a huge draw needs no huge memory.
+void run_now(const Draw& draw, pipeline::DrawResults& results,
+             const std::function<void(std::vector<std::unique_ptr<Job>>)>& take);
 
 }  // namespace penumbra::geometry

@@ -32,7 +32,7 @@ Rect viewport_rect(const pipeline::Viewport& viewport, int margin) {
 }
 
 void set_transform(View& view, const pipeline::Viewport& viewport) {
-  constexpr float kHalfPixel = pipeline::kSubpixels / 2.0F;
+  constexpr float kHalfPixel = pipeline::kSubpixels * kFinePerSubpixel / 2.0F;
   const auto width = static_cast<float>(viewport.width), height = static_cast<float>(viewport.height);
   const float depth = viewport.far - viewport.near;
   view.scale = {kHalfPixel * width, kHalfPixel * (viewport.upper_left_origin ? -height : height),
@@ -45,8 +45,8 @@ void set_transform(View& view, const pipeline::Viewport& viewport) {
   view.highest_z = view.clips_depth ? std::max(viewport.near, viewport.far) : kLargestDepth;
   for (size_t axis = 0; axis < 2; ++axis) {
     const float scale = view.scale[axis] == 0 ? kHalfPixel : view.scale[axis];
-    const float from = (static_cast<float>(kLowestSubpixel) - view.offset[axis]) / scale;
-    const float to = (static_cast<float>(kHighestSubpixel) - view.offset[axis]) / scale;
+    const float from = (static_cast<float>(kLowestFine) - view.offset[axis]) / scale;
+    const float to = (static_cast<float>(kHighestFine) - view.offset[axis]) / scale;
     view.guard[2 * axis] = std::min(from, to);
     view.guard[2 * axis + 1] = std::max(from, to);
   }

@@ -9,10 +9,10 @@
 
 namespace penumbra::geometry {
 
-// Vertices are kept inside these window coordinates, in subpixels. The margin is room for wide points and lines.
+// Vertices are kept inside these window coordinates, in fine units. The margin is room for wide points and lines.
 inline constexpr int kWidestFigure = 256;  // In pixels.
-inline constexpr int32_t kLowestSubpixel = (kWidestFigure - kGuardBand) * 256;
-inline constexpr int32_t kHighestSubpixel = (2 * kGuardBand - kWidestFigure) * 256;
+inline constexpr int32_t kLowestFine = (kWidestFigure - kGuardBand) * 256 * kFinePerSubpixel;
+inline constexpr int32_t kHighestFine = (2 * kGuardBand - kWidestFigure) * 256 * kFinePerSubpixel;
 
 // Primitives are clipped to w >= kSmallestW, so that 1 / w is finite.
 inline constexpr float kSmallestW = 0x1p-100F;
@@ -54,7 +54,7 @@ struct View {
   explicit View(const Setup& setup);
 
   const Setup* setup = nullptr;
-  // Window x and y in subpixels, and z: scale * normalised coordinate + offset.
+  // Window x and y in fine units, and z: scale * normalised coordinate + offset.
   std::array<float, 3> scale{}, offset{};
   float lowest_z = 0, highest_z = 0;
   float near_plane = 0;          // The normalised z there.

@@ -12,13 +12,17 @@ using DepthPlanes = resource::DepthPlaneOf<VFloat>;
 
 // A triangle in each lane.
 struct Corners {
-  VInt x[3], y[3];
+  VInt x[3], y[3];            // Snapped to subpixels.
+  VInt x_fine[3], y_fine[3];  // As geometry::ScreenVertex has them, but from the tile's corner too.
   VFloat z[3], inverse_w[3];
 
   // `fields` are those of geometry::ScreenVertex.
   PENUMBRA_INLINE void set(int corner, const VFloat* fields, TilePlace place) {
-    x[corner] = simd::bit_cast<VInt>(fields[0]) - place.x * (kTileSize * pipeline::kSubpixels);
-    y[corner] = simd::bit_cast<VInt>(fields[1]) - place.y * (kTileSize * pipeline::kSubpixels);
+    constexpr int kFinePerTile = kTileSize * pipeline::kSubpixels * geometry::kFinePerSubpixel;
+    x_fine[corner] = simd::bit_cast<VInt>(fields[0]) - place.x * kFinePerTile;
+    y_fine[corner] = simd::bit_cast<VInt>(fields[1]) - place.y * kFinePerTile;
+    x[corner] = geometry::snap_to_subpixel(x_fine[corner]);
+    y[corner] = geometry::snap_to_subpixel(y_fine[corner]);
     z[corner] = fields[2];
     inverse_w[corner] = fields[3];
   }
@@ -44,20 +48,30 @@ void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes);
 void apply_polygon_offset(const Setup& setup, DepthPlanes& planes);
 
 PENUMBRA_INLINE DepthPlanes depth_planes(const Corners& corners, const Setup& setup, bool is_filled) {
-  const VFloat dx1 = simd::to_float(corners.x[1] - corners.x[0]), dy1 = simd::to_float(corners.y[1] - corners.y[0]);
-  const VFloat dx2 = simd::to_float(corners.x[2] - corners.x[0]), dy2 = simd::to_float(corners.y[2] - corners.y[0]);
+  // A small triangle's corners lie within 2^23 fine units of the tile's, so these and their differences are exact.
+  const auto unsnapped = [](VInt fine) { return simd::to_float(fine) * (1.0F / geometry::kFinePerSubpixel); };
+  const VFloat x0 = unsnapped(corners.x_fine[0]), y0 = unsnapped(corners.y_fine[0]);
+  const VFloat dx1 = unsnapped(corners.x_fine[1]) - x0, dy1 = unsnapped(corners.y_fine[1]) - y0;
+  const VFloat dx2 = unsnapped(corners.x_fine[2]) - x0, dy2 = unsnapped(corners.y_fine[2]) - y0;
   const VFloat dz1 = corners.z[1] - corners.z[0], dz2 = corners.z[2] - corners.z[0];
   const VFloat minor = dx2 * dy1;  // Its rounding error is taken back, or a sliver's area could vanish.
-  const VFloat inverse_area = 1.0F / (simd::fma(dx1, dy2, -minor) + simd::fma(-dx2, dy1, minor));
+  const VFloat area = simd::fma(dx1, dy2, -minor) + simd::fma(-dx2, dy1, minor);
+  const VFloat inverse_area = simd::select(area == 0.0F, VFloat(0.0F), 1.0F / area);  // Snapping alone gave it an area.
   DepthPlanes planes{.slope_x = (dz1 * dy2 - dz2 * dy1) * inverse_area,
                      .slope_y = (dz2 * dx1 - dz1 * dx2) * inverse_area,
-                     .anchor_x = simd::to_float(corners.x[0]),
-                     .anchor_y = simd::to_float(corners.y[0]),
+                     .anchor_x = x0,
+                     .anchor_y = y0,
                      .anchor_z = corners.z[0],
                      .lowest = Corners::least(corners.z),
                      .highest = Corners::most(corners.z)};
   if (const VInt large = ~corners.is_small(); simd::any(large)) anchor_at_tile(corners, large, planes);
   if (is_filled && setup.state->primitive.offset.fill) apply_polygon_offset(setup, planes);
+  // A covered sample may lie half a subpixel outside the unsnapped triangle. A sliver's slopes are not trusted that
+  // far.
+  const VFloat overhang =
+      simd::min(simd::abs(planes.slope_x) + simd::abs(planes.slope_y), planes.highest - planes.lowest) * 0.5F;
+  planes.lowest -= overhang;
+  planes.highest += overhang;
   planes.lowest = simd::clamp(planes.lowest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
   planes.highest = simd::clamp(planes.highest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
   return planes;

@@ -14,13 +14,16 @@ VFloat resolvable_difference(const format::Info* info, VFloat highest) {
 void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes) {
   using simd::VDouble;
   const auto wide = [](auto narrow) { return simd::convert<VDouble>(narrow); };
-  const VDouble dx1 = wide(corners.x[1] - corners.x[0]), dy1 = wide(corners.y[1] - corners.y[0]);
-  const VDouble dx2 = wide(corners.x[2] - corners.x[0]), dy2 = wide(corners.y[2] - corners.y[0]);
+  const auto unsnapped = [&](VInt fine) { return wide(fine) * (1.0 / geometry::kFinePerSubpixel); };
+  const VDouble x0 = unsnapped(corners.x_fine[0]), y0 = unsnapped(corners.y_fine[0]);
+  const VDouble dx1 = unsnapped(corners.x_fine[1]) - x0, dy1 = unsnapped(corners.y_fine[1]) - y0;
+  const VDouble dx2 = unsnapped(corners.x_fine[2]) - x0, dy2 = unsnapped(corners.y_fine[2]) - y0;
   const VDouble dz1 = wide(corners.z[1]) - wide(corners.z[0]), dz2 = wide(corners.z[2]) - wide(corners.z[0]);
-  const VDouble inverse_area = 1.0 / (dx1 * dy2 - dx2 * dy1);
+  const VDouble area = dx1 * dy2 - dx2 * dy1;
+  const VDouble inverse_area = area == 0.0 ? 0.0 : 1.0 / area;
   const VDouble slope_x = (dz1 * dy2 - dz2 * dy1) * inverse_area;
   const VDouble slope_y = (dz2 * dx1 - dz1 * dx2) * inverse_area;
-  const VDouble at_corner = wide(corners.z[0]) - slope_x * wide(corners.x[0]) - slope_y * wide(corners.y[0]);
+  const VDouble at_corner = wide(corners.z[0]) - slope_x * x0 - slope_y * y0;
   planes.slope_x = simd::select(chosen, simd::convert<VFloat>(slope_x), planes.slope_x);
   planes.slope_y = simd::select(chosen, simd::convert<VFloat>(slope_y), planes.slope_y);
   planes.anchor_x = simd::select(chosen, VFloat(0.0F), planes.anchor_x);

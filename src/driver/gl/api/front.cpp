@@ -96,11 +96,13 @@ FunctionAddress find_function(std::string_view name) noexcept {
 
 void flush(Context& ctx) {
   ctx.queue().flush();
+  ctx.take_news();
   show_front_image(ctx);
 }
 
 void finish(Context& ctx) {
   ctx.queue().finish();
+  ctx.take_news();
   show_front_image(ctx);
 }
 

@@ -90,7 +90,6 @@ const GLubyte* get_stringi(Context& ctx, GLenum name, GLuint index) {
 
 GLenum get_error(Context& ctx) { return ctx.take_error(); }
 
-// There is no device to lose.
-GLenum get_graphics_reset_status(Context& /*ctx*/) { return GL_NO_ERROR; }
+GLenum get_graphics_reset_status(Context& ctx) { return ctx.take_reset_status(); }
 
 }  // namespace penumbra::api

@@ -6,6 +6,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "ir/invocation.hpp"
 #include "state/legacy_hooks.hpp"
 
 namespace penumbra::api {
@@ -17,6 +18,7 @@ bool admit(Context& ctx, Gates gates) {
   if (raised & (kCoreContext | kCompatContext | kEsContext)) {
     return ctx.fail(GL_INVALID_OPERATION, "this function is not part of the context's API or profile");
   }
+  if (raised & kContextLost) return ctx.fail(GL_CONTEXT_LOST, "the context is lost; make a new one");
   if (raised & kInsideBeginEnd) return ctx.fail(GL_INVALID_OPERATION, "not allowed between glBegin and glEnd");
   if (raised & kPendingVertices) legacy::flush_vertices(ctx);
   return true;
@@ -30,6 +32,8 @@ void report_exception(Context& ctx) noexcept {
     throw;
   } catch (const std::bad_alloc&) {
     ctx.error(GL_OUT_OF_MEMORY, "out of memory");
+  } catch (const ir::EndlessLoop& failure) {
+    ctx.lose(failure.what());
   } catch (const std::length_error&) {
     ctx.error(GL_OUT_OF_MEMORY, "the size is beyond what can be allocated");
   } catch (const std::exception& failure) {

@@ -3,7 +3,9 @@
 
 #include <utility>
 
+#include "base/notices.hpp"
 #include "exec/queue.hpp"
+#include "ir/invocation.hpp"
 #include "state/buffer_bindings.hpp"
 #include "state/debug_state.hpp"
 #include "state/draw_state.hpp"
@@ -58,6 +60,29 @@ bool Context::fail(GLenum code, std::string_view cause) {
   return false;
 }
 
-GLenum Context::take_error() { return std::exchange(error_, GL_NO_ERROR); }
+GLenum Context::take_error() {
+  take_news();
+  return std::exchange(error_, GL_NO_ERROR);
+}
+
+void Context::take_news() {
+  while (debug_->output_enabled && notices_sent_ < notice_count())
+    debug_->send({GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_PERFORMANCE, GL_DEBUG_SEVERITY_MEDIUM, 0,
+                  notice(notices_sent_++)});
+  if (queue_->is_lost()) lose(ir::EndlessLoop().what());
+}
+
+void Context::lose(std::string_view cause) {
+  if (gates_ & kContextLost) return;
+  set_gates(kContextLost, true);
+  if (config_.lose_on_reset) reset_status_ = GL_GUILTY_CONTEXT_RESET;
+  error_ = GL_NO_ERROR;  // The loss matters more than an earlier error.
+  error(GL_CONTEXT_LOST, cause);
+}
+
+GLenum Context::take_reset_status() {
+  take_news();
+  return std::exchange(reset_status_, GL_NO_ERROR);
+}
 
 }  // namespace penumbra::state

@@ -51,6 +51,7 @@ inline constexpr Gates kInsideBeginEnd = 1 << 3;   // Only per-vertex commands a
 inline constexpr Gates kPendingVertices = 1 << 4;  // Any other command first calls legacy::flush_vertices.
 inline constexpr Gates kCompilingList = 1 << 5;    // Listable commands are recorded,
 inline constexpr Gates kCompileOnly = 1 << 6;      // and with this bit not executed.
+inline constexpr Gates kContextLost = 1 << 7;  // Only the commands that ask about the loss, or would wait, still work.
 
 // What has changed since the last draw.
 using Dirty = uint32_t;
@@ -88,6 +89,13 @@ class Context {
   // The same, for `return ctx.fail(...)` in a function that answers whether its checks passed.
   [[gnu::cold]] bool fail(GLenum code, std::string_view cause);
   GLenum take_error();
+  // Learns what has happened on other threads: sends new notices as debug messages, and loses the context if its queue
+  // is.
+  void take_news();
+  // GL 4.6 core, section 2.3.2. `cause` goes into a debug message.
+  [[gnu::cold]] void lose(std::string_view cause);
+  // Tells of the loss once, and only a context that asked to be told.
+  GLenum take_reset_status();
   [[nodiscard]] const char* entry_point() const { return entry_point_; }
   void set_entry_point(const char* name) { entry_point_ = name; }
 
@@ -120,6 +128,8 @@ class Context {
   Dirty dirty_ = kDirtyAll;
   const char* entry_point_ = "";
   GLenum error_ = GL_NO_ERROR;
+  GLenum reset_status_ = GL_NO_ERROR;
+  uint32_t notices_sent_ = 0;
   ContextConfig config_;
 
   // Built in this order, each from the context if it has such a constructor.

@@ -20,6 +20,8 @@ std::string_view gl_error_name(GLenum code) {
       return "GL_STACK_OVERFLOW";
     case GL_STACK_UNDERFLOW:
       return "GL_STACK_UNDERFLOW";
+    case GL_CONTEXT_LOST:
+      return "GL_CONTEXT_LOST";
     case GL_OUT_OF_MEMORY:
       return "GL_OUT_OF_MEMORY";
     case GL_INVALID_FRAMEBUFFER_OPERATION:

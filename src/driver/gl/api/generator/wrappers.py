@@ -27,6 +27,11 @@ NEEDS_RECORDER = re.compile(
     r"gl(Multi)?Draw(Arrays|Elements|RangeElements)\w*|glArrayElement|glCompressed\w*|glPixelMap\w*"
 )
 
+# GL 4.6 core, section 2.3.2: a program must be able to learn of the loss, and must not poll for ever.
+SURVIVES_LOSS = re.compile(
+    r"gl(GetError|Get(GraphicsResetStatus|Synciv|QueryObject|DebugMessageLog)\w*|ClientWaitSync)"
+)
+
 CONTEXT_GATES = {"core": "kCoreContext", "compat": "kCompatContext", "es": "kEsContext"}
 
 
@@ -76,6 +81,7 @@ def wrapper(command: Command, functions: dict[str, str]) -> str:
     listed = "compat" in command.contexts and not NOT_LISTED.fullmatch(command.name)
     refused = " | ".join(CONTEXT_GATES[context] for context in CONTEXTS if context not in command.contexts) or "0"
     gates = refused if per_vertex else f"{refused} | kPrimitiveGates"
+    gates += "" if SURVIVES_LOSS.fullmatch(command.name) else " | kContextLost"
     leave = "return;" if command.result == "void" else "return {};"
     parameters = ", ".join(f"{parameter.type} {parameter.name}" for parameter in command.parameters)
     arguments = ", ".join(["ctx", *(argument.value for argument in call.arguments)])
