@@ -2,71 +2,79 @@
 
 #include <pthread.h>
 
-#include <algorithm>
+#include <array>
 #include <atomic>
-#include <vector>
+#include <chrono>
+#include <thread>
 
 namespace penumbra {
 namespace {
 
-struct ForkRegistry {
-  std::mutex mutex;
-  std::vector<std::mutex*> held;
-  std::atomic<void (*)()> pause = nullptr;
-  void (*resume)(bool) = nullptr;
-  bool paused = false;
+// How many threads are inside a section. Threads are dealt out over several counts, so that they share no cache line.
+struct alignas(64) SectionCount {
+  std::atomic<int> threads = 0;
 };
+constinit std::array<SectionCount, 64> section_counts;
+constinit std::atomic<unsigned> next_section_count = 0;
 
-ForkRegistry& fork_registry();
+struct ThreadSections {
+  int depth = 0;
+  SectionCount* count = nullptr;
+};
+constinit thread_local ThreadSections own_sections;
 
-// Their owners may nest them in any order, so a failed attempt lets go of all.
-void lock_all(const std::vector<std::mutex*>& mutexes) {
-  for (;;) {
-    const auto busy = std::find_if(mutexes.begin(), mutexes.end(), [](std::mutex* one) { return !one->try_lock(); });
-    if (busy == mutexes.end()) return;
-    std::for_each(mutexes.begin(), busy, [](std::mutex* one) { one->unlock(); });
-    const std::lock_guard wait_for_owner(**busy);
-  }
-}
+constinit std::mutex fork_under_way;  // Held by the thread that forks; threads that want a section queue on it.
+constinit std::atomic<bool> is_fork_waiting = false;
+constinit void (*pause_pool)() = nullptr;
+constinit void (*resume_pool)(bool) = nullptr;
 
+// A thread raises its count and then reads the flag; a fork raises the flag and then reads the counts. So at least one
+// of them sees the other.
 void before_fork() {
-  ForkRegistry& registry = fork_registry();
-  const auto pause = registry.pause.load();
-  if (pause) pause();
-  registry.mutex.lock();
-  registry.paused = pause != nullptr;
-  lock_all(registry.held);
+  fork_under_way.lock();
+  is_fork_waiting = true;
+  for (const SectionCount& count : section_counts)
+    while (count.threads != 0) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  ++own_sections.depth;  // Other libraries' fork handlers may call GL.
+  if (pause_pool) pause_pool();
 }
 
 template <bool kInChild>
 void after_fork() {
-  ForkRegistry& registry = fork_registry();
-  for (std::mutex* mutex : registry.held) mutex->unlock();
-  const bool paused = registry.paused;
-  registry.mutex.unlock();
-  if (paused) registry.resume(kInChild);
+  if (kInChild)  // Threads that were just backing off are gone.
+    for (SectionCount& count : section_counts) count.threads = 0;
+  if (resume_pool) resume_pool(kInChild);
+  --own_sections.depth;
+  is_fork_waiting = false;
+  fork_under_way.unlock();
 }
 
-ForkRegistry& fork_registry() {
-  static ForkRegistry* const registry = [] {
-    auto* made = new ForkRegistry;
-    pthread_atfork(before_fork, after_fork<false>, after_fork<true>);
-    return made;
-  }();
-  return *registry;
-}
+[[gnu::constructor]] void register_for_forks() { pthread_atfork(before_fork, after_fork<false>, after_fork<true>); }
 
 }  // namespace
 
-void hold_across_fork(std::mutex& mutex) {
-  ForkRegistry& registry = fork_registry();
-  const std::lock_guard lock(registry.mutex);
-  registry.held.push_back(&mutex);
+void begin_no_fork() {
+  ThreadSections& own = own_sections;
+  if (own.depth++ > 0) return;
+  if (!own.count) own.count = &section_counts[next_section_count++ % section_counts.size()];
+  for (++own.count->threads; is_fork_waiting; ++own.count->threads) {
+    --own.count->threads;
+    const std::lock_guard wait_for_fork(fork_under_way);
+  }
 }
 
+void end_no_fork() {
+  ThreadSections& own = own_sections;
+  if (--own.depth == 0) own.count->threads.fetch_sub(1, std::memory_order_release);
+}
+
+RunningJobs::RunningJobs() { ++own_sections.depth; }
+
+RunningJobs::~RunningJobs() { --own_sections.depth; }
+
 void set_pool_fork_hooks(void (*pause)(), void (*resume)(bool in_child)) {
-  fork_registry().resume = resume;
-  fork_registry().pause = pause;
+  pause_pool = pause;
+  resume_pool = resume;
 }
 
 }  // namespace penumbra

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/fork.hpp"
+#include "base/slabs.hpp"
 
 namespace penumbra {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr std::align_val_t kBlockAlignment{64};
 constexpr size_t kLargestBlock = size_t{1} << 40;
 // Smaller blocks come from the heap, which recycles them well itself.
-constexpr size_t kSmallestMapped = size_t{16} << 10;
+constexpr size_t kSmallestMapped = Slabs::kSmallestPiece;
 constexpr size_t kLargestRecycled = size_t{16} << 20;
 constexpr size_t kMostRecycledBytes = size_t{128} << 20;
 // From here on, fresh pages beat clearing old ones: those that are never touched cost nothing.
@@ -45,12 +46,24 @@ class Recycler {
     return std::exchange(first, first->next);
   }
 
-  bool keep(void* memory, size_t size) {
+  // Pages that hold zeros, or null.
+  void* take_fresh(size_t size) {
+    if (size <= Slabs::kLargestPiece) {
+      const std::lock_guard lock(mutex_);
+      return slabs_.take(size);
+    }
+    void* const memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return nullptr;
+    if (size >= kHugePageBytes) madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+  }
+
+  void give_back(void* memory, size_t size) {
+    if (size > kLargestRecycled) return release(memory, size);
     const std::lock_guard lock(mutex_);
-    if (bytes_ + size > kMostRecycledBytes) return false;
+    if (bytes_ + size > kMostRecycledBytes) return release(memory, size);
     bytes_ += size;
     list_of(size) = new (memory) Free{list_of(size), size};
-    return true;
   }
 
   void release_all() {
@@ -58,7 +71,7 @@ class Recycler {
     for (Free*& first : lists_)
       while (first) {
         Free* const gone = std::exchange(first, first->next);
-        munmap(gone, gone->size);
+        release(gone, gone->size);
       }
     bytes_ = 0;
   }
@@ -69,28 +82,30 @@ class Recycler {
     size_t size;
   };
 
-  Recycler() { hold_across_fork(mutex_); }
+  void release(void* memory, size_t size) {
+    if (size <= Slabs::kLargestPiece)
+      slabs_.give_back(memory);
+    else
+      munmap(memory, size);
+  }
 
   Free*& list_of(size_t size) {
     const size_t width = std::bit_width(size);
     return lists_[4 * width + (size >> (width - 3) & 3)];
   }
 
-  std::mutex mutex_;
+  Mutex mutex_;
+  Slabs slabs_;
   std::array<Free*, 4 * (std::bit_width(kLargestRecycled) + 1)> lists_{};
   size_t bytes_ = 0;
 };
 
 void* map_pages(size_t size) {
-  const auto map = [&] { return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); };
-  void* memory = map();
-  if (memory == MAP_FAILED) {
-    Recycler::instance().release_all();
-    memory = map();
-  }
-  if (memory == MAP_FAILED) throw std::bad_alloc();
-  if (size >= kHugePageBytes) madvise(memory, size, MADV_HUGEPAGE);
-  return memory;
+  Recycler& recycler = Recycler::instance();
+  if (void* const memory = recycler.take_fresh(size)) return memory;
+  recycler.release_all();
+  if (void* const memory = recycler.take_fresh(size)) return memory;
+  throw std::bad_alloc();
 }
 
 // AddressSanitizer guards only what comes from the heap.
@@ -120,8 +135,8 @@ Block::~Block() {
   const size_t whole = size_ + 2 * kSlack;
   if (!is_mapped(whole))
     operator delete(memory, kBlockAlignment);
-  else if (whole > kLargestRecycled || !Recycler::instance().keep(memory, mapped_size(whole)))
-    munmap(memory, mapped_size(whole));
+  else
+    Recycler::instance().give_back(memory, mapped_size(whole));
 }
 
 void* Arena::allocate_in_new_block(size_t size) {

@@ -14,10 +14,12 @@
 #include <utility>
 #include <vector>
 
+#include <chrono>
 #include "base/critical_path.hpp"
 #include "base/float_environment.hpp"
 #include "base/fork.hpp"
 #include "base/settings.hpp"
+#include "base/stack.hpp"
 #include "base/stats.hpp"
 
 namespace penumbra {
@@ -37,6 +39,7 @@ class Task {
   uint32_t unfinished_predecessors = 0;
   std::vector<TaskPtr> successors;
   TaskPtr next_ready;
+  bool has_stand_in = false;
 
   [[nodiscard]] bool has_unclaimed_jobs() const { return claimed.load(std::memory_order_relaxed) < count; }
 };
@@ -89,30 +92,74 @@ class Pool {
     }
   }
 
+  bool wait_for(const TaskPtr& awaited, std::chrono::nanoseconds timeout) {
+    std::unique_lock lock(mutex_);
+    start_workers();  // The child of a fork has none yet.
+    if ((timeout.count() > 0 || workers_ == 0) && !engage_stand_in(awaited)) {
+      lock.unlock();
+      penumbra::wait(awaited);
+      return true;
+    }
+    if (timeout.count() == 0) return awaited->done;
+    ++sleepers_;
+    changed_.wait_for(lock, timeout, [&] { return awaited->done.load(); });
+    --sleepers_;
+    return awaited->done;
+  }
+
  private:
   Pool() {
-    hold_across_fork(mutex_);
+    const NoFork section;
     set_pool_fork_hooks([] { instance().pause_for_fork(); }, [](bool in_child) { instance().resume(in_child); });
     // Jobs must not run while the libraries that they use are torn down. Later work is done by whoever waits for it.
     std::atexit([] { instance().retire_workers(); });
   }
 
-  void start_workers() {
-    if (workers_ + 1 >= settings().threads || retired_) return;
+  template <void (Pool::*kLoop)()>
+  static bool start_thread() {
     sigset_t all, host;  // The program's signals are for its own threads.
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &host);
-    const auto work = [](void*) -> void* {
-      instance().work();
+    const auto run = [](void*) -> void* {
+      with_ample_stack([] { (instance().*kLoop)(); });
       return nullptr;
     };
-    for (pthread_t thread{};
-         workers_ + 1 < settings().threads && pthread_create(&thread, nullptr, work, nullptr) == 0;) {
+    pthread_t thread{};
+    const bool has_started = pthread_create(&thread, nullptr, run, nullptr) == 0;
+    if (has_started) {
       pthread_setname_np(thread, "penumbra");
       pthread_detach(thread);
-      ++workers_;
     }
     pthread_sigmask(SIG_SETMASK, &host, nullptr);
+    return has_started;
+  }
+
+  void start_workers() {
+    while (workers_ + 1 < settings().threads && !retired_ && start_thread<&Pool::work>()) ++workers_;
+  }
+
+  // False if there is no thread to be had.
+  bool engage_stand_in(const TaskPtr& awaited) {
+    if (retired_ || !(has_stand_in_ = has_stand_in_ || start_thread<&Pool::stand_in>())) return false;
+    if (awaited->has_stand_in) return true;
+    awaited->has_stand_in = true;
+    stand_in_tasks_ += awaited->done ? 0 : 1;
+    stand_in_needed_.notify_one();
+    return true;
+  }
+
+  // Works only until the tasks of timed waits are done, so that no more threads are busy than in an untimed wait.
+  void stand_in() {
+    const FloatEnvironment environment;
+    std::unique_lock lock(mutex_);
+    while (!retired_) {
+      if (stand_in_tasks_ == 0)
+        stand_in_needed_.wait(lock);
+      else if (const TaskPtr task = pauses_ == 0 ? first_ready() : nullptr)
+        run_jobs(lock, task, nullptr);
+      else
+        idle(lock);
+    }
   }
 
   void work() {
@@ -139,6 +186,7 @@ class Pool {
   }
 
   void run_jobs(std::unique_lock<std::mutex>& lock, const TaskPtr& task, const Task* awaited) {
+    const RunningJobs running;
     ++running_;
     lock.unlock();
     const bool nested = std::exchange(inside_job, true);
@@ -168,6 +216,7 @@ class Pool {
     task.job = nullptr;  // May free a whole pass.
     lock.lock();
     task.done = true;
+    if (task.has_stand_in) --stand_in_tasks_;
     for (const TaskPtr& later : task.successors) {
       later->ideal_span.follow(task.ideal_span);
       if (--later->unfinished_predecessors == 0) make_ready(later);
@@ -202,14 +251,17 @@ class Pool {
   void pause_for_fork() {
     std::unique_lock lock(mutex_);
     wait_for_running_jobs(lock);
+    lock.release();  // Until `resume`.
   }
 
   void resume(bool in_child) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(mutex_, std::adopt_lock);
     --pauses_;
     if (in_child) {
       pauses_ = workers_ = sleepers_ = 0;
-      new (&changed_) std::condition_variable;  // Its waiters are gone, so it cannot be destroyed.
+      has_stand_in_ = false;
+      new (&changed_) std::condition_variable;  // Their waiters are gone, so they cannot be destroyed.
+      new (&stand_in_needed_) std::condition_variable;
     }
     announce();
   }
@@ -225,6 +277,7 @@ class Pool {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::condition_variable stand_in_needed_;
   std::atomic<uint64_t> events_ = 0;
   std::atomic<int> pauses_ = 0;
   TaskPtr ready_;
@@ -232,6 +285,8 @@ class Pool {
   int workers_ = 0;
   int sleepers_ = 0;
   int running_ = 0;
+  int stand_in_tasks_ = 0;
+  bool has_stand_in_ = false;
   bool retired_ = false;
 };
 
@@ -251,7 +306,14 @@ bool is_done(const TaskPtr& task) { return !task || task->done; }
 void wait(const TaskPtr& task) {
   std::optional<IdealWait> ideal_wait;
   if (settings().stats && task && !inside_job) ideal_wait.emplace(task->ideal_span);
-  if (!is_done(task)) Pool::instance().wait(task);
+  if (!is_done(task)) with_ample_stack([&] { Pool::instance().wait(task); });
+}
+
+bool wait_for(const TaskPtr& task, uint64_t nanoseconds) {
+  // Programs say "for ever" in many ways, and a deadline so far off might overflow.
+  constexpr std::chrono::nanoseconds kForEver = std::chrono::years(1);
+  if (nanoseconds >= static_cast<uint64_t>(kForEver.count())) wait(task);
+  return is_done(task) || Pool::instance().wait_for(task, std::chrono::nanoseconds(nanoseconds));
 }
 
 std::exception_ptr failure_of(const TaskPtr& task) { return task ? task->failure : nullptr; }
@@ -259,9 +321,10 @@ std::exception_ptr failure_of(const TaskPtr& task) { return task ? task->failure
 void parallel_for(uint32_t count, const std::function<void(uint32_t)>& job) {
   if (count <= 1) {
     const FloatEnvironment environment;
-    if (count) job(0);
+    if (count) with_ample_stack([&] { job(0); });
     return;
   }
+  const NoFork section;  // The jobs use this thread's stack, which a child gives to its next thread.
   const TaskPtr task = submit(count, std::cref(job));
   wait(task);
   if (task->failure) std::rethrow_exception(task->failure);

@@ -20,6 +20,9 @@ TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<cons
 // A null task is done.
 bool is_done(const TaskPtr& task);
 void wait(const TaskPtr& task);
+// Returns whether the task is done, after at most that long. A job may take any time, so the caller does none. Another
+// thread works in its place, also after the call has returned: asking again and again with 0 ends in true.
+bool wait_for(const TaskPtr& task, uint64_t nanoseconds);
 // What the first job of this finished task to fail has thrown; null if none has.
 std::exception_ptr failure_of(const TaskPtr& task);
 

@@ -10,9 +10,14 @@
 #include <stdexcept>
 #include <vector>
 
+#include <sys/wait.h>
+#include <semaphore>
+#include <thread>
 #include "base/cores.hpp"
+#include "base/fork.hpp"
 #include "base/memory.hpp"
 #include "base/settings.hpp"
+#include "base/stack.hpp"
 #include "base/tasks.hpp"
 
 namespace penumbra {
@@ -66,6 +71,23 @@ TEST_P(Tasks, LoopsNest) {
   EXPECT_EQ(sum, 4950);
 }
 
+TEST_P(Tasks, ATimedWaitEndsWhileAJobGoesOn) {
+  std::binary_semaphore go(0);
+  const TaskPtr task = submit(1, [&](uint32_t) { go.acquire(); });
+  EXPECT_FALSE(wait_for(task, 0));
+  EXPECT_FALSE(wait_for(task, 1'000'000));
+  go.release();
+  EXPECT_TRUE(wait_for(task, 100'000'000'000));
+}
+
+TEST_P(Tasks, PollingAloneGetsTheWorkDone) {
+  std::atomic<uint32_t> finished = 0;
+  const TaskPtr first = submit(9, [&](uint32_t) { ++finished; });
+  const TaskPtr second = submit(9, [&](uint32_t) { ++finished; }, {&first, 1});
+  while (!wait_for(second, 0)) std::this_thread::yield();
+  EXPECT_EQ(finished, 18);
+}
+
 INSTANTIATE_TEST_SUITE_P(Threads, Tasks, testing::Values(1, 2, 6));
 
 TEST(Memory, ARecycledBlockOfZerosHoldsZeros) {
@@ -74,6 +96,24 @@ TEST(Memory, ARecycledBlockOfZerosHoldsZeros) {
     const Block block(size, Block::Contents::kZeros);
     EXPECT_EQ(reinterpret_cast<uintptr_t>(block.data()) % 64, 0);
     EXPECT_EQ(std::count(block.data(), block.data() + size, std::byte{0}), size);
+  }
+}
+
+size_t mapping_count() {
+  std::ifstream maps("/proc/self/maps");
+  return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+}
+
+TEST(Memory, BlocksWithHolesBetweenThemShareMappings) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "Every block comes from the sanitizer's heap.";
+  for (const auto& [size, count] : {std::pair<size_t, size_t>{20'000, 30'000}, {300'000, 4'000}}) {
+    const size_t before = mapping_count();
+    std::vector<Block> blocks(count);
+    for (Block& block : blocks) *(block = Block(size)).data() = std::byte{1};
+    for (size_t index = 0; index < count; index += 2) blocks[index] = Block();
+    EXPECT_LT(mapping_count(), before + count / 10);
+    for (size_t index = 0; index < count; index += 2) blocks[index] = Block(size, Block::Contents::kZeros);
+    for (size_t index = 0; index < count; ++index) ASSERT_EQ(*blocks[index].data(), std::byte(index % 2));
   }
 }
 
@@ -91,6 +131,47 @@ TEST(Memory, AnArenaHandsOutSeparatePieces) {
     EXPECT_EQ(std::ranges::count(pieces[index], index), pieces[index].size());
 }
 
+// Uses a page of stack for each level.
+[[gnu::noinline]] int descend(size_t levels) {
+  volatile char page[4096] = {1};
+  return levels == 0 ? 0 : descend(levels - 1) + page[0];
+}
+
+TEST(Stack, ASmallThreadGetsAnAmpleOneAndItsExceptionsBack) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 64 << 10);
+  const auto run = [](void*) -> void* {
+    EXPECT_EQ(with_ample_stack([] { return descend(1400) + with_ample_stack([] { return descend(1400); }); }), 2800);
+    EXPECT_THROW(with_ample_stack([] { throw std::range_error("deep"); }), std::range_error);
+    return nullptr;
+  };
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, run, nullptr), 0);
+  pthread_join(thread, nullptr);
+}
+
+TEST(Fork, AChildFindsAMutexFreeAndItsDataWhole) {
+  Mutex mutex;
+  std::array<std::atomic<int>, 2> halves{};
+  const std::jthread writer([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const std::lock_guard lock(mutex);
+      parallel_for(2, [&](uint32_t half) { ++halves[half]; });
+    }
+  });
+  for (int round = 0; round < 50; ++round) {
+    if (fork() == 0) {
+      alarm(20);
+      const std::lock_guard lock(mutex);
+      _exit(halves[0] != halves[1]);
+    }
+    int status = -1;
+    ::wait(&status);
+    ASSERT_EQ(status, 0);
+  }
+}
+
 class Quota : public testing::Test {
  protected:
   ~Quota() override { std::filesystem::remove_all(root_); }
@@ -105,6 +186,7 @@ class Quota : public testing::Test {
 
 TEST_F(Quota, TheTightestParentCountsInVersion2) {
   write("/proc/self/cgroup", "0::/pod/job\n");
+  write("/proc/self/mountinfo", "30 24 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw\n");
   write("/sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
   EXPECT_EQ(cgroup_quota_cores(root_), std::nullopt);
   write("/sys/fs/cgroup/pod/cpu.max", "250000 100000\n");
@@ -114,11 +196,28 @@ TEST_F(Quota, TheTightestParentCountsInVersion2) {
 
 TEST_F(Quota, AContainerSeesItsOwnGroupAtTheTopInVersion1) {
   write("/proc/self/cgroup", "5:cpuset:/docker/a\n4:cpu,cpuacct:/docker/a\n");
+  write("/proc/self/mountinfo", "31 24 0:27 /docker/a /sys/fs/cgroup/cpu ro - cgroup cgroup rw,cpu,cpuacct\n");
   write("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   write("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
   EXPECT_EQ(cgroup_quota_cores(root_), std::nullopt);
   write("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
   EXPECT_EQ(cgroup_quota_cores(root_), 1);
+}
+
+TEST_F(Quota, TheMountTableSaysWhereTheFilesAre) {
+  write("/proc/self/cgroup", "4:cpuacct,cpu:/batch/job/step\n0::/user\n");
+  write("/proc/self/mountinfo",
+        "30 24 0:26 / /sys/fs/cgroup/unified rw - cgroup2 none rw\n"
+        "31 24 0:27 /batch /my\\040groups/time rw shared:4 master:1 - cgroup none rw,cpuacct,cpu\n"
+        "32 24 0:27 /bat /another/branch rw - cgroup none rw,cpuacct,cpu\n"
+        "33 24 0:28 / /sets rw - cgroup none rw,cpuset\n");
+  for (const std::string folder : {"/my groups/time/job", "/another/branch", "/sets", "/sys/fs/cgroup/cpu"}) {
+    write(folder + "/cpu.cfs_period_us", "100000\n");
+    write(folder + "/cpu.cfs_quota_us", folder.starts_with("/my") ? "500000\n" : "100000\n");
+  }
+  EXPECT_EQ(cgroup_quota_cores(root_), 5);
+  write("/sys/fs/cgroup/unified/user/cpu.max", "400000 100000\n");
+  EXPECT_EQ(cgroup_quota_cores(root_), 4);
 }
 
 }  // namespace

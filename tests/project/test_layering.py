@@ -48,6 +48,11 @@ class Layering(unittest.TestCase):
         ]
         self.assertEqual(found, [])
 
+    def test_the_driver_locks_only_what_a_fork_waits_for(self):
+        plain = re.compile(r"std::(\w*mutex|once_flag)\b")
+        sources = (SOURCE / "driver").rglob("*.[ch]pp")
+        self.assertEqual([path.name for path in sources if plain.search(path.read_text())], [], "use base/fork.hpp")
+
     def test_the_rule_catches_each_kind_of_fault(self):
         self.assertEqual(list(faults("raster", '#include "state/gl.hpp"\n#include "ir/op.hpp"')), ["state/gl.hpp"])
         self.assertEqual(list(faults("render", '#include "ir/op.hpp"\n#include "base/rect.hpp"')), ["ir/op.hpp"])

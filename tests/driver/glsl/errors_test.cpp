@@ -117,7 +117,7 @@ TEST(LinkLog, ResourcesFitUpToTheirLimitsAndNoFurther) {
     return std::vector{vertex(declaration + "void main() { gl_Position.x = " + value + "; }")};
   };
   expect_limit(glsl::kMaxUniformComponents, "uniform components",
-               [&](auto n) { return reading("uniform float u[" + n + "];", "u[0]"); });
+               [&](auto n) { return reading("uniform float u[" + n + "];", "u[gl_VertexID]"); });
   expect_limit(glsl::kMaxUniformBlocks, "uniform blocks",
                [&](auto n) { return reading("uniform B { float f; } b[" + n + "];", "b[0].f"); });
   expect_limit(glsl::kMaxUniformBlockBytes / 16, "bytes",
@@ -151,11 +151,33 @@ std::string levels(std::string_view pattern, int count) {
 
 TEST(Limits, Size) {
   expect_refusal(vertex(std::string(glsl::kMaxSourceBytes, ' ')), "the source exceeds the limit of 8388608 bytes");
-  expect_refusal(vertex("float a[2000000000];"), "the type exceeds the limit of 65536 components");
-  expect_refusal(vertex("struct S0 { float f; };" + levels("struct S@ { S$ a, b; };", 40)),
-                 "the type exceeds the limit");
+  expect_refusal(vertex("float a[2000000000]; void main() { a[0] = 1; }"), "exceeds the limit of 4000000 steps");
+  expect_refusal(vertex("uniform vec4 a[2000000000]; void main() { gl_Position = a[0]; }"),
+                 "more than the limit of 4194304 components");
+  const std::string doubling = "struct S0 { float f; };" + levels("struct S@ { S$ a, b; };", 40);
+  expect_refusal(vertex(doubling + "void main() { S40 s, t; s = t; }"), "exceeds the limit");
+  expect_refusal(vertex(doubling + "uniform B { S40 s; float f; }; void main() { gl_Position.x = f; }"), "bytes");
   expect_refusal(vertex("uniform int n; void main() {" + levels("float a@[65536]; a@[n] = 1;", 5) + "}"),
                  "components in arrays");
+}
+
+TEST(Limits, CountOnlyWhatAShaderUses) {
+  const std::string huge = "struct Huge { mat4 m[65535]; float f[2000000000]; };";
+  const std::string doubling = "struct S0 { float f; };" + levels("struct S@ { S$ a, b; };", 40);
+  for (const std::string& unused :
+       {huge, huge + "uniform Huge u;", huge + "Huge global;", huge + "Huge f(Huge h) { return h; }",
+        huge + "layout(std140) uniform Block { Huge member; };", doubling + "uniform S40 s;",
+        levels("layout(std140) uniform B@ { float f@; };", 50), levels("uniform sampler2D s@;", 100),
+        std::string("in vec4 unread[100]; out vec4 unwritten[65535];")}) {
+    Runner runner(unused +
+                  "uniform Used { int n; }; flat out int result; void main() { vec4 local[9999999]; result = n; }");
+    EXPECT_EQ(runner.bind_block({7, 0, 0, 0}).run(), Words{7}) << unused;
+  }
+  Runner partly("uniform ivec4 u[65535]; flat out int result; void main() { result = u[1].y; }");
+  EXPECT_EQ(uniform(partly.program(), "u").array_size, 2);
+  EXPECT_EQ(partly.set("u", {0, 0, 0, 0, 0, 9}).run(), Words{9});
+  Runner local("uniform int n; flat out int result; void main() { ivec4 a[65535]; a[n].x = n; result = a[65000].x; }");
+  EXPECT_EQ(local.set("n", 65000).run(), Words{65000});
 }
 
 TEST(Limits, Nesting) {
@@ -163,11 +185,16 @@ TEST(Limits, Nesting) {
   for (const std::string& text :
        {"int x = " + repeated("(", kDeep), "int x = " + repeated("- ", kDeep), "void main() " + repeated("{", kDeep),
         "void main() {" + repeated("if (true) ", kDeep), "int x = " + repeated("a[", kDeep), repeated("#if 1\n", kDeep),
-        "#if " + repeated("(", kDeep), "#define F(x) x\n" + repeated("F(", 300) + repeated(")", 300),
-        "struct S0 { float f; };" + levels("struct S@ { S$ s; };", 300)}) {
-    expect_refusal(vertex(text), "nested deeper than the limit of 200");
+        "#if " + repeated("(", kDeep), "#define F(x) x\n" + repeated("F(", 1001) + repeated(")", 1001),
+        "struct S0 { float f; };" + levels("struct S@ { S$ s; };", 1001)}) {
+    expect_refusal(vertex(text), "nested deeper than the limit of 1000");
   }
-  expect_refusal(vertex("int x = 1" + repeated(" + 1", kDeep) + ";"), "limit of 1000 chained operators");
+  expect_refusal(vertex("int x = 1" + repeated(" + 1", kDeep) + ";"), "limit of 4000 chained operators");
+}
+
+TEST(Macros, ARedefinitionMustHaveItsSpacesInTheSamePlaces) {
+  EXPECT_EQ(build({vertex("\n#define A(x)(x + 1)\n#define A(x)   (x \t+ /**/ 1)\nvoid main() {}")}).log, "");
+  expect_refusal(vertex("\n#define A (1 + 1)\n#define A (1+1)\n"), "is redefined differently");
 }
 
 TEST(Limits, MacroExpansion) {
@@ -179,7 +206,7 @@ TEST(Limits, Inlining) {
   const std::string start = "uniform float u; void f0() { gl_Position.x += u; }";
   expect_refusal(vertex(start + levels("void f@() { f$(); f$(); }", 60) + "void main() { f60(); }"),
                  "with every call inlined");
-  expect_refusal(vertex(start + levels("void f@() { f$(); }", 5000) + "void main() { f5000(); }"),
+  expect_refusal(vertex(start + levels("void f@() { f$(); }", 7000) + "void main() { f7000(); }"),
                  "nested deeper than the limit");
 }
 

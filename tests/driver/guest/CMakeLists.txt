@@ -1,5 +1,5 @@
 # The tests need processes of their own, so `guest` acts out each story and Python judges it.
-add_executable(guest guest.cpp allocation_failures.cpp growth.cpp context_loss.cpp)
+add_executable(guest guest.cpp allocation_failures.cpp growth.cpp context_loss.cpp small_stack.cpp)
 target_link_libraries(guest PRIVATE gl_support ${CMAKE_DL_LIBS})
 target_include_directories(guest PRIVATE ..)
 set_target_properties(guest PROPERTIES ENABLE_EXPORTS ON)

@@ -75,6 +75,39 @@ void fork_while_drawing(int rounds) {
   }
 }
 
+// The other thread makes, fills, uses and deletes every kind of object that it shares with this one.
+void fork_beside_a_loader(int rounds) {
+  const Context context;
+  const std::vector<uint32_t> expected = pictures()[0].draw();
+  const std::vector<uint32_t> texels(size_t{512} * 512, 0x123456);
+  const GLuint common = bind_new_buffer(GL_COPY_READ_BUFFER, std::span(texels).first(16));
+  const auto load = [&](int side) {
+    const GLuint texture = bind_new_texture(GL_RGBA8, side, side, GL_BGRA, GL_UNSIGNED_BYTE, texels.data(), GL_NEAREST);
+    const GLuint buffer = bind_new_buffer(GL_COPY_WRITE_BUFFER, std::span(texels).first(16));
+    glBindBuffer(GL_COPY_READ_BUFFER, common);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, 64);
+    glDeleteProgram(glCreateProgram());
+    glDeleteSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    glDeleteBuffers(1, &buffer);
+    glDeleteTextures(1, &texture);
+  };
+  const std::jthread loader([&](const std::stop_token& stop) {
+    const Context own(Profile::kCompatibility, &context);
+    for (int i = 0; !stop.stop_requested(); ++i) load(i % 64 ? 1 : 512);
+  });
+  for (int round = 0; round < rounds; ++round) {
+    usleep(200);
+    if (fork() == 0) {
+      alarm(20);
+      load(512);
+      _exit(round % 16 == 0 && pictures()[0].draw() != expected);
+    }
+    int status = -1;
+    wait(&status);
+    require(status == 0, "a child hung or drew wrongly");
+  }
+}
+
 // The round's number picks the way out.
 void leave(int round) {
   const auto draw_and_exit = [round] {
@@ -142,6 +175,8 @@ int main(int argc, char** argv) {
                                                      {"pictures", write_pictures},
                                                      {"odd-arithmetic", print_hashes_under_odd_arithmetic},
                                                      {"fork", fork_while_drawing},
+                                                     {"fork-beside-a-loader", fork_beside_a_loader},
+                                                     {"small-stack", draw_on_a_small_stack},
                                                      {"exit", leave},
                                                      {"threads", share_between_threads},
                                                      {"rest", rest},

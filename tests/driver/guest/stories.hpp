@@ -19,5 +19,7 @@ void never_wait(int rounds);
 void draw_huge(int millions);
 
 void loop_for_ever(int rounds);
+// The number is the stack's size in KiB.
+void draw_on_a_small_stack(int kibibytes);
 
 }  // namespace guest

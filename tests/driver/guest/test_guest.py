@@ -54,6 +54,9 @@ class Lifetimes(unittest.TestCase):
     def test_fork_while_another_thread_draws(self):
         story("fork", 25 * EFFORT, PENUMBRA_THREADS="3")
 
+    def test_fork_while_another_thread_loads_shared_objects(self):
+        story("fork-beside-a-loader", 200 * EFFORT, PENUMBRA_THREADS="3")
+
     def test_exit_from_any_thread_with_or_without_a_context(self):
         def leave(way):
             story("exit", way, **(ALWAYS_COMPILE if way % 7 == 0 else {}))
@@ -91,6 +94,13 @@ class Memory(unittest.TestCase):
     def test_a_failed_allocation_is_reported_and_the_context_lives(self):
         for threads in ("1", "3"):
             story("fail-allocations", 40 * EFFORT, PENUMBRA_THREADS=threads, PENUMBRA_JIT="off")
+
+    def test_the_deepest_shaders_on_a_small_stack(self):
+        for variables in (
+            {"PENUMBRA_THREADS": "1", **ALWAYS_COMPILE},
+            {"PENUMBRA_THREADS": "3", "PENUMBRA_JIT": "off"},
+        ):
+            story("small-stack", 32, **variables)
 
     def test_under_a_limit_on_address_space(self):
         for variables in ({}, ALWAYS_COMPILE):

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/float_environment.hpp"
+#include "base/stack.hpp"
 #include "glsl/check/checker.hpp"
 #include "glsl/parse/parser.hpp"
 #include "glsl/preprocess/preprocessor.hpp"
@@ -16,9 +17,11 @@ CompileResult compile(std::string_view source, ir::Stage stage, Api api) {
   shader->language = {.api = api, .stage = stage};
   Log log;
   try {
-    Arena syntax_tree;
-    Parser parser(preprocess(source, shader->language, shader->arena, log), shader->language, syntax_tree, log);
-    Checker(*shader).translation_unit(parser.translation_unit());
+    with_ample_stack([&] {
+      Arena syntax_tree;
+      Parser parser(preprocess(source, shader->language, shader->arena, log), shader->language, syntax_tree, log);
+      Checker(*shader).translation_unit(parser.translation_unit());
+    });
   } catch (const Error& error) {
     log.add(error);
     shader = nullptr;

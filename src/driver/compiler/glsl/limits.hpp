@@ -36,12 +36,14 @@ inline constexpr int kMaxTextureCoords = ir::kTexCoordSets;
 inline constexpr size_t kMaxSourceBytes = size_t{8} << 20;
 inline constexpr size_t kMaxTokens = size_t{2} << 20;  // Counting every token that macro expansion makes.
 inline constexpr size_t kMaxEsIdentifierLength = 1024;
-inline constexpr int kMaxNesting = 200;  // Of statements, expressions, structures, macro calls or conditionals.
-inline constexpr int kMaxExpressionHeight = 1000;        // A chain such as a + b + c grows by one with each operator.
-inline constexpr uint32_t kMaxTypeScalars = 65536;       // In one array or structure.
-inline constexpr uint32_t kMaxCheckingSteps = 16000000;  // Constants folded, and members and overloads compared.
+// The three limits of nesting keep recursion within kAmpleStackBytes.
+inline constexpr int kMaxNesting = 1000;  // Of statements, expressions, structures, macro calls or conditionals.
+inline constexpr int kMaxExpressionHeight = 4000;  // A chain such as a + b + c grows by one with each operator.
+inline constexpr int kMaxInlinedNesting = 6000;    // Of statements and operators, once every call is inlined.
+// The uniforms that a program uses, with the elements and members that it does not.
+inline constexpr uint32_t kMaxDeclaredUniformComponents = 1U << 22;
+inline constexpr uint32_t kMaxCheckingSteps = 16000000;         // Constants folded, and members and overloads compared.
 inline constexpr size_t kMaxInterfaceBytes = size_t{32} << 20;  // The records and names of uniforms and outputs.
-inline constexpr int kMaxInlinedNesting = 1500;         // Of statements and operators, once every call is inlined.
-inline constexpr uint32_t kMaxLoweringSteps = 4000000;  // The size of a stage once every call is inlined.
+inline constexpr uint32_t kMaxLoweringSteps = 4000000;          // The size of a stage once every call is inlined.
 
 }  // namespace penumbra::glsl

@@ -65,7 +65,8 @@ struct UniformBlock {
 struct Sampler {
   ValueType type;
   StageBits stages = 0;
-  uint32_t unit_word = 0;  // The word of the default block that holds its texture unit.
+  uint32_t unit_word = 0;   // The word of the default block that holds its texture unit.
+  bool is_fetched = false;  // By texelFetch.
 };
 
 // Declared outputs alone: gl_FragColor and gl_FragData are not listed.

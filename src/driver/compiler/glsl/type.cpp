@@ -63,9 +63,8 @@ constexpr auto kSamplerTypes = [] {
 }();
 
 const Type* make_aggregate(Arena& arena, Type type, uint64_t scalars, Location where) {
-  if (scalars > kMaxTypeScalars) fail(where, "the type exceeds the limit of ", kMaxTypeScalars, " components");
   if (type.depth > kMaxNesting) fail(where, "structures are nested deeper than the limit of ", kMaxNesting);
-  type.scalars = static_cast<uint32_t>(scalars);
+  type.scalars = static_cast<uint32_t>(std::min<uint64_t>(scalars, kMostCountedScalars));
   return arena.make(type);
 }
 

@@ -45,6 +45,10 @@ inline constexpr uint8_t kStruct = 1U << 3;
 inline constexpr uint8_t kArray = 1U << 4;
 }  // namespace holds
 
+// A type may be of any size, since limits are on what a shader uses. Its count of scalars stops at this, which is past
+// the limit of every kind of storage.
+inline constexpr uint32_t kMostCountedScalars = 1U << 28;
+
 // Only arrays can be equal without being the same object.
 struct Type {
   TypeKind kind = TypeKind::kVoid;
@@ -84,7 +88,7 @@ inline const Type* bool_type(int rows = 1) { return basic_type(ScalarType::kBool
 // In any version of the language. Null if the name is not a built-in type's.
 const Type* find_builtin_type(std::string_view name);
 
-// These fail at `where` past the limits of size and nesting.
+// These fail at `where` past the limit of nesting.
 const Type* array_type(Arena& arena, const Type* element, uint32_t length, Location where = {});
 const Type* struct_type(Arena& arena, std::string_view name, std::span<const Member> members, bool is_block,
                         Location where = {});

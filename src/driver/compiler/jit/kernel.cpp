@@ -1,6 +1,5 @@
 #include "jit/kernel.hpp"
 
-#include <mutex>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -18,8 +17,6 @@ namespace {
 // The kernels that are alive, under the hashes of what was asked and of their programs.
 class KernelRegistry {
  public:
-  KernelRegistry() { hold_across_fork(mutex_); }
-
   std::shared_ptr<const Kernel> find(ir::Hash key) {
     const std::scoped_lock lock(mutex_);
     const auto entry = kernels_.find(key);
@@ -40,7 +37,7 @@ class KernelRegistry {
     size_t operator()(const ir::Hash& hash) const { return hash.low; }
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::unordered_map<ir::Hash, std::weak_ptr<const Kernel>, LowBits> kernels_;
   size_t sweep_at_ = 0;
 };

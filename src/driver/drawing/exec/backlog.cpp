@@ -15,15 +15,7 @@ constexpr size_t kMostBytesInFlight = size_t{64} << 20;
 constexpr size_t kMostTasksPerThread = 32;
 
 // Contexts share images: between finding a task's predecessors and joining them, no other task may join.
-std::mutex& ordering_mutex() {
-  static std::mutex& mutex = []() -> std::mutex& {
-    submit(0, nullptr);  // Making the pool registers for forks, which must not happen under this mutex.
-    auto* made = new std::mutex;
-    hold_across_fork(*made);
-    return *made;
-  }();
-  return mutex;
-}
+constinit Mutex ordering_mutex;
 
 }  // namespace
 
@@ -43,7 +35,7 @@ TaskPtr Backlog::start(Work work) {
   if (entry.read.empty() && entry.written.empty())
     return entry.task = submit(work.count, std::move(work.job), work.after);
 
-  const std::lock_guard lock(ordering_mutex());
+  const std::lock_guard lock(ordering_mutex);
   for (const ImagePtr& image : entry.read) image->users().add_predecessors(false, work.after);
   for (const ImagePtr& image : entry.written) image->users().add_predecessors(true, work.after);
   entry.task = submit(work.count, std::move(work.job), work.after);

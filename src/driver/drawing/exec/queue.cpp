@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/float_environment.hpp"
+#include "base/fork.hpp"
 #include "base/stats.hpp"
 #include "exec/blit.hpp"
 #include "exec/expand.hpp"
@@ -40,6 +41,12 @@ void move_to_new_storage(resource::Buffer& buffer, const resource::BufferStorage
 class Queue::Recorder {
  public:
   Backlog backlog;
+  std::vector<TaskPtr> followed;  // The ends of other queues' work.
+
+  void wait_for_followed() {
+    for (const TaskPtr& task : followed) wait(task);
+    followed.clear();
+  }
 
   Pass& pass_for(const std::shared_ptr<const pipeline::Target>& target) {
     if (pass_ && pass_->takes(target)) return *pass_;
@@ -91,10 +98,10 @@ class Queue::Recorder {
   std::unique_ptr<Pass> pass_;
 };
 
-bool Fence::is_reached() const {
-  if (settings().threads == 1) wait();  // Nobody else would do the work.
-  return std::ranges::all_of(earlier_, is_done);
-}
+// The task that notes the time may lag behind those that it follows, which the program may have seen finish.
+bool Fence::is_reached() const { return std::ranges::all_of(earlier_, is_done) || penumbra::wait_for(task_, 0); }
+
+bool Fence::wait_for(uint64_t nanoseconds) const { return penumbra::wait_for(task_, nanoseconds) || is_reached(); }
 
 void Fence::wait() const { penumbra::wait(task_); }
 
@@ -177,6 +184,7 @@ void Queue::read(const resource::ImageLayer& source, const Rect& rect, TexelSink
     sink = [storage, sink = std::move(sink)](const Rect& part, const std::byte* texels, size_t pitch) {
       sink(part, texels, pitch);
     };
+  const NoFork section;  // The sink may use this thread's stack, which a child gives to its next thread.
   recorder_->add(read_by_tiles(source, inside, std::move(sink)));
   const TaskPtr task = recorder_->end_pass();
   if (storage)
@@ -202,7 +210,10 @@ const std::byte* Queue::read_buffer(const resource::Buffer& buffer) {
 std::byte* Queue::write_buffer(resource::Buffer& buffer, size_t offset, size_t size, BufferAccess access) {
   const ByteRange range{static_cast<int64_t>(offset), static_cast<int64_t>(offset + size)};
   const ByteRange whole{0, static_cast<int64_t>(buffer.size())};
-  if (access != BufferAccess::kUnsynchronized) buffer.storage()->wait_for_writer();
+  if (access != BufferAccess::kUnsynchronized) {
+    recorder_->wait_for_followed();
+    buffer.storage()->wait_for_writer();
+  }
   if (access == BufferAccess::kDiscardBuffer)
     recorder_->make_room(buffer, whole, whole);
   else if (access != BufferAccess::kUnsynchronized)
@@ -218,7 +229,14 @@ void Queue::flush() { recorder_->end_pass(); }
 
 void Queue::finish() {
   recorder_->end_pass();
+  recorder_->wait_for_followed();
   recorder_->backlog.finish();
+}
+
+// Images and read-backs order the work of all queues already. That leaves the buffers which the other's draws read.
+void Queue::follow(const Fence& fence) {
+  std::erase_if(recorder_->followed, is_done);
+  if (!is_done(fence.task_)) recorder_->followed.push_back(fence.task_);
 }
 
 Fence Queue::fence() {
@@ -226,6 +244,7 @@ Fence Queue::fence() {
   Fence fence;
   fence.time_ = std::make_shared<uint64_t>(monotonic_nanoseconds());
   fence.earlier_ = recorder_->backlog.unfinished();
+  std::ranges::remove_copy_if(recorder_->followed, std::back_inserter(fence.earlier_), is_done);
   if (!fence.earlier_.empty())
     fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, fence.earlier_);
   return fence;

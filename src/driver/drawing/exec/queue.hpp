@@ -45,6 +45,8 @@ class Fence {
 
   [[nodiscard]] bool is_reached() const;
   void wait() const;
+  // Whether it was reached within that time.
+  [[nodiscard]] bool wait_for(uint64_t nanoseconds) const;
   // Waits, and tells when it was reached, on the clock of monotonic_nanoseconds().
   [[nodiscard]] uint64_t time() const;
 
@@ -97,6 +99,8 @@ class Queue {
   void flush();
   void finish();
   Fence fence();
+  // Later work takes effect after that fence, which may be another queue's. Returns at once.
+  void follow(const Fence& fence);
   // Whether a shader has not ended. Work is then dropped, and every fence is reached.
   [[nodiscard]] bool is_lost() const;
 

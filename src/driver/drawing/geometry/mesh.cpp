@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <mutex>
 #include <string_view>
 #include <unordered_map>
 
+#include "base/fork.hpp"
 #include "geometry/vertex_shading.hpp"
 
 namespace penumbra::geometry {
@@ -50,7 +50,7 @@ struct HashOfKey {
 
 // The derived data of one generation of a buffer.
 struct MeshStore {
-  std::mutex mutex;
+  Mutex mutex;
   std::unordered_map<MeshKey, std::shared_ptr<Mesh>, HashOfKey> meshes;
   uint64_t triangles = 0;
 };

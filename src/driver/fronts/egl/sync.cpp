@@ -6,9 +6,10 @@
 namespace penumbra::egl {
 namespace {
 
-Context& fence_context() {
+Context& fence_context(const Display& display) {
   Context* context = current_context();
   if (!context) fail(EGL_BAD_MATCH, "no context is current");
+  if (context->display != &display) fail(EGL_BAD_MATCH, "the current context is of another display");
   return *context;
 }
 
@@ -23,10 +24,10 @@ EGLSync create_sync(EGLDisplay handle, EGLenum type, const Value* attributes) {
   Display& display = find_display(handle);
   // EGL_KHR_fence_sync, whose lists are of EGLint, names another error than EGL 1.5.
   constexpr EGLint kUnknownType = sizeof(Value) == sizeof(EGLint) ? EGL_BAD_ATTRIBUTE : EGL_BAD_PARAMETER;
+  if (type == EGL_SYNC_CL_EVENT) fail(EGL_BAD_ATTRIBUTE, "Penumbra shares no events with OpenCL");
   if (type != EGL_SYNC_FENCE) fail(kUnknownType, "the type is not EGL_SYNC_FENCE");
   for_each_attribute(attributes, [](Value name, Value) { fail_attribute(name); });
-  Context& context = fence_context();
-  if (context.display != &display) fail(EGL_BAD_MATCH, "the current context is of another display");
+  Context& context = fence_context(display);
   api::flush_context(context.gl());
   const auto sync = std::make_shared<Sync>();
   sync->fence = context.gl().queue().fence();
@@ -42,20 +43,19 @@ EGLBoolean destroy_sync(EGLDisplay handle, EGLSync sync) {
   return EGL_TRUE;
 }
 
-// The waiting thread does the work, which always ends, so it may outlast a timeout but never reports one.
+// Making the fence has flushed the work before it, so the flag has nothing left to do.
 EGLint client_wait_sync(EGLDisplay handle, EGLSync sync, EGLint /*flags*/, EGLTime timeout) {
   const std::shared_ptr<Sync> found = find_sync(find_display(handle), sync);
-  if (timeout == 0 && !found->fence.is_reached()) return EGL_TIMEOUT_EXPIRED;
-  found->fence.wait();
-  return EGL_CONDITION_SATISFIED;
+  return found->fence.wait_for(timeout) ? EGL_CONDITION_SATISFIED : EGL_TIMEOUT_EXPIRED;
 }
 
 template <class Result>
 Result wait_sync(EGLDisplay handle, EGLSync sync, EGLint flags) {
-  const std::shared_ptr<Sync> found = find_sync(find_display(handle), sync);
-  fence_context();
+  const Display& display = find_display(handle);
+  const std::shared_ptr<Sync> found = find_sync(display, sync);
+  const Context& context = fence_context(display);
   if (flags != 0) fail(EGL_BAD_PARAMETER, "the flags are not 0");
-  found->fence.wait();
+  context.gl().queue().follow(found->fence);
   return EGL_TRUE;
 }
 template EGLint wait_sync(EGLDisplay, EGLSync, EGLint);

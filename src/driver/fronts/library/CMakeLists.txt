@@ -1,10 +1,12 @@
 # All of the driver's code, for every front, is in libEGL_penumbra.so.0.
-add_library(EGL_penumbra SHARED entry.cpp)
+add_library(EGL_penumbra SHARED entry.cpp static_guards.cpp)
 penumbra_link_layers(EGL_penumbra egl osmesa glx)
 # The host may hold another libstdc++ or LLVM, so ours are linked in and hidden. Workers run our code until the process
 # ends, so it is never unloaded.
 target_link_options(EGL_penumbra PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed
                     LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(EGL_penumbra PRIVATE
+                    LINKER:--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort)
 if(NOT PENUMBRA_SANITIZERS)  # They intercept the shared ones.
   target_link_options(EGL_penumbra PRIVATE -static-libstdc++ -static-libgcc)
 endif()

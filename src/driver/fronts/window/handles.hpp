@@ -2,15 +2,15 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <unordered_map>
 #include <utility>
 #include <vector>
+#include "base/fork.hpp"
 
 namespace penumbra::window {
 
-// Guards the fronts' bookkeeping. A fork stops the thread pool and then takes this, so its holder never waits for GL.
-std::mutex& front_mutex();
+// Guards the fronts' bookkeeping. Its holder never waits for GL.
+Mutex& front_mutex();
 
 // A handle is only ever compared, so a stale or wild one is refused and not followed.
 template <class Object, class Handle = const void*>

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 
+#include "base/fork.hpp"
 #include "state/drawable.hpp"
 #include "window/buffer_format.hpp"
 #include "window/output.hpp"
@@ -38,7 +38,7 @@ class Surface {
 
   BufferFormat format_;
   std::unique_ptr<Output> output_;
-  std::mutex output_mutex_;    // GLX lets several threads draw to one window.
+  Mutex output_mutex_;         // GLX lets several threads draw to one window.
   uint64_t shown_writes_ = 0;  // The front image's write count when it was last shown.
 
   // Under front_mutex().

@@ -2,7 +2,6 @@
 #include "api/strings.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 #include <string>
 
@@ -41,8 +40,7 @@ const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GL
 // Programs keep these pointers after their context has gone, so each distinct string lives as long as the process.
 const GLubyte* lasting_string(std::string text) {
   struct Pool {
-    Pool() { hold_across_fork(mutex); }
-    std::mutex mutex;
+    Mutex mutex;
     std::set<std::string> strings;
   };
   static Pool* const pool = new Pool;

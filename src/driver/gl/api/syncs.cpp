@@ -45,7 +45,7 @@ void delete_sync(Context& ctx, GLsync handle) {
   if (handle && find_sync(ctx, handle)) ctx.shared().syncs.remove(name_of_sync(handle));
 }
 
-// A waiting thread does a share of the work, so any timeout but 0 lasts until the work is done.
+// Making the fence has flushed the work before it, so the flag has nothing left to do.
 GLenum client_wait_sync(Context& ctx, GLsync handle, GLbitfield flags, GLuint64 timeout) {
   if (flags & ~GLbitfield{GL_SYNC_FLUSH_COMMANDS_BIT}) {
     ctx.error(GL_INVALID_VALUE, "flags has an unknown bit");
@@ -54,15 +54,13 @@ GLenum client_wait_sync(Context& ctx, GLsync handle, GLbitfield flags, GLuint64 
   const std::shared_ptr<Sync> sync = find_sync(ctx, handle);
   if (!sync) return GL_WAIT_FAILED;
   if (sync->fence.is_reached()) return GL_ALREADY_SIGNALED;
-  if (timeout == 0) return GL_TIMEOUT_EXPIRED;
-  sync->fence.wait();
-  return GL_CONDITION_SATISFIED;
+  return sync->fence.wait_for(timeout) ? GL_CONDITION_SATISFIED : GL_TIMEOUT_EXPIRED;
 }
 
 void wait_sync(Context& ctx, GLsync handle, GLbitfield flags, GLuint64 timeout) {
   if (flags != 0 || timeout != GL_TIMEOUT_IGNORED)
     return ctx.error(GL_INVALID_VALUE, "flags is not 0, or timeout is not GL_TIMEOUT_IGNORED");
-  if (const std::shared_ptr<Sync> sync = find_sync(ctx, handle)) sync->fence.wait();
+  if (const std::shared_ptr<Sync> sync = find_sync(ctx, handle)) ctx.queue().follow(sync->fence);
 }
 
 void get_synciv(Context& ctx, GLsync handle, GLenum pname, GLsizei capacity, GLsizei* length, GLint* out) {

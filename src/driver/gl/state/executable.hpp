@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
+#include "base/fork.hpp"
 
 namespace penumbra::glsl {
 struct Program;
@@ -24,7 +24,7 @@ struct Executable {
   [[nodiscard]] const std::shared_ptr<const exec::Program>& code() const;
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   mutable std::shared_ptr<const exec::Program> code_;
 };
 

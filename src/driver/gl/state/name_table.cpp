@@ -2,7 +2,7 @@
 #include "state/name_table.hpp"
 
 #include <cstdint>
-#include <limits>
+#include <span>
 #include <utility>
 
 namespace penumbra::state {
@@ -27,23 +27,18 @@ UntypedNameTable::Entry& UntypedNameTable::reserve(GLuint name) {
 
 void UntypedNameTable::generate(GLsizei count, GLuint* names) {
   const std::scoped_lock lock(mutex_);
-  for (GLsizei i = 0; i < count; ++i) {
-    while (reserved_entry(lowest_free_)) ++lowest_free_;
-    reserve(lowest_free_);
-    names[i] = lowest_free_++;
+  for (GLuint& name : std::span(names, count)) {
+    name = free_.take_any(1);
+    if (name == 0) throw std::bad_alloc();
+    reserve(name);
   }
 }
 
 GLuint UntypedNameTable::generate_range(GLuint count) {
   const std::scoped_lock lock(mutex_);
-  while (reserved_entry(lowest_free_)) ++lowest_free_;
-  uint64_t first = lowest_free_;
-  for (uint64_t name = first; name < first + count; ++name) {
-    if (name > std::numeric_limits<GLuint>::max()) return 0;
-    if (reserved_entry(static_cast<GLuint>(name))) first = name + 1;
-  }
-  for (GLuint i = 0; i < count; ++i) reserve(static_cast<GLuint>(first + i));
-  return static_cast<GLuint>(first);
+  const GLuint first = free_.take_any(count);
+  for (GLuint i = 0; first != 0 && i < count; ++i) reserve(first + i);
+  return first;
 }
 
 bool UntypedNameTable::is_reserved(GLuint name) const {
@@ -69,6 +64,7 @@ std::vector<GLuint> UntypedNameTable::names_between(GLuint first, GLuint last) c
 
 std::shared_ptr<Object> UntypedNameTable::put(GLuint name, std::shared_ptr<Object> object, IfTaken if_taken) {
   const std::scoped_lock lock(mutex_);
+  free_.take(name);
   Entry& entry = reserve(name);
   // Swapped, so that an object which this replaces is destroyed outside the lock.
   if (!entry.object || if_taken == IfTaken::kReplace) std::swap(entry.object, object);
@@ -80,7 +76,7 @@ std::shared_ptr<Object> UntypedNameTable::release(GLuint name) {
   if (!reserved_entry(name)) return nullptr;
   std::shared_ptr<Object> object = std::exchange(reserve(name), {}).object;
   high_.erase(name);
-  if (name != 0 && name < lowest_free_) lowest_free_ = name;
+  if (name != 0) free_.give_back(name);
   return object;
 }
 

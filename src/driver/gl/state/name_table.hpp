@@ -3,10 +3,11 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
+#include "base/fork.hpp"
+#include "state/free_names.hpp"
 #include "state/gl.hpp"
 
 namespace penumbra::state {
@@ -46,10 +47,10 @@ class UntypedNameTable {
   [[nodiscard]] const Entry* reserved_entry(GLuint name) const;
   Entry& reserve(GLuint name);
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::vector<Entry> low_;        // By name, for the small names that nearly all programs use.
   std::map<GLuint, Entry> high_;  // Names that a program chose itself may be huge.
-  GLuint lowest_free_ = 1;        // No name below it is free.
+  FreeNames free_;
 };
 
 // T derives from Object. It may be incomplete wherever these functions are not called.

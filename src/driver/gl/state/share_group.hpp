@@ -1,8 +1,7 @@
 // The objects that contexts share.
 #pragma once
 
-#include <mutex>
-
+#include "base/fork.hpp"
 #include "state/name_table.hpp"
 
 namespace penumbra::state {
@@ -26,7 +25,7 @@ struct ShareGroup {
   NameTable<legacy::DisplayList> display_lists;
   NameTable<Sync> syncs;  // A GLsync is the name, cast to a pointer, so a stale one is harmless.
   NameTable<ShaderOrProgram> shaders_and_programs;
-  std::mutex shader_lifetimes;  // Guards the use counts that keep a deleted shader's or program's name alive.
+  Mutex shader_lifetimes;  // Guards the use counts that keep a deleted shader's or program's name alive.
 };
 
 }  // namespace penumbra::state

@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/fork.hpp"
 #include "state/compressed_surface.hpp"
 
 namespace penumbra::state {
@@ -113,6 +114,7 @@ void Texture::define(int level, int face, Surface description) {
 }
 
 void Texture::describe(int level, int face, Surface description) {
+  const NoFork section;  // A child may delete a texture that a loader was defining.
   surfaces_.resize(std::max(surfaces_.size(), static_cast<size_t>(level + 1) * faces()));
   defined_surface(level, face) = std::move(description);
   storage_stamp_ = new_storage_stamp();

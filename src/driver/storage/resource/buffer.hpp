@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 
+#include "base/fork.hpp"
 #include "base/memory.hpp"
 #include "base/tasks.hpp"
 
@@ -47,7 +47,7 @@ class BufferStorage {
   std::atomic<uint64_t> version_;
   std::atomic<bool> pinned_ = false;
   std::atomic<bool> has_writer_ = false;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::shared_ptr<void> derived_;
   TaskPtr writer_;
 };
@@ -69,7 +69,7 @@ class Buffer {
   void replace_storage(std::shared_ptr<BufferStorage> storage);
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::shared_ptr<BufferStorage> storage_;
   std::atomic<const BufferStorage*> newest_ = nullptr;
   std::atomic<size_t> size_ = 0;

@@ -5,8 +5,8 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 
+#include "base/fork.hpp"
 #include "base/memory.hpp"
 #include "resource/image.hpp"
 
@@ -56,7 +56,7 @@ class DepthBlocks {
   int across_;
   Block entries_;
   struct alignas(64) Lock {
-    std::mutex mutex;
+    Mutex mutex;
   };
   std::array<Lock, 61> locks_;  // Shared out among the blocks.
 };

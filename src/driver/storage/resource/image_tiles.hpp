@@ -4,9 +4,9 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
+#include "base/fork.hpp"
 #include "base/lanes.hpp"
 #include "base/memory.hpp"
 #include "resource/image.hpp"
@@ -85,7 +85,7 @@ class ImageTiles {
     return (static_cast<size_t>(layer) * tiles_y_ + tile_y) * tiles_x_ + tile_x;
   }
 
-  std::mutex creation_;
+  Mutex creation_;
   std::atomic<bool> exist_ = false;
   size_t tiles_x_ = 0, tiles_y_ = 0;
   std::vector<TileState> states_;

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <vector>
 
+#include "base/fork.hpp"
 #include "base/tasks.hpp"
 #include "resource/depth_blocks.hpp"
 
@@ -26,7 +26,7 @@ class ImageUsers {
   [[nodiscard]] uint64_t write_count() const;
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   TaskPtr writer_;
   std::vector<TaskPtr> readers_;
   std::shared_ptr<DepthBlocks> depth_blocks_;

@@ -367,7 +367,7 @@ bool is_per_vertex_slot(ir::Slot slot) {
 uint32_t max_builtin_length(ir::Slot slot) {
   return slot == ir::slot::kClipDistance ? kMaxClipDistances
          : slot == ir::slot::kTexCoord   ? kMaxTextureCoords
-                                         : kMaxTypeScalars;
+                                         : kMostCountedScalars;
 }
 
 }  // namespace penumbra::glsl

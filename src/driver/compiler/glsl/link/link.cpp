@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/float_environment.hpp"
+#include "base/stack.hpp"
 #include "glsl/compiler.hpp"
 #include "glsl/limits.hpp"
 #include "glsl/link/interfaces.hpp"
@@ -50,7 +51,9 @@ class Linker {
     for (const LinkedStage& stage : stages_) {
       program_.shaders[static_cast<size_t>(stage.stage)] =
           std::make_shared<ir::Shader>(Lowering(stage, uniforms_, packing_).run());
+      uniforms_.end_stage(stage.stage);
     }
+    uniforms_.list_default_block();
     uniforms_.list_builtin_state();
     check_geometry_output_size();
   }
@@ -145,7 +148,7 @@ LinkResult link(AttachedShaders shaders, const LinkOptions& options) {
   Log log;
   try {
     check_shaders_can_link(shaders, options.api);
-    Linker(options, *program).link(shaders);
+    with_ample_stack([&] { Linker(options, *program).link(shaders); });
   } catch (const Error& error) {
     log.add(error);
     program = nullptr;

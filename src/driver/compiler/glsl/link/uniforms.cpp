@@ -49,14 +49,21 @@ void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
     }
   }
   uniforms_.finish(arena);
-  for (const LinkedStage& stage : stages) check_limits(stage);
+  for (const LinkedStage& stage : stages) check_block_count(stage);
+  // A block that nothing uses is listed too, unless it would take the program past a limit.
+  int64_t spare_blocks = kMaxCombinedUniformBlocks;
+  for (const Global& uniform : uniforms_)
+    if (uniform.is_block() && stages_using(uniform, stages) != 0) spare_blocks -= element_count(*uniform.type);
+  const auto spares_room_for = [&](const Global& block) {
+    return block_bytes(block) <= kMaxUniformBlockBytes && (spare_blocks -= element_count(*block.type)) >= 0;
+  };
   for (Global& uniform : uniforms_) {
     const StageBits users = stages_using(uniform, stages);
     if (!uniform.is_block()) {
       // Programs expect to find a uniform that has an initialiser, even if nothing reads it.
       if (users != 0 || (uniform.initializer != nullptr && uniform.type->scalars <= kMaxUniformComponents))
         place_in_default_block(uniform, users);
-    } else if (users != 0 || uniform.block_layout != BlockLayout::kPacked) {
+    } else if (users != 0 || (uniform.block_layout != BlockLayout::kPacked && spares_room_for(uniform))) {
       place_block(uniform, users);
     }
     for (const LinkedStage& stage : stages) {
@@ -68,23 +75,14 @@ void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
     }
   }
   words_read_.resize(program_.default_block.size());
+  stage_words_read_ = words_read_;
 }
 
-void UniformLinker::check_limits(const LinkedStage& stage) const {
-  uint64_t components = 0;
+void UniformLinker::check_block_count(const LinkedStage& stage) const {
   uint64_t blocks = 0;
   for (const Global& global : stage.globals) {
-    if (global.storage != Storage::kUniform || !global.active || global.builtin) continue;
-    const Type& type = *uniforms_.counterpart(global, Storage::kUniform)->type;
-    if (global.is_block()) {
-      blocks += element_count(type);
-    } else if (!type.without_array().is_sampler() || element_count(type) > kMaxCombinedTextureImageUnits) {
-      components += type.scalars;
-    }
-  }
-  if (components > kMaxUniformComponents) {
-    fail_link("the ", stage_name(stage.stage), " shader uses ", components, " uniform components, over the limit of ",
-              kMaxUniformComponents);
+    if (global.storage == Storage::kUniform && global.active && global.is_block())
+      blocks += element_count(*uniforms_.counterpart(global, Storage::kUniform)->type);
   }
   if (blocks > kMaxUniformBlocks) {
     fail_link("the ", stage_name(stage.stage), " shader uses ", blocks, " uniform blocks, over the limit of ",
@@ -94,6 +92,10 @@ void UniformLinker::check_limits(const LinkedStage& stage) const {
 
 void UniformLinker::place_in_default_block(Global& uniform, StageBits stages) {
   std::vector<uint32_t>& words = program_.default_block;
+  if (words.size() + uniform.type->scalars > kMaxDeclaredUniformComponents) {
+    fail_link("with '", uniform.name, "', the uniforms in use are declared with more than the limit of ",
+              kMaxDeclaredUniformComponents, " components");
+  }
   uniform.active = true;
   uniform.word_offset = static_cast<uint32_t>(words.size());
   if (uniform.initializer != nullptr) {
@@ -104,17 +106,21 @@ void UniformLinker::place_in_default_block(Global& uniform, StageBits stages) {
     });
   }
   words.resize(uniform.word_offset + uniform.type->scalars);
-  list_parts(*uniform.type, uniform.name,
-             {.stages = stages, .builtin = uniform.builtin, .word_offset = uniform.word_offset});
+  in_default_block_.emplace_back(&uniform, stages);
+}
+
+// Exact, unless the type's count of scalars has stopped.
+uint64_t UniformLinker::block_bytes(const Global& block) const {
+  const Type& type = block.type->without_array();
+  return uint64_t{type.scalars == kMostCountedScalars ? type.scalars : packing_.size(type, Form::kColumnMajor)} *
+         kBytesPerWord;
 }
 
 void UniformLinker::place_block(Global& block, StageBits stages) {
   const Type& type = block.type->without_array();
-  UniformBlock listed{.size_bytes = packing_.size(type, Form::kColumnMajor) * kBytesPerWord, .stages = stages};
-  if (listed.size_bytes > kMaxUniformBlockBytes) {
-    fail_link("uniform block '", type.name, "' has ", listed.size_bytes, " bytes, over the limit of ",
-              kMaxUniformBlockBytes);
-  }
+  if (block_bytes(block) > kMaxUniformBlockBytes)
+    fail_link("uniform block '", type.name, "' exceeds the limit of ", kMaxUniformBlockBytes, " bytes");
+  UniformBlock listed{.size_bytes = static_cast<uint32_t>(block_bytes(block)), .stages = stages};
   if (program_.blocks.size() + element_count(*block.type) > kMaxCombinedUniformBlocks) {
     fail_link("the program exceeds the limit of ", kMaxCombinedUniformBlocks, " uniform blocks");
   }
@@ -146,11 +152,12 @@ void UniformLinker::list_parts(const Type& type, std::string_view name, const Un
   }
 }
 
-int UniformLinker::texture_index(uint32_t unit_word, ValueType type, ir::Stage stage) {
+int UniformLinker::texture_index(uint32_t unit_word, ValueType type, ir::Stage stage, ir::LookupKind kind) {
   std::vector<Sampler>& samplers = program_.samplers;
   const auto index = std::ranges::find(samplers, unit_word, &Sampler::unit_word) - samplers.begin();
   if (index == std::ssize(samplers)) samplers.push_back({.type = type, .unit_word = unit_word});
   samplers[index].stages |= stage_bit(stage);
+  samplers[index].is_fetched |= kind == ir::LookupKind::kFetch;
   const auto in_stage = [&](const Sampler& sampler) { return (sampler.stages & stage_bit(stage)) != 0; };
   if (std::ranges::count_if(samplers, in_stage) > kMaxTextureImageUnits) {
     fail_link("the ", stage_name(stage), " shader exceeds the limit of ", kMaxTextureImageUnits, " samplers");
@@ -159,7 +166,46 @@ int UniformLinker::texture_index(uint32_t unit_word, ValueType type, ir::Stage s
 }
 
 void UniformLinker::note_read(uint32_t first_word, uint32_t last_word) {
-  std::fill(words_read_.begin() + first_word, words_read_.begin() + last_word + 1, true);
+  std::fill(stage_words_read_.begin() + first_word, stage_words_read_.begin() + last_word + 1, true);
+}
+
+void UniformLinker::end_stage(ir::Stage stage) {
+  int64_t components = 0;
+  for (const auto& [uniform, stages] : in_default_block_) {
+    for (uint32_t word = uniform->word_offset; word < uniform->word_offset + uniform->type->scalars; ++word) {
+      if (!stage_words_read_[word]) continue;
+      components += uniform->builtin ? 0 : 1;
+      words_read_[word] = true;
+      stage_words_read_[word] = false;
+    }
+  }
+  if (components > kMaxUniformComponents) {
+    fail_link("the ", stage_name(stage), " shader uses ", components, " uniform components, over the limit of ",
+              kMaxUniformComponents);
+  }
+}
+
+uint32_t UniformLinker::elements_read(const Uniform& uniform) const {
+  const uint32_t element_words = uniform.type.words();
+  uint32_t words = std::max(uniform.array_size, 1U) * element_words;
+  while (words > 0 && !words_read_[uniform.word_offset + words - 1]) --words;
+  return (words + element_words - 1) / element_words;
+}
+
+// An array is listed up to its last active element (section 2.11.4), and built-in state only where it is read.
+void UniformLinker::list_default_block() {
+  std::vector<Uniform>& listed = program_.uniforms;
+  for (const auto& [global, stages] : in_default_block_) {
+    const auto first = std::ssize(listed);
+    list_parts(*global->type, global->name,
+               {.stages = stages, .builtin = global->builtin, .word_offset = global->word_offset});
+    if (global->initializer != nullptr) continue;
+    const auto is_unread_state = [&](const Uniform& part) { return part.builtin && elements_read(part) == 0; };
+    listed.erase(std::remove_if(listed.begin() + first, listed.end(), is_unread_state), listed.end());
+    for (Uniform& part : std::span(listed).subspan(first)) {
+      if (part.array_size > 0 && !part.type.is_sampler()) part.array_size = std::max(elements_read(part), 1U);
+    }
+  }
 }
 
 void UniformLinker::list_builtin_state() {

@@ -150,7 +150,7 @@ Values Lowering::texture(const Expression& expression) {
   for (const Expression* operand : expression.operands.subspan(1)) arguments.push_back(value(*operand));
   ir::LookupRequest request = make_lookup_request(*expression.texture, sampler.type->value, arguments);
   const auto look_up = [&](uint32_t unit_word) {
-    request.texture = uniforms_.texture_index(unit_word, sampler.type->value, stage_.stage);
+    request.texture = uniforms_.texture_index(unit_word, sampler.type->value, stage_.stage, request.kind);
     const std::array<ir::Value, 4> texel = builder_.lookup(request);
     return Values(texel.begin(), texel.begin() + expression.type->scalars);
   };

@@ -50,7 +50,7 @@ void Lowering::statements(std::span<const Statement* const> list) {
 void Lowering::declare(const Variable& variable) {
   const bool is_hoisted = hoisted_.contains(&variable);
   if (variable.initializer == nullptr) {
-    if (!is_hoisted) places_[&variable] = allocate(variable);
+    if (!is_hoisted && variable.used) places_[&variable] = allocate(variable);
     return;
   }
   Values values = value(*variable.initializer);
@@ -107,7 +107,7 @@ void Lowering::switch_statement(const Statement& statement) {
     if (label->expression != nullptr) matched = matched | matches(*label);
     // A later case sees these without passing their declarations.
     for (const Statement* child : label->children) {
-      if (child->kind != StatementKind::kDeclare) continue;
+      if (child->kind != StatementKind::kDeclare || !child->variable->used) continue;
       hoisted_.insert(child->variable);
       places_[child->variable] = allocate(*child->variable);
     }

@@ -61,7 +61,7 @@ void Memory::charge(size_t steps) {
 
 Place Memory::make_home(const Type& type, Home home) {
   constexpr size_t kStepsPerHome = 4;
-  charge(kStepsPerHome + home.values.size() + home.variables.size());
+  charge(kStepsPerHome + home.values.size());
   return {.home = &homes_.emplace_back(std::move(home)), .type = &type};
 }
 
@@ -77,6 +77,7 @@ Place Memory::hold_constant(const Type& type, std::span<const uint32_t> words) {
 }
 
 Place Memory::make_variables(const Type& type) {
+  charge(type.scalars);
   Home home{.kind = Home::Kind::kVariables};
   for (uint32_t i = 0; i < type.scalars; ++i) home.variables.push_back(builder_.variable());
   return make_home(type, std::move(home));

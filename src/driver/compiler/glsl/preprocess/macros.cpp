@@ -30,7 +30,10 @@ std::span<const Token> read_macro_parameters(std::span<const Token> line, Macro&
 }
 
 bool same_definition(const Macro& a, const Macro& b) {
-  const auto same_token = [](const Token& x, const Token& y) { return x.text == y.text; };
+  // The amount of white space between two tokens does not count, but whether there is any does.
+  const auto same_token = [&](const Token& x, const Token& y) {
+    return x.text == y.text && (x.follows_space == y.follows_space || &x == a.body.data());
+  };
   return a.takes_arguments == b.takes_arguments && a.parameters == b.parameters &&
          std::equal(a.body.begin(), a.body.end(), b.body.begin(), b.body.end(), same_token);
 }
