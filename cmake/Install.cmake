@@ -14,7 +14,7 @@ set_target_properties(penumbra_library PROPERTIES OUTPUT_NAME penumbra SOVERSION
                       LIBRARY_OUTPUT_DIRECTORY ${staged})
 install(TARGETS penumbra_library DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include/penumbra)
-foreach(header scene/error scene/math scene/model scene/scene render/camera render/depth_buffer render/frame render/options
+foreach(header scene/error scene/math scene/model scene/scene scene/source_file render/camera render/depth_buffer render/frame render/options
                render/renderer output/camera_files output/files output/products)
   get_filename_component(layer ${header} DIRECTORY)
   install(FILES src/renderer/${header}.hpp DESTINATION include/penumbra/${layer})

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/App.hpp>
+#include <cstdio>
 #include <span>
 #include <string_view>
 
@@ -17,6 +18,8 @@ void add_info_command(CLI::App& app);
 // Takes the program of `penumbra run` off the command line, so that its arguments reach it untouched.
 std::span<char*> split_off_program(std::span<char*>& arguments);
 
+// For messages and progress. No work depends on them, so a stream that is closed or full is no error.
+void print_aside(std::string_view text, std::FILE* stream = stderr);
 void print_warning(std::string_view message);
 
 }  // namespace penumbra::cli

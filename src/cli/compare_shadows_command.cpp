@@ -109,8 +109,8 @@ struct CompareShadowsCommand {
     flags.finish();
     output::Canvas::check_name(path);
     const scene::Scene scene = open_model(model, flags.model);
-    output::check_output_paths({&path, 1}, scene.model().source_files);
-    std::ranges::for_each(scene.model().warnings, print_warning);
+    output::check_output_paths({&path, 1}, *scene.snapshot()->inputs);
+    std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
     const render::Camera camera = render::choose_camera(*scene.snapshot(), flags.camera, flags.options.resolution);
     render::Renderer renderer(flags.driver);
     std::vector<TimedFrame> modes;

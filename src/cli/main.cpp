@@ -1,5 +1,7 @@
 // The penumbra command.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
@@ -15,8 +17,16 @@ constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 
 int report(std::string_view message, int status) {
-  fmt::print(stderr, "penumbra: {}\n", scene::one_line(message));
+  print_aside(fmt::format("penumbra: {}\n", scene::one_line(message)));
   return status;
+}
+
+// Otherwise the next file to be opened would take the number of a closed stream, and get its messages.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // An output that was asked for on the standard output must still fail.
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_RDWR);
+  }
 }
 
 int run_command_line(std::span<char*> arguments) {
@@ -38,7 +48,7 @@ int run_command_line(std::span<char*> arguments) {
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
     if (!app.get_subcommands().empty()) return 0;
-    fmt::print(stderr, "{}", app.help());
+    print_aside(app.help());
     return kBadUsage;
   } catch (const CLI::Success& request) {
     return app.exit(request);
@@ -51,8 +61,10 @@ int run_command_line(std::span<char*> arguments) {
 
 }  // namespace
 
+void print_aside(std::string_view text, std::FILE* stream) { std::fwrite(text.data(), 1, text.size(), stream); }
+
 void print_warning(std::string_view message) {
-  fmt::print(stderr, "penumbra: warning: {}\n", scene::one_line(message));
+  print_aside(fmt::format("penumbra: warning: {}\n", scene::one_line(message)));
 }
 
 }  // namespace penumbra::cli
@@ -60,6 +72,7 @@ void print_warning(std::string_view message) {
 int main(int argc, char** argv) {
   // A limit on file size then fails the write, which is cleaned up after. Unlike SIG_IGN, a handler is not inherited.
   std::signal(SIGXFSZ, [](int) {});
+  penumbra::cli::fill_closed_streams();
   try {
     return penumbra::cli::run_command_line({argv, static_cast<size_t>(argc)});
   } catch (const std::bad_alloc&) {

@@ -5,6 +5,7 @@
 
 #include "cli/flag_values.hpp"
 #include "render/lights.hpp"
+#include "render/missing.hpp"
 
 namespace penumbra::cli {
 namespace {
@@ -54,13 +55,24 @@ render::Resolution to_resolution(const Numbers& sides) {
 
 }  // namespace
 
-scene::Scene open_model(const std::string& path, const ModelSettings& settings) {
-  scene::Scene scene = scene::Scene::load(path, {settings.confine});
-  if (settings.up) scene.set_up(*settings.up);
-  if (settings.animation_time || settings.animation_index) {
-    scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
+scene::Scene open_model(const std::string& path, const ModelSettings& settings, bool digests) {
+  scene::Scene scene = scene::Scene::load(path, {.confine = settings.confine, .digests = digests});
+  try {
+    if (settings.up) scene.set_up(*settings.up);
+    if (settings.animation_time || settings.animation_index) {
+      scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
+    }
+  } catch (const scene::Error& error) {
+    throw scene::LoadError(error.what(), scene.model().source_files);
   }
   return scene;
+}
+
+std::vector<std::string> warnings_of(const scene::Scene& scene, const render::Options& options) {
+  render::check_nothing_missing(*scene.snapshot(), options);
+  std::vector<std::string> warnings = scene.model().warnings;
+  for (const scene::MissingFile& file : scene.model().missing) warnings.push_back(file.warning());
+  return warnings;
 }
 
 void PictureFlags::add_to(CLI::App& command) {
@@ -81,9 +93,13 @@ void PictureFlags::add_model_flags(CLI::App& command) {
       ->type_name("AXIS");
   add_number(command, "--animation-time", "S", model.animation_time, "Pose the model at this time, in seconds");
   command.add_option("--animation-index", model.animation_index, "Which animation; default 0")->type_name("N");
-  command.add_option("--confine", model.confine, "Read no file outside this folder; for uploads")
+  command
+      .add_option("--confine", model.confine,
+                  "The one folder that the model may read; default its own, with ../textures and ../materials")
       ->type_name("DIR")
       ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+  command.add_flag("--allow-missing", options.allow_missing,
+                   "Draw without the textures and material files that cannot be had");
 }
 
 void PictureFlags::add_camera_flags(CLI::App& command) {

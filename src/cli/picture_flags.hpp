@@ -19,8 +19,11 @@ struct ModelSettings {
   std::optional<int> animation_index;
 };
 
-// Loads and poses a model.
-scene::Scene open_model(const std::string& path, const ModelSettings& settings);
+// Loads and poses a model. Throws scene::LoadError.
+scene::Scene open_model(const std::string& path, const ModelSettings& settings, bool digests = false);
+
+// What to say of a model that will be drawn with these options. Throws scene::Error if it lacks a file that they need.
+std::vector<std::string> warnings_of(const scene::Scene& scene, const render::Options& options);
 
 class PictureFlags {
  public:

@@ -16,12 +16,14 @@ namespace {
 
 using output::Product;
 
-void print_fights(const render::Frame& frame, std::FILE* stream) {
-  if (frame.fights.empty()) fmt::print(stream, "No surfaces lie closer than the depth buffer resolves.\n");
+std::string describe_fights(const render::Frame& frame) {
+  if (frame.fights.empty()) return "No surfaces lie closer than the depth buffer resolves.\n";
   const auto name = [&](uint32_t id) { return scene::one_line(frame.scene->id_names[id - 1]); };
+  std::string lines;
   for (const render::Fight& fight : frame.fights) {
-    fmt::print(stream, "{} pixels: '{}' and '{}'\n", fight.pixels, name(fight.first_id), name(fight.second_id));
+    lines += fmt::format("{} pixels: '{}' and '{}'\n", fight.pixels, name(fight.first_id), name(fight.second_id));
   }
+  return lines;
 }
 
 struct RenderCommand {
@@ -42,9 +44,7 @@ struct RenderCommand {
   }
 
   void use_camera_file() {
-    std::vector<std::string> warnings;
-    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file, warnings);
-    std::ranges::for_each(warnings, print_warning);
+    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file);
     const int index = flags.camera.index.value_or(0);
     if (index < 0 || std::cmp_greater_equal(index, cameras.size())) {
       scene::fail("there is no camera ", index, ": ", camera_file, " has ", cameras.size());
@@ -65,15 +65,20 @@ struct RenderCommand {
     std::future<render::Renderer> starting =
         std::async(std::launch::async, [this] { return render::Renderer(flags.driver); });
     const scene::Scene scene = open_model(model, flags.model);
-    output::check_output_paths(written, scene.model().source_files);
-    std::ranges::for_each(scene.model().warnings, print_warning);
+    output::check_output_paths(written, *scene.snapshot()->inputs);
+    std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
     const render::Camera camera = render::choose_camera(*scene.snapshot(), flags.camera, flags.options.resolution);
     const render::Frame frame = starting.get().render(scene, camera, flags.options);
-    output::write_files(output::encode_frame(frame, wanted));
+    std::vector<output::File> files = output::encode_frame(frame, wanted);
+    if (flags.options.outputs.z_fighting && std::ranges::count(written, "-") > 0) {
+      print_aside(describe_fights(frame));
+    } else if (flags.options.outputs.z_fighting) {
+      files.push_back({"-", describe_fights(frame)});
+    }
+    output::write_files(files);
 
-    if (flags.options.outputs.z_fighting) print_fights(frame, std::ranges::count(written, "-") > 0 ? stderr : stdout);
     if (std::ranges::none_of(paths, [](const auto& path) { return path.has_value(); })) {
-      fmt::print("Wrote {}\n", scene::one_line(written.front()));
+      print_aside(fmt::format("Wrote {}\n", scene::one_line(written.front())), stdout);
     }
   }
 };

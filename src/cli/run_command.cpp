@@ -31,7 +31,7 @@ void choose_driver() {
   arguments.push_back(nullptr);
   execvp(arguments[0], arguments.data());
   const int status = errno == ENOENT ? 127 : 126;  // As a shell has them.
-  fmt::print(stderr, "penumbra: cannot run {}: {}\n", scene::one_line(words[0]), scene::system_error_text());
+  print_aside(fmt::format("penumbra: cannot run {}: {}\n", scene::one_line(words[0]), scene::system_error_text()));
   throw CLI::RuntimeError(status);
 }
 

@@ -40,6 +40,19 @@ std::vector<T> copy_array(const Json& array) {
   return {first, first + array.at(1).get<size_t>() / sizeof(T)};
 }
 
+// Text or bytes for Python to copy.
+inline Json give_bytes(std::string bytes) {
+  const auto held = std::make_shared<const std::string>(std::move(bytes));
+  return {{"handle", give_to_python(held)}, {"bytes", {reinterpret_cast<uintptr_t>(held->data()), held->size()}}};
+}
+
+// A list of paths is their bytes, with a null character after each.
+inline Json give_paths(std::span<const std::string> paths) {
+  std::string joined;
+  for (const std::string& path : paths) joined += path + '\0';
+  return give_bytes(std::move(joined));
+}
+
 // A path is an array of bytes, because it need not be UTF-8.
 inline std::string path_of(const Json& array) {
   const std::vector<char> bytes = copy_array<char>(array);

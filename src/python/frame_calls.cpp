@@ -1,4 +1,6 @@
 // Rendering frames, and saving them.
+#include <sstream>
+
 #include "output/camera_files.hpp"
 #include "python/bridge.hpp"
 #include "render/renderer.hpp"
@@ -36,6 +38,7 @@ Json render_frame(const Json& arguments) {
   return {{"handle", give_to_python(frame)},
           {"sidecar", sidecar},
           {"fights", fights},
+          {"inputs", give_paths(*scene->inputs)},
           {"color", lend_array(frame->color)},
           {"linear_color", lend_array(frame->linear_color)},
           {"depth", lend_array(frame->depth)},
@@ -70,26 +73,24 @@ Json save_frame(const Json& arguments) {
   const std::vector<output::File> files = encode_files(arguments);
   std::vector<std::string> paths;
   for (const output::File& file : files) paths.push_back(file.path);
-  output::check_output_paths(paths, {});
+  std::vector<std::string> inputs;
+  std::istringstream joined(path_of(arguments.at("inputs")));
+  for (std::string input; std::getline(joined, input, '\0');) inputs.push_back(input);
+  output::check_output_paths(paths, inputs);
   output::write_files(files);
   return {};
 }
 
-Json encode_frame(const Json& arguments) {
-  const std::string bytes = encode_files(arguments).front().bytes;
-  const auto held = std::make_shared<std::vector<char>>(bytes.begin(), bytes.end());
-  return {{"handle", give_to_python(held)}, {"bytes", lend_array(*held)}};
-}
+Json encode_frame(const Json& arguments) { return give_bytes(encode_files(arguments).front().bytes); }
 
 Json read_cameras(const Json& arguments) {
-  std::vector<std::string> warnings;
   Json cameras = Json::array();
   const auto wanted = arguments.at("resolution").get<std::optional<render::Resolution>>();
-  for (const output::StoredCamera& stored : output::read_cameras(path_of(arguments.at("path")), warnings)) {
+  for (const output::StoredCamera& stored : output::read_cameras(path_of(arguments.at("path")))) {
     const render::Resolution resolution = wanted.value_or(stored.resolution.value_or(render::Resolution()));
     cameras.push_back({{"request", stored.at(resolution)}, {"resolution", resolution}});
   }
-  return {{"cameras", cameras}, {"warnings", warnings}};
+  return cameras;
 }
 
 }  // namespace

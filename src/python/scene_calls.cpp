@@ -1,6 +1,7 @@
 // Building and editing scenes.
 #include "python/bridge.hpp"
 #include "scene/scene.hpp"
+#include "scene/wire.hpp"
 
 namespace penumbra::python {
 namespace {
@@ -21,20 +22,22 @@ int add_material(Scene& scene, const Json& form) {
                                output::index_of_name(kAlphaModes, form.at("alpha_mode").get<std::string>())),
                            .double_sided = form.at("double_sided"),
                            .unlit = form.at("unlit")};
-  if (const Json& texture = form.at("texture"); !texture.is_null()) {
-    material.textures[scene::kBaseColorMap].image =
-        scene.add_image({texture.at("width"), texture.at("height"), copy_array<uint8_t>(texture.at("rgba"))});
+  for (size_t role = 0; role < form.at("maps").size(); ++role) {
+    const Json& map = form["maps"][role];
+    if (map.is_null()) continue;
+    material.textures.at(role).image =
+        scene.add_image({map.at("width"), map.at("height"), copy_array<uint8_t>(map.at("rgba"))});
   }
   return scene.add_material(material);
 }
 
 Json add_mesh(const Json& arguments) {
   scene::Geometry geometry{.topology = static_cast<scene::Topology>(3 - arguments.at("corners").get<int>()),
-                           .positions = copy_array<glm::vec3>(arguments.at("positions")),
                            .normals = copy_array<glm::vec3>(arguments.at("normals")),
                            .colors = copy_array<glm::vec4>(arguments.at("colors")),
                            .uvs = {copy_array<glm::vec2>(arguments.at("uvs"))},
                            .indices = copy_array<uint32_t>(arguments.at("indices"))};
+  scene::set_positions(geometry, copy_array<glm::dvec3>(arguments.at("positions")));
   scene::validate(geometry);
   Scene& scene = scene_of(arguments);
   return scene.add_mesh(arguments.at("name"), std::move(geometry), add_material(scene, arguments.at("material")),
@@ -46,13 +49,33 @@ Json describe_node(const Json& arguments) {
   const int index = arguments.at("node");
   const glm::dmat4 transform = scene.transform(index);
   const scene::Node& node = scene.model().nodes[index];
-  Json vertices = Json::array();
-  if (node.mesh != scene::kNone) {
-    for (const scene::Primitive& primitive : scene.model().meshes[node.mesh].primitives) {
-      vertices.push_back(lend_array(primitive.geometry->positions));
-    }
+  return {{"name", node.name}, {"transform", transform}, {"visible", node.visible}};
+}
+
+Json lend_vertices(const Json& arguments) {
+  const auto& geometry = scene_of(arguments).geometry(arguments.at("node"), arguments.at("primitive"));
+  return {{"handle", give_to_python(geometry)},
+          {"positions", lend_array(geometry->positions)},
+          {"origin", geometry->origin}};
+}
+
+Json load_scene(const Json& arguments) {
+  const scene::LoadOptions options{path_of(arguments.at("confine")), arguments.at("allow_missing")};
+  return give_to_python(std::make_shared<Scene>(Scene::load(path_of(arguments.at("path")), options)));
+}
+
+Json list_model_files(const Json& arguments) {
+  try {
+    return give_paths(*Scene::load(path_of(arguments.at("path"))).snapshot()->inputs);
+  } catch (const scene::LoadError& error) {
+    return give_paths(scene::paths_of(error.source_files));
   }
-  return {{"name", node.name}, {"transform", transform}, {"visible", node.visible}, {"vertices", vertices}};
+}
+
+Json restore_scene(const Json& arguments) {
+  const Json& bytes = arguments.at("bytes");
+  const std::string_view stored(reinterpret_cast<const char*>(bytes.at(0).get<uintptr_t>()), bytes.at(1).get<size_t>());
+  return give_to_python(std::make_shared<Scene>(scene::model_from_bytes(stored)));
 }
 
 Json describe_scene(const Json& arguments) {
@@ -71,10 +94,16 @@ Json find_bounds(const Json& arguments) {
 
 void add_scene_calls(Calls& calls) {
   calls["new_scene"] = [](const Json&) { return give_to_python(std::make_shared<Scene>()); };
-  calls["load_scene"] = [](const Json& arguments) {
-    return give_to_python(
-        std::make_shared<Scene>(Scene::load(path_of(arguments.at("path")), {path_of(arguments.at("confine"))})));
+  calls["load_scene"] = load_scene;
+  calls["list_model_files"] = list_model_files;
+  calls["copy_scene"] = [](const Json& arguments) {
+    return give_to_python(std::make_shared<Scene>(scene_of(arguments)));
   };
+  calls["store_scene"] = [](const Json& arguments) {
+    return give_bytes(scene::model_to_bytes(scene_of(arguments).model()));
+  };
+  calls["restore_scene"] = restore_scene;
+  calls["vertices"] = lend_vertices;
   calls["snapshot"] = [](const Json& arguments) { return give_to_python(scene_of(arguments).snapshot()); };
   calls["describe_scene"] = describe_scene;
   calls["describe_node"] = describe_node;
@@ -100,8 +129,8 @@ void add_scene_calls(Calls& calls) {
     return Json();
   };
   calls["set_vertices"] = [](const Json& arguments) {
-    scene_of(arguments).set_vertices(arguments.at("node"), copy_array<glm::vec3>(arguments.at("positions")),
-                                     copy_array<glm::vec3>(arguments.at("normals")), arguments.at("primitive"));
+    scene_of(arguments).set_precise_vertices(arguments.at("node"), copy_array<glm::dvec3>(arguments.at("positions")),
+                                             copy_array<glm::vec3>(arguments.at("normals")), arguments.at("primitive"));
     return Json();
   };
   calls["set_up"] = [](const Json& arguments) {

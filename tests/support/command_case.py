@@ -1,6 +1,7 @@
 """What the tests of the command share: a scratch folder to run it in, and small model files."""
 
 import base64
+import io
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["PENUMBRA_BUILD"])
@@ -18,6 +20,7 @@ SAMPLE = ROOT / "models/orrery.glb"
 SQUARE = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], np.float32)
 SQUARE_FACES = np.array([[0, 1, 2], [0, 2, 3]], np.uint16)
 SQUARE_OBJ = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
+TEXTURED_OBJ = "mtllib m.mtl\nusemtl paint\nvt 0 0\n" + SQUARE_OBJ.replace("1 2 3 4", "1/1 2/1 3/1 4/1")
 # From z = 10, a model unit is ten pixels, and the origin is the picture's centre.
 FRONT = [
     "--resolution=80,80",
@@ -97,3 +100,17 @@ class Gltf:
 
     def text(self):
         return json.dumps(self.json)
+
+
+def textured_gltf(uri, **material):
+    model = Gltf()
+    model.primitive["attributes"]["TEXCOORD_0"] = model.accessor([[0, 1], [1, 1], [1, 0], [0, 0]])
+    model.json |= {"images": [{"uri": uri}], "textures": [{"source": 0}], "scenes": [{"nodes": [0]}]}
+    model.material(pbrMetallicRoughness={"baseColorTexture": {"index": 0}}, **material)
+    return model
+
+
+def png_of(rows):
+    file = io.BytesIO()
+    Image.fromarray(np.array(rows, np.uint8)).save(file, "png")
+    return file.getvalue()

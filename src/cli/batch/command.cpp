@@ -95,14 +95,12 @@ struct BatchCommand {
 
   [[nodiscard]] std::vector<BatchView> choose_views() const {
     std::vector<BatchView> views;
-    std::vector<std::string> warnings;
     for (const std::string& path : camera_files) {
-      for (const output::StoredCamera& stored : output::read_cameras(path, warnings)) {
+      for (const output::StoredCamera& stored : output::read_cameras(path)) {
         BatchView& view = views.emplace_back();
         view.camera = flags.apply(stored, view.resolution);
       }
     }
-    std::ranges::for_each(warnings, print_warning);
     if (view_count > 1 && (flags.camera.position || flags.camera.pose || flags.camera.index)) {
       scene::fail("--views moves the camera around the model, so it cannot have a position, pose or index");
     }

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/commands.hpp"
+
 namespace penumbra::cli {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 Progress::Progress(size_t total) : total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
-  if (on_terminal_) fmt::print(stderr, "{}", kClearLine);
+  if (on_terminal_) print_aside(kClearLine);
 }
 
 void Progress::advance(size_t views) {
@@ -26,7 +28,7 @@ void Progress::advance(size_t views) {
 }
 
 void Progress::print(std::string_view line) const {
-  fmt::print(stderr, "{}penumbra: {}\n", on_terminal_ ? kClearLine : "", line);
+  print_aside(fmt::format("{}penumbra: {}\n", on_terminal_ ? kClearLine : "", line));
 }
 
 void Progress::show() const {
@@ -36,9 +38,10 @@ void Progress::show() const {
   const std::string text = fmt::format("{}/{} views, {:.1f}/s, {}:{:02}:{:02} left", done_, total_, rate, left / 3600,
                                        left / 60 % 60, left % 60);
   if (on_terminal_) {
-    fmt::print(stderr, "{}[{:<{}}] {}", kClearLine, std::string(done_ * kBarWidth / total_, '#'), kBarWidth, text);
+    print_aside(
+        fmt::format("{}[{:<{}}] {}", kClearLine, std::string(done_ * kBarWidth / total_, '#'), kBarWidth, text));
   } else {
-    fmt::print(stderr, "{}\n", text);
+    print_aside(fmt::format("{}\n", text));
   }
 }
 

@@ -23,7 +23,7 @@ void send_event(const TaskEvent& event) { std::cout << output::json_text(event) 
 
 void render_views(const BatchTask& task) {
   const scene::Scene scene = open_model(task.source, task.settings.model);
-  for (const std::string& warning : scene.model().warnings)
+  for (const std::string& warning : warnings_of(scene, task.settings.options))
     send_event({.model_index = task.model_index, .warning = warning});
   render::Renderer renderer(task.settings.driver);
   std::filesystem::create_directories(task.folder);
@@ -32,7 +32,7 @@ void render_views(const BatchTask& task) {
     std::vector<std::string> paths;
     for (output::Destination& file : destinations)
       paths.push_back(file.path = task.folder + "/" + view.name + file.path);
-    output::check_output_paths(paths, scene.model().source_files);
+    output::check_output_paths(paths, *scene.snapshot()->inputs);
     render::Options options = task.settings.options;
     options.resolution = view.resolution;
     const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, view.resolution);

@@ -1,14 +1,15 @@
 """Cameras. docs/cameras.md has the conventions."""
 
 import dataclasses
-import warnings
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from penumbra._native import AnyPath, Error, call, numbers, path_bytes
+from penumbra._native import AnyPath, Error, call, numbers, path_bytes, path_list
 from penumbra._options import describe_resolution
 
 _OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
@@ -37,6 +38,7 @@ class Camera:
     near: float | None = None
     far: float | None = None
     resolution: tuple[int, int] | None = None  # Width and height. It replaces the renderer's.
+    _file: bytes = dataclasses.field(default=b"", repr=False)  # What it was loaded from, as in Inputs.paths.
 
     def orbit(self, views: int) -> list["Camera"]:
         """That many cameras like this one, spaced evenly around the model."""
@@ -45,15 +47,17 @@ class Camera:
         return [dataclasses.replace(self, azimuth=self.azimuth + 360 * i / views) for i in range(views)]
 
     @staticmethod
-    def load(path: AnyPath, resolution: tuple[int, int] | None = None) -> list["Camera"]:
-        """The cameras of a sidecar or a transforms.json, at their own resolution or at this one."""
-        found = call("read_cameras", path=path_bytes(path), resolution=resolution and describe_resolution(resolution))
-        for warning in found["warnings"]:
-            warnings.warn(warning, stacklevel=2)
-        return [_from_request(stored["request"], stored["resolution"]) for stored in found["cameras"]]
+    def load(path: AnyPath | Iterable[AnyPath], resolution: tuple[int, int] | None = None) -> list["Camera"]:
+        """The cameras of a sidecar, a transforms.json or a list of those, at their own resolution or at this one."""
+        size = None if resolution is None else describe_resolution(resolution)
+        return [
+            _from_request(stored["request"], stored["resolution"], file)
+            for file in path_list(path)
+            for stored in call("read_cameras", path=path_bytes(file), resolution=size)
+        ]
 
 
-def _from_request(request: dict[str, Any], size: dict[str, int]) -> Camera:
+def _from_request(request: dict[str, Any], size: dict[str, int], file: AnyPath) -> Camera:
     lens = request["intrinsics"]
     return Camera(
         pose=np.array(request["pose"]),
@@ -62,10 +66,11 @@ def _from_request(request: dict[str, Any], size: dict[str, int]) -> Camera:
         near=request["near"],
         far=request["far"],
         resolution=(size["width"], size["height"]),
+        _file=os.fsencode(os.path.realpath(file)) + b"\0",
     )
 
 
-def _describe_intrinsics(intrinsics: ArrayLike) -> dict[str, float]:
+def describe_intrinsics(intrinsics: ArrayLike) -> dict[str, float]:
     if np.shape(intrinsics) == (3, 3):
         (fx, skew, cx), (_, fy, cy), _ = numbers("intrinsics", intrinsics, 3, 3)
         if skew != 0:
@@ -88,5 +93,5 @@ def describe_camera(camera: Camera) -> dict[str, Any]:
         pose = numbers("pose", camera.pose, 4, 4)
         request["pose"] = (pose @ _OPENCV_AXES).tolist() if camera.pose_axes == "opencv" else pose
     if camera.intrinsics is not None:
-        request["intrinsics"] = _describe_intrinsics(camera.intrinsics)
+        request["intrinsics"] = describe_intrinsics(camera.intrinsics)
     return request

@@ -1,16 +1,25 @@
-"""The command's other subcommands, as functions. A keyword is a flag: `no_ground=True`, `resolution=(640, 480)`."""
+"""The command's other subcommands, as functions. A keyword is a flag: `no_ground=True`, `resolution=(640, 480)`.
+
+A flag that may be repeated takes a list: `cameras=["a.json", "b.json"]`, `point_light=[(0, 2, 0), (1, 2, 0)]`.
+"""
 
 import json
 import os
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from penumbra._native import FOLDER, AnyPath, Error
+import numpy as np
+
+from penumbra._camera import describe_intrinsics
+from penumbra._native import FOLDER, AnyPath, Error, path_list
 
 PROGRAM = FOLDER / "penumbra"
+_FILE_LISTS = ("cameras",)
+_LIGHTS = ("light_direction", "point_light", "spot_light")
 
 
 def command_environment() -> dict[str, str]:
@@ -18,25 +27,49 @@ def command_environment() -> dict[str, str]:
     return {"PENUMBRA_PYTHON": sys.executable, **os.environ}
 
 
+def _path_word(path: AnyPath) -> str:
+    """A word that is not taken for a flag. It stays relative, because the working folder's name is no glob."""
+    word = os.fsdecode(path)
+    return word if word.startswith(("/", "~")) else "./" + word
+
+
+def _is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
+def _flag_words(name: str, value: Any) -> list[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is None or isinstance(value, bool | np.bool_):
+        return [flag] if value else []
+    if not _is_several(value):
+        return [f"{flag}={os.fsdecode(value) if isinstance(value, bytes | os.PathLike) else value}"]
+    values = list(value)
+    if name in _FILE_LISTS:
+        if not values:
+            raise Error(f"{name} is an empty list")
+        return [f"{flag}={_path_word(path)}" for path in values]
+    if name in _LIGHTS and all(_is_several(light) or "," in str(light) for light in values):
+        return [word for light in values for word in _flag_words(name, light)]
+    if name == "intrinsics":
+        values = list(describe_intrinsics(values).values())
+    return [f"{flag}={','.join(map(str, np.ravel(np.array(values, object))))}"]
+
+
 def _run(subcommand: str, flags: dict[str, Any], paths: Iterable[AnyPath] = ()) -> str:
-    words = [str(PROGRAM), subcommand]
-    for name, value in flags.items():
-        flag = "--" + name.replace("_", "-")
-        if isinstance(value, Iterable) and not isinstance(value, str):
-            value = ",".join(map(str, value))
-        if value is not None and value is not False:
-            words.append(flag if value is True else f"{flag}={value}")
-    words += [os.path.abspath(path) for path in paths]
+    words = [str(PROGRAM), subcommand, *map(_path_word, paths)]  # Before the flags, of which some take several words.
+    words += [word for name, value in flags.items() for word in _flag_words(name, value)]
     done = subprocess.run(words, capture_output=True, encoding="utf-8", errors="replace", env=command_environment())
+    lines = [line.removeprefix("penumbra: ") for line in done.stderr.splitlines() if line.startswith("penumbra: ")]
     if done.returncode != 0:
-        lines = [line.removeprefix("penumbra: ") for line in done.stderr.splitlines() if line.startswith("penumbra: ")]
         raise Error("\n".join(lines) or f"the command ended with status {done.returncode}")
+    for line in lines:
+        warnings.warn(line.removeprefix("warning: "), stacklevel=3)
     return done.stdout
 
 
 def batch(inputs: AnyPath | Iterable[AnyPath], output: AnyPath, **flags: Any) -> dict[str, Any]:
     """Runs `penumbra batch`, and returns its manifest. If a model fails, the rest are done before Error is raised."""
-    _run("batch", {"output": output, **flags}, [inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+    _run("batch", {"output": output, **flags}, path_list(inputs))
     return dict(json.loads(Path(output, "manifest.json").read_bytes()))
 
 

@@ -1,13 +1,13 @@
 """What a renderer returns."""
 
 import json
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbra._native import AnyPath, Error, Handle, call, path_bytes
+from penumbra._inputs import Inputs
+from penumbra._native import AnyPath, Error, Handle, call, lent_bytes, path_bytes
 
 _TYPES: dict[str, type] = {
     "color": np.uint8,
@@ -31,9 +31,14 @@ class Fight(NamedTuple):
 class Frame:
     """One picture. Arrays have the top row first; asking for one that `outputs` left out raises Error."""
 
-    def __init__(self, rendered: dict[str, Any]) -> None:
+    __slots__ = ("__weakref__", "_arrays", "_fights", "_id_names", "_inputs", "_sidecar", "_sidecar_text")
+
+    def __init__(self, rendered: dict[str, Any], inputs: Inputs) -> None:
         handle = Handle(rendered["handle"])
+        self._inputs = inputs
+        self._id_names: dict[int, str] | None = None
         self._sidecar_text: str = rendered["sidecar"]
+        self._sidecar: dict[str, Any] = json.loads(self._sidecar_text)
         self._fights: list[list[int]] = rendered["fights"]
         width, height = self.resolution
         self._arrays: dict[str, NDArray[Any]] = {}
@@ -41,6 +46,14 @@ class Frame:
             if rendered[name]:
                 array = handle.array(rendered[name], dtype).reshape(height, width, -1)
                 self._arrays[name] = array[..., 0] if array.shape[2] == 1 else array
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("_arrays", "_fights", "_inputs", "_sidecar_text")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._arrays, self._fights, self._sidecar_text = state["_arrays"], state["_fights"], state["_sidecar_text"]
+        self._inputs = state.get("_inputs", Inputs())
+        self._sidecar, self._id_names = json.loads(self._sidecar_text), None
 
     def _array(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:
@@ -88,14 +101,17 @@ class Frame:
         self._array("z_fighting")
         return [Fight(self.id_names[first], self.id_names[second], pixels) for first, second, pixels in self._fights]
 
-    @cached_property
+    @property
     def sidecar(self) -> dict[str, Any]:
         """The camera and the ids' names, as in a sidecar file."""
-        return dict(json.loads(self._sidecar_text))
+        return self._sidecar
 
-    @cached_property
+    @property
     def id_names(self) -> dict[int, str]:
-        return dict(sorted((int(number), name) for number, name in self.sidecar["ids"].items()))
+        """Of every node with a mesh, hidden or not."""
+        if self._id_names is None:
+            self._id_names = dict(sorted((int(number), name) for number, name in self.sidecar["ids"].items()))
+        return self._id_names
 
     @property
     def resolution(self) -> tuple[int, int]:
@@ -123,13 +139,15 @@ class Frame:
         return np.asarray(seen @ self.pose[:3, :3].T + self.pose[:3, 3])
 
     def _files(self, function: str, paths: dict[str, AnyPath | None]) -> Any:
+        given = {product: path for product, path in paths.items() if path is not None}
         arrays = dict.fromkeys(_TYPES) | self._arrays
         transparent = "color" in self._arrays and self.color.shape[2] == 4
         if "color" in self._arrays and not transparent:
             arrays["color"] = np.dstack([self.color, np.full(self.color.shape[:2], 255, np.uint8)])
         return call(
             function,
-            paths={product: path_bytes(path) for product, path in paths.items() if path is not None},
+            paths={product: path_bytes(path) for product, path in given.items()},
+            inputs=np.frombuffer(self._inputs.at_risk_from(given.values()), np.uint8),
             resolution=dict(zip(("width", "height"), self.resolution)),
             transparent=transparent,
             sidecar=self._sidecar_text,
@@ -148,7 +166,7 @@ class Frame:
         z_fighting: AnyPath | None = None,
         sidecar: AnyPath | None = None,
     ) -> None:
-        """Writes the files that `penumbra render` would: all of them, or none."""
+        """Writes the files that `penumbra render` would: all of them, or none, and none over one of its inputs."""
         paths = {"color": color, "depth": depth, "depth_preview": depth_preview, "ids": ids, "normals": normals}
         self._files("save_frame", paths | {"shadow_mask": shadow_mask, "z_fighting": z_fighting, "sidecar": sidecar})
 
@@ -156,8 +174,7 @@ class Frame:
         """For notebooks: colour, or failing that depth."""
         for product, needed in (("color", "color"), ("depth_preview", "depth")):
             if needed in self._arrays:
-                encoded = self._files("encode_frame", {product: "-"})
-                return Handle(encoded["handle"]).array(encoded["bytes"], np.uint8).tobytes()
+                return lent_bytes(self._files("encode_frame", {product: "-"}))
         return None
 
     def __repr__(self) -> str:

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from penumbra._native import Error, numbers
 
+# In the order of scene::TextureRole.
+_MAPS = ("texture", "metallic_roughness_texture", "normal_texture", "occlusion_texture", "emissive_texture")
+
 
 @dataclass(frozen=True, eq=False)
 class Material:
@@ -22,6 +25,10 @@ class Material:
     alpha_cutoff: float = 0.5
     double_sided: bool = True
     unlit: bool = False
+    metallic_roughness_texture: ArrayLike | None = None  # Linear bytes: blue scales `metallic`, and green `roughness`.
+    normal_texture: ArrayLike | None = None  # Linear bytes, in tangent space.
+    occlusion_texture: ArrayLike | None = None  # Linear bytes, in red.
+    emissive_texture: ArrayLike | None = None  # sRGB bytes. It multiplies `emissive`.
 
 
 def with_alpha(name: str, colors: NDArray[Any], dimensions: int, opaque: float) -> NDArray[Any]:
@@ -44,18 +51,21 @@ def linear_colors(colors: ArrayLike) -> NDArray[np.float32]:
     return rgba.astype(np.float32)
 
 
+def _describe_map(texture: ArrayLike | None) -> dict[str, Any] | None:
+    if texture is None:
+        return None
+    rgba = with_alpha("a texture", np.asarray(texture), 3, 255)
+    if rgba.dtype != np.uint8:
+        raise Error(f"a texture must be of uint8, not {rgba.dtype}")
+    return {"width": rgba.shape[1], "height": rgba.shape[0], "rgba": rgba}
+
+
 def describe_material(material: Material) -> dict[str, Any]:
     color = with_alpha("a material's color", np.asarray(material.color, float), 1, 1)
-    texture = None
-    if material.texture is not None:
-        rgba = with_alpha("a texture", np.asarray(material.texture), 3, 255)
-        if rgba.dtype != np.uint8:
-            raise Error(f"a texture must be of uint8, not {rgba.dtype}")
-        texture = {"width": rgba.shape[1], "height": rgba.shape[0], "rgba": rgba}
     return {
-        **vars(material),
+        **{name: value for name, value in vars(material).items() if name not in _MAPS},
         "color": color.tolist(),
         "emissive": numbers("emissive", material.emissive, 3),
-        "texture": texture,
+        "maps": [_describe_map(getattr(material, name)) for name in _MAPS],
         "alpha_mode": material.alpha_mode or ("blend" if color[3] < 1 else "opaque"),
     }

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,15 @@ def call(function: str, /, **arguments: Any) -> Any:
     return reply["result"]
 
 
+def lent_bytes(given: dict[str, Any]) -> bytes:
+    """A copy of what give_bytes made."""
+    return Handle(given["handle"]).array(given["bytes"], np.uint8).tobytes()
+
+
+def path_list(paths: AnyPath | Iterable[AnyPath]) -> list[AnyPath]:
+    return [paths] if isinstance(paths, str | bytes | os.PathLike) else list(paths)
+
+
 def path_bytes(path: AnyPath) -> NDArray[np.uint8]:
     encoded = os.fsencode(path)
     if b"\0" in encoded:
@@ -95,9 +105,9 @@ def numbers(name: str, values: ArrayLike, *shape: int) -> list[Any]:
     return listed
 
 
-def rows(name: str, values: ArrayLike, width: int) -> NDArray[np.float32]:
-    """A float32 copy of a table with that many columns."""
-    array = np.array(values, dtype=np.float32, order="C")
+def rows(name: str, values: ArrayLike, width: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """A table with that many columns, as the library takes it."""
+    array = np.asarray(values, dtype=dtype, order="C")
     if array.ndim != 2 or array.shape[1] != width:
         raise Error(f"{name} must have the shape (n, {width}), not {array.shape}")
     return array

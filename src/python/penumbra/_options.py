@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     shadows: Literal["off", "hard", "pcf1", "pcf4", "pcf16", "stochastic", "soft"]
     shadow_fit: Literal["auto", "fitted", "cascaded", "perspective"]
     shadow_map_size: int
+    allow_missing: bool  # Draws without the textures and material files that the model lacks.
 
 
 def describe_resolution(resolution: tuple[int, int]) -> dict[str, int]:
@@ -41,13 +42,19 @@ def describe_resolution(resolution: tuple[int, int]) -> dict[str, int]:
     return {"width": operator.index(resolution[0]), "height": operator.index(resolution[1])}
 
 
+def settled(options: Mapping[str, Any]) -> dict[str, Any]:
+    """With `lights` and `outputs` as lists, which unlike a generator can be read for every frame."""
+    several = {name: options[name] for name in ("lights", "outputs") if name in options}
+    return {**options, **{name: [one] if isinstance(one, str | Light) else list(one) for name, one in several.items()}}
+
+
 def describe_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """As render::Options."""
     for name in options.keys() - Options.__annotations__.keys():
         hints = difflib.get_close_matches(name, Options.__annotations__, 1)
         raise TypeError(f"unknown option {name!r}" + "".join(f"; did you mean {hint!r}?" for hint in hints))
-    outputs = options.get("outputs", DEFAULT_OUTPUTS)
-    wanted = {outputs} if isinstance(outputs, str) else set(outputs)
+    options = settled(options)
+    wanted = set(options.get("outputs", DEFAULT_OUTPUTS))
     for name in wanted - set(get_args(Output)):
         raise Error(f"outputs: {name!r} is not one of {', '.join(get_args(Output))}")
     form: dict[str, Any] = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}

@@ -6,10 +6,11 @@ from typing import Any, Literal, Unpack
 
 from penumbra._camera import Camera, describe_camera
 from penumbra._frame import Frame
+from penumbra._inputs import Inputs
 from penumbra._locks import ForkSafeLock
-from penumbra._native import AnyPath, Error, Handle, call
-from penumbra._options import Options, describe_options, describe_resolution
-from penumbra._scene import Scene, take_snapshot
+from penumbra._native import AnyPath, Error, Handle, call, lent_bytes
+from penumbra._options import Options, describe_options, describe_resolution, settled
+from penumbra._scene import Scene, check_nothing_to_confine, take_snapshot
 
 Driver = Literal["penumbra", "system"]
 
@@ -21,17 +22,23 @@ class Renderer:
     turns. It works after a fork, and can be pickled. `name` is the driver's GL_RENDERER.
     """
 
+    __slots__ = ("__weakref__", "_driver", "_handle", "_lock", "_name", "_options")
+
     def __init__(self, *, driver: Driver = "penumbra", **options: Unpack[Options]) -> None:
-        describe_options(options)
         self._driver = driver
-        self._options = options
+        self._options = settled(options)
+        describe_options(self._options)
         self._lock = ForkSafeLock()
         self._open()
 
     def _open(self) -> None:
         opened = call("new_renderer", driver=self._driver)
         self._handle: Handle | None = Handle(opened["handle"])
-        self.name: str = opened["name"]
+        self._name: str = opened["name"]
+
+    @property
+    def name(self) -> str:
+        return self._name
 
     def __getstate__(self) -> dict[str, Any]:
         return {"driver": self._driver, **self._options}
@@ -61,8 +68,9 @@ class Renderer:
         snapshot = take_snapshot(scene)
         frames = []
         for camera in cameras:
-            own = {"resolution": describe_resolution(camera.resolution)} if camera.resolution else {}
-            frames.append(Frame(self._draw(snapshot=snapshot, camera=describe_camera(camera), options=shared | own)))
+            own = {"resolution": describe_resolution(camera.resolution)} if camera.resolution is not None else {}
+            drawn = self._draw(snapshot=snapshot, camera=describe_camera(camera), options=shared | own)
+            frames.append(Frame(drawn, Inputs(lent_bytes(drawn["inputs"]) + camera._file, scene._foreign_models)))
         return frames
 
     def _draw(self, **arguments: Any) -> Any:
@@ -81,15 +89,17 @@ def render(
     camera: Camera | None = None,
     *,
     driver: Driver = "penumbra",
+    confine: AnyPath | None = None,
     **options: Unpack[Options],
 ) -> Frame:
     """One frame of a model file, a Scene, or one of trimesh's objects. For more, keep a Scene and a Renderer."""
-    if isinstance(model, Scene):
+    if isinstance(model, str | os.PathLike):
+        scene = Scene(model, confine=confine, allow_missing=options.get("allow_missing", False))
+    elif isinstance(model, Scene):
+        check_nothing_to_confine(confine)
         scene = model
-    elif isinstance(model, str | os.PathLike):
-        scene = Scene(model)
     else:
         scene = Scene()
-        scene.add(model)
+        scene.add(model, confine=confine)
     with Renderer(driver=driver, **options) as renderer:
         return renderer.render(scene, camera)

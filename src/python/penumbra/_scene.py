@@ -1,9 +1,7 @@
 """Scenes and their nodes."""
 
-import itertools
 import os
 import warnings
-from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,14 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from penumbra._locks import ForkSafeLock
+from penumbra._locks import lock_that_forks_wait_for
 from penumbra._material import Material, describe_material, linear_colors
-from penumbra._native import AnyPath, Error, Handle, call, numbers, path_bytes, rows
-from penumbra._trimesh import mesh_arguments
+from penumbra._native import AnyPath, Error, Handle, call, lent_bytes, numbers, path_bytes, rows
+from penumbra._pickles import current_state
+from penumbra._trimesh import mesh_arguments, source_paths
 
-Edit = tuple[str, dict[str, Any]]
 _AXES = {"X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1)}
-_edit_numbers = itertools.count()
 
 
 def _matrix(transform: ArrayLike | None) -> list[Any]:
@@ -34,73 +31,69 @@ def _indices(faces: ArrayLike) -> NDArray[np.uint32]:
     return np.array(given, np.uint32, order="C")
 
 
-def _start(source: tuple[str, str] | None) -> Handle:
-    if source is None:
-        return Handle(call("new_scene"))
-    return Handle(call("load_scene", path=path_bytes(source[0]), confine=path_bytes(source[1])))
-
-
-def _replay(source: tuple[str, str] | None, edits: list[Edit]) -> Handle:
-    handle = _start(source)
-    for function, arguments in edits:
-        added = {"other": _replay(*arguments["other"])} if function == "add_scene" else {}
-        call(function, scene=handle, **arguments | added)
-    return handle
+def check_nothing_to_confine(confine: AnyPath | None) -> None:
+    if confine:
+        raise Error("confine is for a model's path; this model has read its files already")
 
 
 class Scene:
-    """A model that can be built, moved and animated. Threads may share one.
+    """A model that can be built, moved and animated. Threads may share one. Its pickle holds all of it."""
 
-    A scene is pickled as its file's path and its edits, so the file must be there when it is unpickled.
-    """
+    __slots__ = ("__weakref__", "_allow_missing", "_confine", "_foreign_models", "_handle", "_lock")
 
     def __init__(
-        self, path: AnyPath | None = None, *, up: str | ArrayLike | None = None, confine: AnyPath | None = None
+        self,
+        path: AnyPath | None = None,
+        *,
+        up: str | ArrayLike | None = None,
+        confine: AnyPath | None = None,
+        allow_missing: bool = False,
     ) -> None:
-        """An empty scene, or a model file's. With `confine`, no file outside that folder is read."""
-        self._source = None if path is None else (os.path.abspath(path), os.path.abspath(confine) if confine else "")
-        self._edits: dict[Hashable, Edit] = {}
-        self._lock = ForkSafeLock()
-        self._handle = _start(self._source)
+        """An empty scene, or a model file's. `confine` and `allow_missing` also hold for the files that `add` reads.
+
+        A model reads its own folder, and the `textures` and `materials` folders beside that; or only `confine`. If it
+        lacks a texture or material file, rendering an output that depends on that raises Error. With `allow_missing`
+        there is a warning instead, and it is drawn without.
+        """
+        self._confine = os.path.realpath(confine) if confine else ""
+        self._allow_missing = bool(allow_missing)
+        self._foreign_models: frozenset[str] = frozenset()
+        self._lock = lock_that_forks_wait_for()
+        reading = {"confine": path_bytes(self._confine), "allow_missing": self._allow_missing}
+        self._handle = Handle(
+            call("new_scene") if path is None else call("load_scene", path=path_bytes(path), **reading)
+        )
         for warning in self._ask("describe_scene")["warnings"]:
             warnings.warn(f"{path}: {warning}", stacklevel=2)
         if up is not None:
             self.set_up(up)
 
     @staticmethod
-    def load(path: AnyPath, *, up: str | ArrayLike | None = None, confine: AnyPath | None = None) -> "Scene":
+    def load(
+        path: AnyPath, *, up: str | ArrayLike | None = None, confine: AnyPath | None = None, allow_missing: bool = False
+    ) -> "Scene":
         """The same as Scene(path)."""
-        return Scene(path, up=up, confine=confine)
+        return Scene(path, up=up, confine=confine, allow_missing=allow_missing)
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
-            return {"source": self._source, "edits": list(self._edits.values())}
+        return {
+            "model": lent_bytes(self._ask("store_scene")),
+            "confine": self._confine,
+            "allow_missing": self._allow_missing,
+            "foreign_models": self._foreign_models,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._source = state["source"]
-        self._edits = {next(_edit_numbers): edit for edit in state["edits"]}
-        self._lock = ForkSafeLock()
-        self._handle = _replay(self._source, state["edits"])
+        state = current_state(state)
+        self._confine = state["confine"]
+        self._allow_missing = state["allow_missing"]
+        self._foreign_models = state["foreign_models"]
+        self._lock = lock_that_forks_wait_for()
+        self._handle = Handle(call("restore_scene", bytes=np.frombuffer(state["model"], np.uint8)))
 
     def _ask(self, function: str, **arguments: Any) -> Any:
         with self._lock:
-            if self._lock.interrupted:
-                self._handle.abandon()
-                self._handle = _replay(self._source, list(self._edits.values()))
-                self._lock.interrupted = False
             return call(function, scene=self._handle, **arguments)
-
-    def _note(self, replaces: Hashable, function: str, arguments: dict[str, Any]) -> None:
-        """Only the last edit of each kind is kept, so that a loop's memory stays flat."""
-        key = next(_edit_numbers) if replaces is None else (function, replaces)
-        with self._lock:
-            self._edits.pop(key, None)
-            self._edits[key] = function, arguments
-
-    def _edit(self, replaces: Hashable, function: str, **arguments: Any) -> Any:
-        result = self._ask(function, **arguments)
-        self._note(replaces, function, arguments)
-        return result
 
     def _parent_index(self, parent: "Node | None") -> int:
         if parent and parent.scene is not self:
@@ -125,10 +118,9 @@ class Scene:
         Integer `colors` are sRGB from 0 to 255; floats are linear. In `uvs`, (0, 0) is the texture's top left.
         """
         indices = None if faces is None else _indices(faces)
-        index = self._edit(
-            None,
+        index = self._ask(
             "add_mesh",
-            positions=rows("vertices", vertices, 3),
+            positions=rows("vertices", vertices, 3, np.float64),
             indices=indices,
             corners=1 if indices is None else indices.shape[1],
             normals=None if normals is None else rows("normals", normals, 3),
@@ -144,31 +136,52 @@ class Scene:
     def add_node(self, name: str = "", *, transform: ArrayLike | None = None, parent: "Node | None" = None) -> "Node":
         """Adds a node that draws nothing, to move its children together."""
         return Node(
-            self,
-            self._edit(None, "add_node", name=name, transform=_matrix(transform), parent=self._parent_index(parent)),
+            self, self._ask("add_node", name=name, transform=_matrix(transform), parent=self._parent_index(parent))
         )
 
-    def add(self, model: "AnyPath | Scene | Any", *, name: str = "", transform: ArrayLike | None = None) -> "Node":
-        """Adds a model file, another scene, or trimesh's Trimesh, PointCloud or Scene, below a new node."""
+    def add(
+        self,
+        model: "AnyPath | Scene | Any",
+        *,
+        name: str = "",
+        transform: ArrayLike | None = None,
+        confine: AnyPath | None = None,
+        allow_missing: bool | None = None,
+    ) -> "Node":
+        """Adds a model file, another scene, or trimesh's Trimesh, PointCloud, Path or Scene, below a new node.
+
+        For a file, `confine` and `allow_missing` replace the scene's.
+        """
         if isinstance(model, str | os.PathLike):
-            return self.add(Scene(model), name=name or Path(model).stem, transform=transform)
+            allowed = self._allow_missing if allow_missing is None else allow_missing
+            loaded = Scene(model, confine=confine or self._confine, allow_missing=allowed)
+            return self.add(loaded, name=name or Path(model).stem, transform=transform)
+        check_nothing_to_confine(confine)
         if isinstance(model, Scene):
-            arguments = {"name": name, "transform": _matrix(transform)}
-            state = model.__getstate__()
-            index = self._ask("add_scene", other=model._handle, **arguments)
-            self._note(None, "add_scene", {"other": (state["source"], state["edits"]), **arguments})
-            return Node(self, index)
+            other = Handle(model._ask("copy_scene"))
+            node = Node(self, self._ask("add_scene", other=other, name=name, transform=_matrix(transform)))
+            foreign_models = model._foreign_models
+        else:
+            node = self._add_trimesh(model, name, transform)
+            foreign_models = frozenset(source_paths(model))
+        with self._lock:
+            self._foreign_models |= foreign_models
+        return node
+
+    def _add_trimesh(self, model: Any, name: str, transform: ArrayLike | None) -> "Node":
+        parts = Scene()  # So that a failure half-way adds nothing.
         if hasattr(model, "graph"):
-            root = self.add_node(name, transform=transform)
+            meshes = {key: mesh_arguments(geometry) for key, geometry in model.geometry.items()}
             for node_name in model.graph.nodes_geometry:
-                matrix, geometry = model.graph[node_name]
-                self.add_mesh(
-                    **mesh_arguments(model.geometry[geometry]), name=str(node_name), transform=matrix, parent=root
-                )
-            return root
-        if not hasattr(model, "vertices"):
-            raise TypeError(f"a model must be a path, a Scene or one of trimesh's objects, not {type(model).__name__}")
-        return self.add_mesh(**mesh_arguments(model), name=name, transform=transform)
+                matrix, key = model.graph[node_name]
+                for arguments in meshes.get(key, ()):
+                    parts.add_mesh(**arguments, name=str(node_name), transform=matrix)
+        elif len(found := mesh_arguments(model)) == 1:
+            return self.add_mesh(**found[0], name=name, transform=transform)
+        else:
+            for arguments in found:
+                parts.add_mesh(**arguments, name=name)
+        return self.add(parts, name=name, transform=transform)
 
     def node(self, name: str) -> "Node":
         """The first node of that name."""
@@ -198,15 +211,18 @@ class Scene:
             if (axis := _AXES.get(up.upper().lstrip("+-"))) is None:
                 raise Error(f"up is {up!r}, not one of +X, -X, +Y, -Y, +Z, -Z")
             up = np.negative(axis) if up.startswith("-") else axis
-        self._edit((), "set_up", up=numbers("up", up, 3))
+        self._ask("set_up", up=numbers("up", up, 3))
 
     def animate(self, seconds: float, animation: int | str = 0) -> None:
-        """Poses the nodes as an animation, given by index or name, has them at that time."""
+        """Poses the nodes as an animation, given by index or name, has them at that time.
+
+        It undoes any other animation of the same model, and leaves alone what it does not animate.
+        """
         if isinstance(animation, str):
             if animation not in (names := self.animations):
                 raise Error(f"no animation is named {animation!r}; the model has {names}")
             animation = names.index(animation)
-        self._edit(animation, "animate", seconds=seconds, animation=animation)
+        self._ask("animate", seconds=seconds, animation=animation)
 
 
 def take_snapshot(scene: Scene) -> Handle:
@@ -214,12 +230,18 @@ def take_snapshot(scene: Scene) -> Handle:
     return Handle(scene._ask("snapshot"))
 
 
-@dataclass
+@dataclass(slots=True, weakref_slot=True)
 class Node:
     """A place in a scene, perhaps with a mesh and children. Get one from the scene."""
 
     scene: Scene
     index: int
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"scene": self.scene, "index": self.index}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.scene, self.index = state["scene"], state["index"]
 
     def _describe(self) -> Any:
         return self.scene._ask("describe_node", node=self.index)
@@ -237,37 +259,30 @@ class Node:
 
     @transform.setter
     def transform(self, matrix: ArrayLike) -> None:
-        self.scene._edit(self.index, "set_transform", node=self.index, transform=_matrix(matrix))
+        self.scene._ask("set_transform", node=self.index, transform=_matrix(matrix))
 
     @property
     def visible(self) -> bool:
-        """False hides its children too."""
+        """False hides its children too. No id changes."""
         return bool(self._describe()["visible"])
 
     @visible.setter
     def visible(self, visible: bool) -> None:
-        self.scene._edit(self.index, "set_visible", node=self.index, visible=bool(visible))
+        self.scene._ask("set_visible", node=self.index, visible=bool(visible))
 
-    def vertices(self, primitive: int = 0) -> NDArray[np.float32]:
+    def vertices(self, primitive: int = 0) -> NDArray[np.float64]:
         """A copy of its mesh's positions. A mesh has one primitive for each of its materials."""
-        handle = self.scene._handle
-        with self.scene._lock:
-            lent = call("describe_node", scene=handle, node=self.index)["vertices"]
-            if not 0 <= primitive < len(lent):
-                raise Error(f"node {self.index} has no primitive {primitive}")
-            return (
-                (handle.array(lent[primitive], np.float32) if lent[primitive] else np.empty(0, np.float32))
-                .reshape(-1, 3)
-                .copy()
-            )
+        lent = self.scene._ask("vertices", node=self.index, primitive=primitive)
+        geometry = Handle(lent["handle"])
+        positions = geometry.array(lent["positions"], np.float32) if lent["positions"] else np.empty(0)
+        return np.asarray(positions.reshape(-1, 3) + np.array(lent["origin"]))
 
     def set_vertices(self, vertices: ArrayLike, normals: ArrayLike | None = None, primitive: int = 0) -> None:
         """Moves its mesh's vertices, for every node that shares the mesh. Without `normals`, they are computed."""
-        self.scene._edit(
-            (self.index, primitive),
+        self.scene._ask(
             "set_vertices",
             node=self.index,
-            positions=rows("vertices", vertices, 3),
+            positions=rows("vertices", vertices, 3, np.float64),
             normals=None if normals is None else rows("normals", normals, 3),
             primitive=primitive,
         )

@@ -46,12 +46,27 @@ StoredCamera read_sidecar(const Json& sidecar) {
   return stored;
 }
 
+// A pinhole's picture would not match the photograph of any other lens.
+void check_pinhole(const Json& file, const Json& frame) {
+  const auto holder = [&](const char* name) -> const Json& { return frame.contains(name) ? frame : file; };
+  for (const char* name : {"k1", "k2", "k3", "k4", "p1", "p2"}) {
+    if (optional_member<double>(holder(name), name).value_or(0) != 0) {
+      scene::fail("its lens has distortion ('", name, "'), which is not drawn; undistort the cameras first");
+    }
+  }
+  std::string model = optional_member<std::string>(holder("camera_model"), "camera_model").value_or("PINHOLE");
+  if (holder("is_fisheye").value("is_fisheye", Json()) == true) model = "fisheye";
+  if (!model.ends_with("PINHOLE") && !model.ends_with("OPENCV") && !model.ends_with("RADIAL")) {
+    scene::fail("its lens is '", scene::one_line(model), "', and only pinholes are drawn");
+  }
+}
+
 // A frame's own values replace the file's. These files put the centre of the top-left pixel at (0.5, 0.5).
-StoredCamera read_nerf_frame(const Json& file, const Json& frame, bool& distorted) {
+StoredCamera read_nerf_frame(const Json& file, const Json& frame) {
   const auto number = [&](const char* name) {
     return optional_member<double>(frame.contains(name) ? frame : file, name);
   };
-  for (const char* name : {"k1", "k2", "k3", "k4", "p1", "p2"}) distorted |= number(name).value_or(0) != 0;
+  check_pinhole(file, frame);
 
   StoredCamera stored{.request = {.pose = required_member<glm::dmat4>(frame, "transform_matrix")}};
   const std::optional<double> angle = number("camera_angle_x");
@@ -70,10 +85,10 @@ StoredCamera read_nerf_frame(const Json& file, const Json& frame, bool& distorte
   return stored;
 }
 
-std::vector<StoredCamera> cameras_in(const Json& file, bool& distorted) {
+std::vector<StoredCamera> cameras_in(const Json& file) {
   std::vector<StoredCamera> cameras;
   if (file.contains("frames")) {
-    for (const Json& frame : file["frames"]) cameras.push_back(read_nerf_frame(file, frame, distorted));
+    for (const Json& frame : file["frames"]) cameras.push_back(read_nerf_frame(file, frame));
   } else if (file.is_array()) {
     for (const Json& sidecar : file) cameras.push_back(read_sidecar(sidecar));
   } else {
@@ -125,14 +140,10 @@ render::CameraRequest StoredCamera::at(render::Resolution other) const {
   return fitted;
 }
 
-std::vector<StoredCamera> read_cameras(const std::string& path, std::vector<std::string>& warnings) {
+std::vector<StoredCamera> read_cameras(const std::string& path) {
   const std::string text = read_file(path);
   try {
-    bool distorted = false;
-    std::vector<StoredCamera> cameras = cameras_in(parse_json(text), distorted);
-    if (distorted)
-      warnings.push_back(scene::one_line(path) + ": lens distortion is left out; the cameras are pinholes");
-    return cameras;
+    return cameras_in(parse_json(text));
   } catch (const Json::exception& error) {
     scene::fail(scene::one_line(path), ": ", describe(error));
   } catch (const scene::Error& error) {

@@ -22,7 +22,7 @@ struct StoredCamera {
   [[nodiscard]] render::CameraRequest at(render::Resolution other) const;
 };
 
-// One sidecar, a list of them, or NeRF's transforms.json. Throws scene::Error.
-std::vector<StoredCamera> read_cameras(const std::string& path, std::vector<std::string>& warnings);
+// One sidecar, a list of them, or NeRF's transforms.json. Throws scene::Error, also for a lens that is no pinhole.
+std::vector<StoredCamera> read_cameras(const std::string& path);
 
 }  // namespace penumbra::output

@@ -8,6 +8,7 @@
 #include <tinyexr.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdlib>
 #include <memory>
 
@@ -119,11 +120,13 @@ std::string encode_npy(Pixels<float> pixels) { return write_npy(pixels, "<f4"); 
 std::string encode_npy(Pixels<uint32_t> pixels) { return write_npy(pixels, "<u4"); }
 
 std::vector<uint8_t> decode_picture(const std::string& bytes, render::Resolution& size) {
+  errno = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> rgba(
       stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()), &size.width,
                             &size.height, nullptr, STBI_rgb_alpha),
       stbi_image_free);
-  if (!rgba) scene::fail("a picture is corrupt: ", stbi_failure_reason());
+  if (!rgba && errno == ENOMEM) throw std::bad_alloc();
+  if (!rgba) scene::fail("a picture is damaged");
   return {rgba.get(), rgba.get() + 4 * size.pixels()};
 }
 

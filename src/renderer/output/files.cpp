@@ -2,9 +2,11 @@
 #include "output/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <filesystem>
 #include <set>
@@ -22,18 +24,27 @@ namespace fs = std::filesystem;
   scene::fail("cannot write ", path == "-" ? "to the standard output" : scene::one_line(path), ": ", reason);
 }
 
-// Such as /dev/null or a pipe, which must not be replaced.
+// Such as /dev/null or a pipe, which must not be replaced. Nor must a file that a shell has opened for us.
 bool is_stream(const std::string& path) {
   std::error_code ignored;
-  return path == "-" || fs::is_other(fs::status(path, ignored));
+  return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         fs::is_other(fs::status(path, ignored));
 }
 
-// Links are followed, so that they stay links.
+// Links are followed, so that they stay links, also where they lead to no file yet.
 fs::path destination_of(const std::string& path) {
   std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  std::error_code ignored;
+  fs::path real = fs::weakly_canonical(fs::absolute(path), error);
   if (error) fail_to_write(path, error.message());
-  return real;
+  return fs::is_symlink(real, ignored) ? destination_of(real.parent_path() / fs::read_symlink(real)) : real;
+}
+
+// Process ids repeat among containers and machines that share a folder, so the name is random.
+std::string partial_name() {
+  std::array<uint64_t, 2> dice{};
+  if (getentropy(dice.data(), sizeof dice) != 0) scene::fail("cannot name a file: ", scene::system_error_text());
+  return fmt::format(".{:016x}{:016x}{}", dice[0], dice[1], kPartialSuffix);
 }
 
 // Holds back Ctrl-C until every partial file has its name or is gone.
@@ -54,14 +65,14 @@ class Staging {
 
   void add(const File& file) {
     const fs::path destination = destination_of(file.path);
-    const fs::path partial = destination.parent_path() / scene::text(".", gettid(), "-", files_.size(), kPartialSuffix);
-    files_.push_back({file.path, partial, destination});
-    unlink(partial.c_str());
+    const fs::path partial = destination.parent_path() / partial_name();
     const scene::Descriptor written(open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (written.get() < 0) fail_to_write(file.path, scene::system_error_text());
+    files_.push_back({file.path, partial, destination});
     struct stat earlier{};
-    if (written.get() >= 0 && stat(destination.c_str(), &earlier) == 0) fchmod(written.get(), earlier.st_mode & 0777);
-    // A network file system may report a full disk only when a descriptor is closed.
-    if (written.get() < 0 || !written.write(file.bytes.data(), file.bytes.size()) || close(dup(written.get())) != 0) {
+    if (stat(destination.c_str(), &earlier) == 0) fchmod(written.get(), earlier.st_mode & 0777);
+    // Without the sync, a power cut could leave the new name on an empty file. It also reports a full disk.
+    if (!written.write(file.bytes.data(), file.bytes.size()) || !written.sync()) {
       fail_to_write(file.path, scene::system_error_text());
     }
   }
@@ -86,9 +97,23 @@ class Staging {
 };
 
 void write_stream(const File& file) {
-  const scene::Descriptor stream(file.path == "-" ? dup(STDOUT_FILENO) : open(file.path.c_str(), O_WRONLY | O_CLOEXEC));
+  const scene::Descriptor stream(file.path == "-" ? dup(STDOUT_FILENO)
+                                                  : open(file.path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   if (stream.get() < 0 || !stream.write(file.bytes.data(), file.bytes.size())) {
     fail_to_write(file.path, scene::system_error_text());
+  }
+}
+
+// Also where the model looks for a file in vain: an output there would become its texture.
+void check_not_an_input(const std::string& path, std::span<const std::string> inputs) {
+  if (path == "-" || inputs.empty()) return;
+  std::error_code ignored;
+  const bool exists = fs::is_regular_file(path, ignored);
+  const std::string absolute = scene::absolute_path(path);
+  for (const std::string& input : inputs) {
+    if (input == absolute || (exists && fs::equivalent(path, input, ignored))) {
+      fail_to_write(path, "it is one of the inputs");
+    }
   }
 }
 
@@ -97,31 +122,36 @@ void write_stream(const File& file) {
 void check_output_paths(std::span<const std::string> paths, std::span<const std::string> inputs) {
   std::set<fs::path> taken;
   for (const std::string& path : paths) {
+    check_not_an_input(path, inputs);
     if (path != "-" && is_stream(path)) continue;
     const fs::path destination = path == "-" ? fs::path(path) : destination_of(path);
     if (!taken.insert(destination).second) fail_to_write(path, "two outputs name it");
     if (path == "-") continue;
     std::error_code ignored;
-    for (const std::string& input : inputs) {
-      if (fs::equivalent(destination, input, ignored)) fail_to_write(path, "it is one of the inputs");
-    }
     if (fs::is_directory(destination, ignored)) fail_to_write(path, "it is a folder");
     if (!fs::is_directory(destination.parent_path(), ignored)) fail_to_write(path, "its folder does not exist");
     if (access(destination.parent_path().c_str(), W_OK) != 0) fail_to_write(path, scene::system_error_text());
+    // A rename would replace a file that its owner has made read-only.
+    if (access(destination.c_str(), W_OK) != 0 && errno != ENOENT) fail_to_write(path, scene::system_error_text());
   }
 }
 
 void write_files(std::span<const File> files) {
-  {
-    Staging staging;
-    for (const File& file : files) {
-      if (!is_stream(file.path)) staging.add(file);
-    }
-    staging.commit();
+  std::vector<std::string> paths;
+  for (const File& file : files) {
+    if (file.inputs) check_not_an_input(file.path, *file.inputs);
+    paths.push_back(file.path);
   }
+  check_output_paths(paths, {});
+  // Streams go first: if one fails, no file has changed.
   for (const File& file : files) {
     if (is_stream(file.path)) write_stream(file);
   }
+  Staging staging;
+  for (const File& file : files) {
+    if (!is_stream(file.path)) staging.add(file);
+  }
+  staging.commit();
 }
 
 std::string read_file(const std::string& path) {

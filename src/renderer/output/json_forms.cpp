@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "scene/limits.hpp"
+#include "scene/json_depth.hpp"
 
 namespace penumbra::scene {
 
@@ -22,7 +22,7 @@ PENUMBRA_JSON_MEMBERS(CameraRequest, pose, index, position, focal_point, view_up
 PENUMBRA_JSON_MEMBERS(Outputs, color, linear_color, depth, ids, normals, shadow_mask, z_fighting)
 PENUMBRA_JSON_MEMBERS(Options, resolution, outputs, samples, background_color, background, ground, point_size,
                       depth_buffer, lights, scene_lights, light_intensity, light_size, ambient, shadows, shadow_fit,
-                      shadow_map_size)
+                      shadow_map_size, allow_missing)
 
 }  // namespace penumbra::render
 
@@ -38,13 +38,9 @@ size_t index_of_name(std::span<const std::string_view> names, std::string_view n
 }
 
 Json parse_json(std::string_view text) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-    if (std::cmp_greater(depth, scene::kMaxJsonDepth))
-      scene::fail("its JSON nests deeper than the limit of ", scene::kMaxJsonDepth);
-    return true;
-  };
+  scene::check_json_depth(text);
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     scene::fail(describe(error));
   }

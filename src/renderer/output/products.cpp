@@ -154,7 +154,8 @@ std::vector<File> encode_frame(const Frame& frame, std::span<const Destination> 
   for (const Destination& destination : destinations) {
     const std::string format = format_of(destination);
     try {
-      files.push_back({destination.path, encode_product(frame, destination.product, format)});
+      files.push_back({destination.path, encode_product(frame, destination.product, format),
+                       frame.scene ? frame.scene->inputs : nullptr});
     } catch (const scene::Error& error) {
       scene::fail("cannot write ", scene::one_line(destination.path), ": ", error.what());
     }

@@ -24,7 +24,8 @@ struct Destination {
 // What must be rendered for them. Throws scene::Error for a format that its product does not have.
 render::Outputs outputs_for(std::span<const Destination> destinations);
 
-// Throws scene::Error if the frame lacks a product, or a value does not fit its format.
+// Throws scene::Error if the frame lacks a product, or a value does not fit its format. The files know the model's own,
+// which write_files refuses to replace.
 std::vector<File> encode_frame(const render::Frame& frame, std::span<const Destination> destinations);
 
 }  // namespace penumbra::output

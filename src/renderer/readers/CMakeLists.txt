@@ -15,7 +15,7 @@ add_library(penumbra_reader_gltf STATIC gltf.cpp gltf_accessors.cpp gltf_compres
             gltf_materials.cpp)
 target_link_libraries(penumbra_reader_gltf PUBLIC penumbra_reader_common PkgConfig::tinygltf PkgConfig::draco)
 
-add_library(penumbra_reader_assimp STATIC assimp.cpp assimp_meshes.cpp repairs.cpp)
+add_library(penumbra_reader_assimp STATIC assimp.cpp assimp_meshes.cpp material_files.cpp repairs.cpp)
 target_link_libraries(penumbra_reader_assimp PUBLIC penumbra_reader_common PkgConfig::assimp)
 
 add_custom_target(readers)

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "readers/images.hpp"
+#include "readers/material_files.hpp"
 #include "readers/readers.hpp"
 #include "readers/repairs.hpp"
 #include "scene/error.hpp"
@@ -27,8 +28,8 @@ namespace {
 // Assimp's view of the file system. It knows the model by a bare name, so the names it asks for are relative to it.
 class GuardedFiles : public Assimp::IOSystem {
  public:
-  GuardedFiles(ModelFiles& files, const std::string& model_name, Bytes model, std::vector<std::string>& warnings)
-      : files_(files), warnings_(warnings) {
+  GuardedFiles(ModelFiles& files, const std::string& model_name, Bytes model, MaterialFiles& materials)
+      : files_(files), materials_(materials) {
     contents_[model_name] = std::move(model);
   }
 
@@ -47,16 +48,18 @@ class GuardedFiles : public Assimp::IOSystem {
     try {
       Bytes bytes = files_.read_referenced(name);
       repair_for_assimp(bytes, extension_of(name));
+      materials_.add(name, as_text(bytes));
+      constexpr size_t kShortestText = 8;  // Assimp gives up the whole model over a shorter library.
+      if (extension_of(name) == "mtl" && bytes.size() < kShortestText) bytes.resize(kShortestText, '\n');
       entry->second = std::move(bytes);
     } catch (const Error& error) {
-      // After one failure Assimp tries other spellings, which the user never wrote.
-      if (warnings_.empty()) warnings_.push_back(one_line(text("'", name, "' is left out: ", error.what())));
+      materials_.add_failure(name, error.what());
     }
     return entry->second;
   }
 
   ModelFiles& files_;
-  std::vector<std::string>& warnings_;
+  MaterialFiles& materials_;
   mutable std::map<std::string, std::optional<Bytes>> contents_;
 };
 
@@ -71,12 +74,20 @@ void append_key(std::vector<float>& values, const aiQuaternion& key) {
 
 class Converter {
  public:
-  Converter(const aiScene& source, ModelFiles& files, Model& model)
-      : source_(source), files_(files), model_(model), extension_(extension_of(files.model_path())) {}
+  Converter(const aiScene& source, ModelFiles& files, MaterialFiles& materials, Model& model)
+      : source_(source),
+        files_(files),
+        materials_(materials),
+        model_(model),
+        extension_(extension_of(files.model_path())) {}
 
   void run() {
     for (const aiMaterial* material : std::span(source_.mMaterials, source_.mNumMaterials)) add_material(*material);
     images_.finish(model_);
+    for (Material& material : model_.materials) {
+      // In these formats the map replaces the colour.
+      if (material.textures[kBaseColorMap].image != kNone) material.base_color = {1, 1, 1, material.base_color.a};
+    }
     add_node(*source_.mRootNode, kNone, 1);
     for (size_t i = 0; i < source_nodes_.size(); ++i) add_mesh(*source_nodes_[i], model_.nodes[i]);
     for (const aiAnimation* animation : std::span(source_.mAnimations, source_.mNumAnimations))
@@ -97,6 +108,17 @@ class Converter {
       const auto* first = reinterpret_cast<const uint8_t*>(embedded->pcData);
       return Bytes(first, first + embedded->mWidth);
     })};
+  }
+
+  void note_all_maps(const aiMaterial& material) {
+    for (const aiMaterialProperty* property : std::span(material.mProperties, material.mNumProperties)) {
+      aiString name;
+      if (property->mKey == aiString(_AI_MATKEY_TEXTURE_BASE) &&
+          material.Get(_AI_MATKEY_TEXTURE_BASE, property->mSemantic, property->mIndex, name) == AI_SUCCESS &&
+          !source_.GetEmbeddedTexture(name.C_Str())) {
+        files_.note_unread(name.C_Str());
+      }
+    }
   }
 
   void add_material(const aiMaterial& source) {
@@ -120,8 +142,8 @@ class Converter {
     material.textures[kBaseColorMap] = texture(source, aiTextureType_DIFFUSE);
     material.textures[kNormalMap] = texture(source, aiTextureType_NORMALS);
     material.textures[kEmissiveMap] = texture(source, aiTextureType_EMISSIVE);
+    note_all_maps(source);
     if (material.textures[kBaseColorMap].image == kNone) return;
-    material.base_color = {1, 1, 1, material.base_color.a};  // In these formats the map replaces the colour.
     if (material.alpha_mode == AlphaMode::kOpaque && source.GetTextureCount(aiTextureType_OPACITY) > 0) {
       material.alpha_mode = AlphaMode::kMask;
     }
@@ -171,8 +193,12 @@ class Converter {
       const aiMesh& mesh = *source_.mMeshes[member];
       if (is_new) {
         // STL's normals belong to faces: keeping them would keep every corner apart.
-        const auto added =
+        auto added =
             read_primitives(mesh, material_of(mesh), static_cast<uint32_t>(skin.joints.size()), extension_ != "stl");
+        const bool named = extension_ == "obj" && mesh.mMaterialIndex < source_.mNumMaterials;
+        const int missing =
+            materials_.missing_for(named ? source_.mMaterials[mesh.mMaterialIndex]->GetName().C_Str() : "", model_);
+        for (Primitive& primitive : added) primitive.missing_material = missing;
         std::vector<Primitive>& primitives = model_.meshes.back().primitives;
         primitives.insert(primitives.end(), added.begin(), added.end());
       }
@@ -259,6 +285,7 @@ class Converter {
 
   const aiScene& source_;
   ModelFiles& files_;
+  MaterialFiles& materials_;
   Model& model_;
   std::string extension_;
   ImageSet images_;
@@ -274,13 +301,14 @@ Model read_with_assimp(Bytes file, ModelFiles& files) {
   const std::string extension = extension_of(files.model_path());
   if (as_text(file).starts_with("glTF")) fail("it is a binary glTF file, so its name must end in .glb");
   Model model;
+  MaterialFiles materials;
   Assimp::Importer importer;
   if (extension.empty() || !importer.IsExtensionSupported(extension)) {
     fail("its name does not end as a model's does, in .glb, .gltf, .obj, .stl, .ply, .fbx, .dae, .3mf, .off or .ifc");
   }
   repair_for_assimp(file, extension);
   const std::string name = files.model_path().substr(files.model_path().rfind('/') + 1);
-  importer.SetIOHandler(new assimp::GuardedFiles(files, name, std::move(file), model.warnings));
+  importer.SetIOHandler(new assimp::GuardedFiles(files, name, std::move(file), materials));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* source = importer.ReadFile(name, 0);
   // Post-processing refuses point clouds.
@@ -288,8 +316,9 @@ Model read_with_assimp(Bytes file, ModelFiles& files) {
   if (source && std::all_of(source->mMeshes, source->mMeshes + source->mNumMeshes, has_faces)) {
     source = importer.ApplyPostProcessing(aiProcess_Triangulate);
   }
+  if (!source && importer.GetErrorString() == std::string_view(std::bad_alloc().what())) throw std::bad_alloc();
   if (!source || !source->mRootNode) fail("it is not a valid .", extension, " file: ", importer.GetErrorString());
-  assimp::Converter(*source, files, model).run();
+  assimp::Converter(*source, files, materials, model).run();
   return model;
 }
 

@@ -1,13 +1,11 @@
-// Finding and reading the files that a model names.
+// Reading the files that a model names.
 #include "readers/files.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "readers/allowance.hpp"
 #include "scene/error.hpp"
@@ -17,65 +15,56 @@
 namespace penumbra::scene {
 namespace {
 
-// The entry of `folder` that has that name, or failing that the first that differs from it only in case.
-std::string match_entry(const std::string& folder, const std::string& name) {
-  if (access(text(folder, "/", name).c_str(), F_OK) == 0) return name;
-  std::string match;
-  DIR* listing = opendir(folder.c_str());
-  if (!listing) return name;
-  while (const dirent* entry = readdir(listing)) {
-    if (strcasecmp(entry->d_name, name.c_str()) == 0 && (match.empty() || entry->d_name < match)) match = entry->d_name;
-  }
-  closedir(listing);
-  return match.empty() ? name : match;
-}
-
-std::string join_ignoring_case(std::string path, const std::string& relative) {
-  for (size_t start = 0; start < relative.size();) {
-    const size_t end = std::min(relative.find('/', start), relative.size());
-    path += "/" + match_entry(path, relative.substr(start, end - start));
-    start = end + 1;
-  }
-  return path;
+// The same for all spellings of one relative path.
+std::string folder_named_by(std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  return std::filesystem::path(lower_case(name)).lexically_normal().parent_path();
 }
 
 }  // namespace
 
-ModelFiles::ModelFiles(std::string model_path, const std::string& confine) : model_path_(std::move(model_path)) {
-  if (confine.empty()) return;
-  confine_ = real_path(confine);
-  if (confine_.empty()) fail("cannot confine reading to ", confine, ": ", system_error_text());
-  if (!confine_.ends_with('/')) confine_ += '/';
-}
+ModelFiles::ModelFiles(std::string model_path, const std::string& confine, bool digests)
+    : model_path_(std::move(model_path)), digests_(digests), finder_(model_path_, confine, listings_) {}
 
 Bytes ModelFiles::read_model() {
-  Bytes bytes = read(model_path_);
+  const FoundFile found = finder_.find_model();
+  Bytes bytes = read(found, entry_for("", found));
   if (bytes.empty()) fail("the file is empty");
   return bytes;
 }
 
-Bytes ModelFiles::read_referenced(std::string name) {
-  if (name.find("://") != std::string::npos && !name.starts_with("file://")) fail("URLs are not opened");
-  if (name.starts_with("file://")) name.erase(0, std::string_view("file://").size());
-  std::replace(name.begin(), name.end(), '\\', '/');
-  const std::string folder = folder_of(model_path_);
-  const std::string as_named = name.starts_with('/') ? name : join_ignoring_case(folder, name);
-  const std::string bare_name = name.substr(name.rfind('/') + 1);
-  for (const std::string& candidate :
-       {as_named, join_ignoring_case(folder, bare_name), join_ignoring_case(folder, "textures/" + bare_name)}) {
-    const std::string real = real_path(candidate);
-    if (!real.empty() && is_allowed(real)) return read(candidate);
-  }
-  // One answer for both cases, so that an upload cannot learn what exists outside.
-  fail(confine_.empty() ? "no such file" : "no such file inside the folder that reading is confined to");
+Bytes ModelFiles::read_referenced(const std::string& name) {
+  if (name.empty()) fail("it has no name");
+  const FoundFile found = finder_.find(name);
+  SourceFile& entry = entry_for(name, found);
+  entry.needed = true;
+  Bytes bytes = read(found, entry);
+  check_unambiguous(name, found);
+  return bytes;
 }
 
-bool ModelFiles::is_allowed(const std::string& real) const { return real.starts_with(confine_); }
+void ModelFiles::note_unread(const std::string& name) {
+  if (!entry_by_name_.contains(name)) entry_for(name, finder_.find(name)).needed = false;
+}
 
-Bytes ModelFiles::read(const std::string& path) {
-  const std::string real = real_path(path);
-  if (real.empty()) fail(system_error_text());
-  if (!is_allowed(real)) fail("it is outside the folder that reading is confined to");
+SourceFile& ModelFiles::entry_for(const std::string& name, const FoundFile& found) {
+  const auto [known, is_new] = entry_by_name_.try_emplace(name, record_.size());
+  if (is_new) record_.push_back({.name = name, .path = found.path, .stamp = stamp_of(found.real_path)});
+  return record_[known->second];
+}
+
+// `red/skin.png` and `blue/skin.png` are two files, so one skin.png cannot stand in for both.
+void ModelFiles::check_unambiguous(const std::string& name, const FoundFile& found) {
+  if (!is_plain_relative(name)) return;
+  const std::string& first = first_name_by_real_path_.try_emplace(found.real_path, name).first->second;
+  if (folder_named_by(first) != folder_named_by(name) && (found.is_stand_in || finder_.find(first).is_stand_in)) {
+    fail("the model also names '", first, "', and only one file of that name is there");
+  }
+}
+
+Bytes ModelFiles::read(const FoundFile& found, SourceFile& entry) {
+  const std::string& real = found.real_path;
+  if (real.empty()) fail(found.problem);
   // Opening a device can itself have effects, so look first.
   struct stat before{};
   if (stat(real.c_str(), &before) != 0) fail(system_error_text());
@@ -88,12 +77,10 @@ Bytes ModelFiles::read(const std::string& path) {
 
   const auto size = static_cast<size_t>(opened.st_size);
   if (size > kMaxFileBytes) fail("it is larger than the limit of 4 GiB");
-  if (std::find(paths_read_.begin(), paths_read_.end(), real) == paths_read_.end()) {
-    paths_read_.push_back(real);
-    allow_for_file(size);
-  }
+  if (real_paths_read_.insert(real).second) allow_for_file(size);
   Bytes bytes(size);
   if (!file.read(bytes.data(), size)) fail("it could not be read to its end");
+  if (digests_) entry.digest = digest_of(as_text(bytes));
   return bytes;
 }
 

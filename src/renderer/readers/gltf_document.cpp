@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "readers/gltf.hpp"
-#include "scene/limits.hpp"
+#include "scene/json_depth.hpp"
 
 namespace penumbra::scene::gltf {
 namespace {
@@ -58,12 +58,9 @@ void replace_json_chunk(Bytes& glb, std::string json) {
 }
 
 nlohmann::json parse_json(std::string_view source) {
-  const auto limit_depth = [](int depth, nlohmann::json::parse_event_t /*event*/, nlohmann::json& /*parsed*/) {
-    if (std::cmp_greater(depth, kMaxJsonDepth)) fail("its JSON nests deeper than the limit of ", kMaxJsonDepth);
-    return true;
-  };
+  check_json_depth(source);
   try {
-    return nlohmann::json::parse(source, limit_depth);
+    return nlohmann::json::parse(source);
   } catch (const nlohmann::json::parse_error& error) {
     const auto before = source.substr(0, error.byte);
     fail("it is not valid glTF: its JSON ", error.byte > source.size() ? "ends early" : "is malformed", " at line ",

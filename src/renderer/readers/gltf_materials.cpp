@@ -54,6 +54,8 @@ glm::mat3 uv_transform(const tinygltf::Value& settings) {
           glm::vec3(vector_member(settings, "offset", glm::vec2(0)), 1)};
 }
 
+bool is_external(const tinygltf::Image& image) { return image.bufferView < 0 && image.image.empty(); }
+
 class MaterialReader {
  public:
   MaterialReader(const tinygltf::Model& document, ModelFiles& files, Model& model)
@@ -62,12 +64,15 @@ class MaterialReader {
   void run() {
     for (const tinygltf::Material& material : document_.materials) model_.materials.push_back(read(material));
     images_.finish(model_);
+    for (const tinygltf::Image& image : document_.images) {
+      if (is_external(image)) files_.note_unread(decode_percents(image.uri));
+    }
   }
 
  private:
   int image(int index) {
     const tinygltf::Image& source = element(document_.images, index, "image");
-    const bool external = source.bufferView < 0 && source.image.empty();
+    const bool external = is_external(source);
     const std::string name = external ? decode_percents(source.uri) : text("image ", index);
     return images_.add(name, [&] {
       if (external) return files_.read_referenced(name);
@@ -82,9 +87,10 @@ class MaterialReader {
     const tinygltf::Texture& source = element(document_.textures, index, "texture");
     uv_set = integer(member(transform, "texCoord"), uv_set);
     if (source.source < 0 || uv_set < 0 || uv_set > 1) {
-      model_.warnings.push_back(text("texture ", index, " is left out: ",
-                                     source.source < 0 ? "it has no PNG or JPEG image" : "it needs a third UV set"));
-      return {};
+      model_.missing.push_back(
+          {.what = text("texture ", index),
+           .reason = source.source < 0 ? "it has no PNG or JPEG image" : "it needs a third UV set"});
+      return {.missing = static_cast<int>(model_.missing.size()) - 1};
     }
     Texture result{.image = image(source.source), .uv_set = uv_set, .uv_transform = uv_transform(transform)};
     if (source.sampler >= 0) {

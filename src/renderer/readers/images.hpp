@@ -14,10 +14,10 @@ namespace penumbra::scene {
 class ImageSet {
  public:
   // The index for a Texture. `fetch` is called once for each name, and may throw Error. An image that cannot be had
-  // or decoded becomes a warning that names it, and the textures that use it are dropped.
+  // or decoded becomes one of the model's missing files, and the textures that use it point there.
   int add(const std::string& name, const std::function<Bytes()>& fetch);
 
-  // Decodes on all cores, and fills in the model's images and warnings.
+  // Decodes on all cores, and fills in the model's images and missing files.
   void finish(Model& model);
 
  private:
@@ -27,6 +27,7 @@ class ImageSet {
     Image image;
     std::string problem;
   };
+  void admit(const Bytes& encoded);
   static void decode(Entry& entry);
 
   std::vector<Entry> entries_;

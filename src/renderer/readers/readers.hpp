@@ -12,7 +12,8 @@ namespace penumbra::scene {
 Model read_gltf(Bytes file, ModelFiles& files);
 Model read_with_assimp(Bytes file, ModelFiles& files);
 
-// Takes the arguments PROGRAM MODEL CONFINE, and sends a Reply. Returns the exit status.
+// Takes the arguments PROGRAM MODEL CONFINE DIGESTS, of which the last two may be empty,
+// and sends a Reply. Returns the exit status.
 int serve(std::span<char*> arguments, Model (*read)(Bytes, ModelFiles&));
 
 }  // namespace penumbra::scene

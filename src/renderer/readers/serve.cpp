@@ -13,24 +13,25 @@
 namespace penumbra::scene {
 
 int serve(std::span<char*> arguments, Model (*read)(Bytes, ModelFiles&)) {
-  if (arguments.size() != 3) {
+  if (arguments.size() != 4) {
     std::fputs("This program is a part of Penumbra; use 'penumbra render'.\n", stderr);
     return 2;
   }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   enforce_allowance();
   Reply reply;
+  std::optional<ModelFiles> files;
   try {
-    ModelFiles files(arguments[1], arguments[2]);
-    reply.model = read(files.read_model(), files);
-    reply.model.source_files = files.paths_read();
+    files.emplace(arguments[1], arguments[2], *arguments[3] != '\0');
+    reply.model = read(files->read_model(), *files);
   } catch (const Error& error) {
     reply.error = error.what();
   } catch (const std::bad_alloc&) {
-    reply.error = "the file is corrupt or too complex: reading it passed the memory limit";
+    reply.error = "it does not fit in memory, or passed the reader's limit on memory";
   } catch (const std::exception& error) {
-    reply.error = text("the file is corrupt: ", error.what());
+    reply.error = text("the reader failed on it: ", error.what());
   }
+  if (files) reply.model.source_files = files->record();
   return send_reply(Descriptor(kReplyDescriptor), reply) ? 0 : 1;
 }
 

@@ -60,6 +60,8 @@ struct Options {
   ShadowMode shadows = ShadowMode::kPcf16;
   ShadowFit shadow_fit = ShadowFit::kAuto;
   int shadow_map_size = 0;  // In texels on a side. 0: chosen from the resolution.
+
+  bool allow_missing = false;  // Draws without the textures and material files that could not be had.
 };
 
 // Throws scene::Error for a value out of range.

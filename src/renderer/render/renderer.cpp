@@ -5,6 +5,7 @@
 
 #include "render/context.hpp"
 #include "render/depth_probe.hpp"
+#include "render/missing.hpp"
 #include "render/shot.hpp"
 #include "scene/error.hpp"
 
@@ -60,6 +61,7 @@ Frame Renderer::render(const std::shared_ptr<const scene::Snapshot>& scene, cons
                        const Options& options) {
   validate(camera);
   validate(options);
+  check_nothing_missing(*scene, options);
   return studio_->use([&](Equipment& equipment) { return shoot(equipment, scene, camera, options); });
 }
 

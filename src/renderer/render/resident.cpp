@@ -24,7 +24,7 @@ ResidentMesh upload_mesh(const scene::Geometry& geometry, const scene::Box& boun
   ResidentMesh mesh{.indexed = !geometry.indices.empty(), .has_normals = !geometry.normals.empty()};
   glBindVertexArray(mesh.vertex_array.name());
   // Far from its origin, a mesh would lose digits in the shader's matrix product. This subtraction is exact.
-  if (glm::length(bounds.centre()) > 4 * bounds.radius()) {
+  if (bounds.is_far_from_zero()) {
     const glm::vec3 origin = bounds.centre();
     std::vector<glm::vec3> moved = geometry.positions;
     for (glm::vec3& position : moved) position -= origin;

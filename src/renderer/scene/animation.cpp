@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 #include <numeric>
 #include <span>
 
@@ -54,25 +55,80 @@ std::vector<double> sample_channel(const Channel& channel, double seconds) {
   return result;
 }
 
+// A matrix as translation * rotation * shear * scale, so that a channel can replace one factor and leave the others.
+struct Factors {
+  Transform parts;
+  glm::dmat3 shear{1};
+};
+
+// A matrix does not say which of its axes are mirrored. Believe the node's own scale if that can be right, and else
+// take the axis that leaves the least rotation.
+glm::dvec3 mirrored_axes(const glm::dmat3& axes, const glm::dvec3& own_scale) {
+  glm::dvec3 signs = glm::mix(glm::dvec3(1), glm::dvec3(-1), glm::lessThan(own_scale, glm::dvec3(0)));
+  if (glm::determinant(axes) * signs.x * signs.y * signs.z >= 0) return signs;
+  const auto alignment = [&](int axis) { return signs[axis] * glm::normalize(axes[axis])[axis]; };
+  signs[std::ranges::min({0, 1, 2}, {}, alignment)] *= -1;
+  return signs;
+}
+
+Factors factors_of(const Transform& transform) {
+  if (!transform.matrix) return {transform};
+  glm::dmat3 axes(*transform.matrix);
+  Factors factors{{.translation = (*transform.matrix)[3],
+                   .rotation = transform.rotation,
+                   .scale = mirrored_axes(axes, transform.scale)}};
+  Transform& parts = factors.parts;
+  for (int i = 0; i < 3; ++i) {
+    parts.scale[i] *= glm::length(axes[i]);
+    if (parts.scale[i] != 0) axes[i] /= parts.scale[i];
+  }
+  if (glm::length(glm::cross(axes[0], axes[1])) > 0) {
+    const glm::dquat turn = glm::quat_cast(glm::dmat3(frame_towards({}, glm::cross(axes[1], axes[0]), axes[1])));
+    parts.rotation = {turn.x, turn.y, turn.z, turn.w};
+  }
+  const glm::dmat3 unturn = glm::transpose(glm::dmat3(compose({}, parts.rotation, glm::dvec3(1))));
+  for (int i = 0; i < 3; ++i) {
+    if (parts.scale[i] != 0) factors.shear[i] = unturn * axes[i];
+  }
+  return factors;
+}
+
+Transform product_of(const Factors& factors) {
+  Transform transform = factors.parts;
+  if (factors.shear != glm::dmat3(1)) {
+    transform.matrix = compose(transform.translation, transform.rotation, glm::dvec3(1)) * glm::dmat4(factors.shear) *
+                       compose({}, {0, 0, 0, 1}, transform.scale);
+  }
+  return transform;
+}
+
 }  // namespace
 
-void apply_channel(const Channel& channel, double seconds, Node& node) {
-  std::vector<double> value = sample_channel(channel, seconds);
-  switch (channel.property) {
-    case Property::kTranslation:
-      node.transform.translation = {value[0], value[1], value[2]};
-      break;
-    case Property::kRotation:
-      node.transform.rotation = {value[0], value[1], value[2], value[3]};
-      break;
-    case Property::kScale:
-      node.transform.scale = {value[0], value[1], value[2]};
-      break;
-    case Property::kMorphWeights:
+void apply_animation(const Animation& animation, double seconds, Model& model) {
+  std::erase_if(model.rest_poses, [&](const auto& entry) {
+    const auto& [node, rest] = entry;
+    if (rest.owner != animation.owner) return false;
+    model.nodes[node].transform = rest.transform;
+    model.nodes[node].morph_weights = rest.morph_weights;
+    return true;
+  });
+  std::map<int, Factors> moved;
+  for (const Channel& channel : animation.channels) {
+    Node& node = model.nodes[channel.node];
+    model.rest_poses.try_emplace(channel.node, RestPose{animation.owner, node.transform, node.morph_weights});
+    std::vector<double> value = sample_channel(channel, seconds);
+    if (channel.property == Property::kMorphWeights) {
       node.morph_weights = std::move(value);
-      return;
+      continue;
+    }
+    Transform& parts = moved.try_emplace(channel.node, factors_of(node.transform)).first->second.parts;
+    if (channel.property == Property::kRotation) {
+      parts.rotation = {value[0], value[1], value[2], value[3]};
+    } else {
+      (channel.property == Property::kScale ? parts.scale : parts.translation) = {value[0], value[1], value[2]};
+    }
   }
-  node.transform.matrix.reset();
+  for (const auto& [node, factors] : moved) model.nodes[node].transform = product_of(factors);
 }
 
 }  // namespace penumbra::scene

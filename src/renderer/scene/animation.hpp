@@ -5,7 +5,8 @@
 
 namespace penumbra::scene {
 
-// Sets the channel's property of `node` to its value at that time. The channel must be valid.
-void apply_channel(const Channel& channel, double seconds, Node& node);
+// Returns the nodes of the animation's model to their rest poses, and then sets what it animates to the values at that
+// time. The model must be valid.
+void apply_animation(const Animation& animation, double seconds, Model& model);
 
 }  // namespace penumbra::scene

@@ -24,7 +24,7 @@ bool is_gltf_extension(std::string_view extension) {
 
 class ReaderProcess {
  public:
-  ReaderProcess(std::string program, std::string path, std::string confine) {
+  ReaderProcess(std::string program, std::string path, LoadOptions options) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot start the reader: ", system_error_text());
     reply_.reset(ends[0]);
@@ -38,7 +38,8 @@ class ReaderProcess {
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
       posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
     }
-    const std::array<char*, 4> arguments{program.data(), path.data(), confine.data(), nullptr};
+    std::string digests = options.digests ? "digests" : "";
+    const std::array<char*, 5> arguments{program.data(), path.data(), options.confine.data(), digests.data(), nullptr};
     errno = posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (errno != 0) fail("cannot start ", program, ": ", system_error_text());
@@ -66,22 +67,22 @@ class ReaderProcess {
 
 }  // namespace
 
-Model load_model(const std::string& path, const std::string& confine) {
+Model load_model(const std::string& path, const LoadOptions& options) {
   const std::string program =
       find_runtime_file(is_gltf_extension(extension_of(path)) ? "penumbra-read-gltf" : "penumbra-read-assimp");
-  ReaderProcess reader(program, path, confine);
+  ReaderProcess reader(program, path, options);
   std::optional<Reply> reply = receive_reply(reader.reply());
   const int status = reader.wait();
   if (reply && reply->error.empty()) return std::move(reply->model);
-  if (reply) fail(reply->error);
+  if (reply) throw LoadError(reply->error, std::move(reply->model.source_files));
 
   constexpr int kLoaderFailure = 127;
   if (WIFEXITED(status) && WEXITSTATUS(status) == kLoaderFailure)
     fail(program, " lacks a shared library; run it to see");
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  if (signal == SIGXCPU) fail("the file is corrupt or too complex: reading it passed the time limit");
+  if (signal == SIGXCPU) fail("reading it passed the time limit; it is very complex, or damaged");
   if (signal == SIGKILL) fail("the reader was killed, probably for lack of memory");
-  fail("the file is corrupt: it crashed the reader");
+  fail("it crashed the reader; it is damaged, or has something that the reader cannot take");
 }
 
 bool has_model_extension(const std::string& path) {

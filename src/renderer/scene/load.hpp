@@ -3,12 +3,13 @@
 
 #include <string>
 
-#include "scene/model.hpp"
+#include "scene/scene.hpp"
 
 namespace penumbra::scene {
 
-// Throws Error whatever goes wrong, also if the reader crashes or passes its allowance of time or memory.
-Model load_model(const std::string& path, const std::string& confine);
+// Throws Error whatever goes wrong, also if the reader crashes or passes its allowance of time or memory. It is a
+// LoadError if the reader could say which files it had asked for.
+Model load_model(const std::string& path, const LoadOptions& options);
 
 // Whether the name ends as a model file's usually does; for picking models out of a folder.
 bool has_model_extension(const std::string& path);

@@ -24,6 +24,8 @@ struct Box {
   [[nodiscard]] glm::dvec3 centre() const;
   [[nodiscard]] glm::dvec3 size() const;
   [[nodiscard]] double radius() const;  // Half of the diagonal.
+  // Whether floats would gain more than two bits from an origin at its centre.
+  [[nodiscard]] bool is_far_from_zero() const { return !empty() && glm::length(centre()) > 4 * radius(); }
   [[nodiscard]] std::array<glm::dvec3, 8> corners() const;
   [[nodiscard]] Box transformed(const glm::dmat4& affine) const;
   void add(const glm::dvec3& point);

@@ -30,6 +30,7 @@ void validate_primitive(const Primitive& primitive, const Model& model) {
   const Geometry& geometry = *primitive.geometry;
   validate(geometry);
   check_reference(primitive.material, model.materials.size(), "material");
+  check_reference(primitive.missing_material, model.missing.size(), "missing file");
   for (const MorphTarget& target : primitive.targets) {
     check_attribute_length(target.positions.size(), geometry, "morphed positions");
     check_attribute_length(target.normals.size(), geometry, "morphed normals");
@@ -112,8 +113,12 @@ void validate(const Image& image) {
 }
 
 void validate(const Model& model) {
-  for (const Image& image : model.images) validate(image);
-  for (const Material& material : model.materials) validate(material, model.images.size());
+  for (const auto& image : model.images) validate(*image);
+  for (const Material& material : model.materials) {
+    validate(material, model.images.size());
+    for (const Texture& texture : material.textures)
+      check_reference(texture.missing, model.missing.size(), "missing file");
+  }
   for (const Mesh& mesh : model.meshes) {
     for (const Primitive& primitive : mesh.primitives) validate_primitive(primitive, model);
   }
@@ -125,11 +130,27 @@ void validate(const Model& model) {
   for (const Animation& animation : model.animations) {
     for (const Channel& channel : animation.channels) validate_channel(channel, model);
   }
+  for (const int node : model.numbering) check_required_reference(node, model.nodes.size(), "node");
+  for (const auto& rest : model.rest_poses) check_required_reference(rest.first, model.nodes.size(), "node");
 }
 
 size_t element_count(const Geometry& geometry) {
   const size_t corners = geometry.indices.empty() ? geometry.positions.size() : geometry.indices.size();
   return corners / vertices_per_element(geometry.topology);
+}
+
+void set_positions(Geometry& geometry, std::span<const glm::dvec3> positions) {
+  std::vector<uint8_t> is_drawn(positions.size(), geometry.indices.empty() ? 1 : 0);
+  for (const uint32_t index : geometry.indices) {
+    if (index < is_drawn.size()) is_drawn[index] = 1;
+  }
+  Box drawn;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    if (is_drawn[i] != 0 && is_finite(positions[i])) drawn.add(positions[i]);
+  }
+  geometry.origin = drawn.is_far_from_zero() ? drawn.centre() : glm::dvec3(0);
+  geometry.positions.resize(positions.size());
+  for (size_t i = 0; i < positions.size(); ++i) geometry.positions[i] = positions[i] - geometry.origin;
 }
 
 float srgb_to_linear(float encoded) {

@@ -3,12 +3,15 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "scene/math.hpp"
+#include "scene/source_file.hpp"
 
 namespace penumbra::scene {
 
@@ -24,7 +27,8 @@ enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
 
 struct Texture {
   int image = kNone;
-  int uv_set = 0;  // 0 or 1.
+  int missing = kNone;  // In place of an image that could not be had: which of Model::missing it is.
+  int uv_set = 0;       // 0 or 1.
   glm::mat3 uv_transform{1};
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;
@@ -69,6 +73,7 @@ struct Geometry {
   std::vector<glm::vec4> colors;  // Linear.
   std::array<std::vector<glm::vec2>, 2> uvs;
   std::vector<uint32_t> indices;  // Empty: the vertices in order.
+  glm::dvec3 origin{0};           // Is added to every position, so that floats keep their digits far from zero.
 };
 
 // Displacements; either may be empty.
@@ -86,6 +91,7 @@ struct JointSet {
 struct Primitive {
   std::shared_ptr<const Geometry> geometry;
   int material = kNone;
+  int missing_material = kNone;  // Which of Model::missing may have held its material.
   std::vector<MorphTarget> targets;
   std::vector<JointSet> joint_sets;
 };
@@ -134,6 +140,14 @@ struct Channel {
 struct Animation {
   std::string name;
   std::vector<Channel> channels;
+  int owner = kNone;  // The node below which its model was added to a scene. Each model has one pose at a time.
+};
+
+// What a node goes back to when the animation that has moved it gives way to another.
+struct RestPose {
+  int owner = kNone;  // That animation's.
+  Transform transform;
+  std::vector<double> morph_weights;
 };
 
 // A camera in a file. It looks down its node's -Z axis.
@@ -157,8 +171,17 @@ struct Light {
   double size = 0;  // Diameter for soft shadows: degrees if directional, else model units. 0: chosen.
 };
 
+// A texture or material file that is absent, damaged or out of reach. It is an error for the outputs that depend on it.
+struct MissingFile {
+  std::string model;  // The path of the model that names it.
+  std::string what;   // Such as "texture 'skin.png'".
+  std::string reason;
+
+  [[nodiscard]] std::string warning() const { return one_line(text(what, " is left out: ", reason)); }
+};
+
 struct Model {
-  std::vector<Image> images;
+  std::vector<std::shared_ptr<const Image>> images;
   std::vector<Material> materials;
   std::vector<Mesh> meshes;
   std::vector<Node> nodes;
@@ -168,7 +191,12 @@ struct Model {
   std::vector<Light> lights;  // In their nodes' axes.
   glm::dvec3 up{0, 1, 0};
   std::vector<std::string> warnings;
-  std::vector<std::string> source_files;  // Every file that was read.
+  std::vector<MissingFile> missing;
+  std::vector<SourceFile> source_files;
+
+  // A Scene keeps these two.
+  std::vector<int> numbering;          // Every node, in the order in which ids and cameras are counted.
+  std::map<int, RestPose> rest_poses;  // Of the nodes that an animation has moved.
 };
 
 // These throw Error for a reference out of range, a cycle, attributes of unequal length, or a limit passed.
@@ -186,6 +214,10 @@ size_t element_count(const Geometry& geometry);
 inline uint32_t vertex_at(const Geometry& geometry, size_t corner) {
   return geometry.indices.empty() ? static_cast<uint32_t>(corner) : geometry.indices[corner];
 }
+
+// Sets the positions, and an origin near them if they lie far from zero. Set the indices first: only what is drawn
+// counts.
+void set_positions(Geometry& geometry, std::span<const glm::dvec3> positions);
 
 float srgb_to_linear(float encoded);
 

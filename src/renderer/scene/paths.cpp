@@ -2,13 +2,17 @@
 #include "scene/paths.hpp"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 
 #include "scene/error.hpp"
 
@@ -37,14 +41,17 @@ bool transfer_all(int descriptor, Byte* bytes, size_t size, Call call) {
 
 }  // namespace
 
-std::string extension_of(std::string_view path) {
-  const size_t dot = path.find_last_of("./");
-  if (dot == std::string_view::npos || path[dot] != '.') return {};
-  std::string extension(path.substr(dot + 1));
-  for (char& letter : extension) {
+std::string lower_case(std::string_view letters) {
+  std::string lowered(letters);
+  for (char& letter : lowered) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
-  return extension;
+  return lowered;
+}
+
+std::string extension_of(std::string_view path) {
+  const size_t dot = path.find_last_of("./");
+  return dot == std::string_view::npos || path[dot] != '.' ? "" : lower_case(path.substr(dot + 1));
 }
 
 std::string folder_of(std::string_view path) {
@@ -56,6 +63,12 @@ std::string folder_of(std::string_view path) {
 std::string real_path(const std::string& path) {
   std::array<char, PATH_MAX> resolved{};
   return realpath(path.c_str(), resolved.data()) ? resolved.data() : "";
+}
+
+std::string absolute_path(const std::string& path) {
+  const std::filesystem::path absolute = std::filesystem::absolute(path.empty() ? "." : path);
+  const std::filesystem::path folder = real_path(absolute.parent_path());
+  return folder.empty() ? absolute : folder / absolute.filename();
 }
 
 std::string find_runtime_file(std::string_view name) {
@@ -78,6 +91,22 @@ bool Descriptor::read(void* bytes, size_t size) const {
 
 bool Descriptor::write(const void* bytes, size_t size) const {
   return transfer_all(number_, static_cast<const char*>(bytes), size, ::write);
+}
+
+bool Descriptor::sync() const { return fsync(number_) == 0 || errno == EINVAL; }
+
+MappedFile::MappedFile(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  if (file.get() < 0) return;
+  const auto size = static_cast<size_t>(status.st_size);
+  const void* start = size == 0 ? "" : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start != MAP_FAILED) bytes_.emplace(static_cast<const char*>(start), size);
+}
+
+MappedFile::~MappedFile() {
+  if (bytes_ && !bytes_->empty()) munmap(const_cast<char*>(bytes_->data()), bytes_->size());
 }
 
 }  // namespace penumbra::scene

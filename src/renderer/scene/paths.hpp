@@ -1,10 +1,14 @@
 // File names, and where Penumbra's own files are.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace penumbra::scene {
+
+// Of ASCII letters alone.
+std::string lower_case(std::string_view letters);
 
 // In lower case and without the dot; empty if there is none.
 std::string extension_of(std::string_view path);
@@ -14,6 +18,9 @@ std::string folder_of(std::string_view path);
 
 // With every link resolved; empty if the file does not exist.
 std::string real_path(const std::string& path);
+
+// With the links among its folders resolved. A link to a file keeps its own name, which has the format's ending.
+std::string absolute_path(const std::string& path);
 
 // The full path of a file that ships with Penumbra. It is looked for beside the program or library that holds this
 // code, and then in the private library folder of its installation. Throws Error if it is in neither.
@@ -33,9 +40,26 @@ class Descriptor {
   // Both resume after a signal or a partial transfer, and return false at an error or an early end.
   [[nodiscard]] bool read(void* bytes, size_t size) const;
   [[nodiscard]] bool write(const void* bytes, size_t size) const;
+  // Waits until what was written is on the disk, on file systems that can say.
+  [[nodiscard]] bool sync() const;
 
  private:
   int number_;
+};
+
+// A regular file's bytes, each read when it is first looked at.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::string& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  // Nothing if it is absent, not a regular file, or cannot be read.
+  [[nodiscard]] const std::optional<std::string_view>& bytes() const { return bytes_; }
+
+ private:
+  std::optional<std::string_view> bytes_;
 };
 
 }  // namespace penumbra::scene

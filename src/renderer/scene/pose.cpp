@@ -46,7 +46,8 @@ void apply_skin(Geometry& geometry, const std::vector<JointSet>& sets, const std
     }
     if (total == 0) continue;
     blend /= total;
-    geometry.positions[vertex] = transform_point(blend, geometry.positions[vertex]);
+    geometry.positions[vertex] =
+        transform_point(blend, glm::dvec3(geometry.positions[vertex]) + geometry.origin) - geometry.origin;
     if (!geometry.normals.empty()) geometry.normals[vertex] = normal_matrix(blend) * geometry.normals[vertex];
   }
 }
@@ -71,12 +72,16 @@ class Poser {
 
   Snapshot run() {
     snapshot_.up = model_.up;
-    for (size_t i = 0; i < model_.nodes.size(); ++i) {
+    snapshot_.images = model_.images;
+    snapshot_.missing = model_.missing;
+    for (const int i : model_.numbering) {
       const PlacedNode& placed = place_node(model_, i, placed_);
-      if (!placed.visible) continue;
       const Node& node = model_.nodes[i];
-      if (node.mesh != kNone) add_parts(i);
+      // Ids and cameras go by number, so hidden ones still count.
+      const uint32_t first_id = node.mesh == kNone ? 0 : add_ids(i);
       if (node.camera != kNone) add_camera(model_.cameras[node.camera], placed.to_world);
+      if (!placed.visible) continue;
+      if (node.mesh != kNone) add_parts(i, first_id);
       if (node.light != kNone) add_light(model_.lights[node.light], placed.to_world);
     }
     return std::move(snapshot_);
@@ -104,20 +109,27 @@ class Poser {
     return {.base_color = glm::vec4(1), .roughness = 0.9F};
   }
 
-  void add_parts(size_t node_index) {
+  // Returns the first.
+  uint32_t add_ids(size_t node_index) {
     const Node& node = model_.nodes[node_index];
-    const Mesh& mesh = model_.meshes[node.mesh];
-    glm::dmat4 to_world = placed_[node_index].to_world;
-    const std::vector<glm::dmat4> joints = joint_matrices(node, to_world);
-
     const auto first_id = static_cast<uint32_t>(snapshot_.id_names.size() + 1);
-    std::string name = node.name.empty() ? mesh.name : node.name;
+    std::string name = node.name.empty() ? model_.meshes[node.mesh].name : node.name;
     if (name.empty()) name = text("node ", node_index);
     if (node.instances.empty()) snapshot_.id_names.push_back(name);
     for (size_t i = 0; i < node.instances.size(); ++i) snapshot_.id_names.push_back(text(name, "[", i, "]"));
+    return first_id;
+  }
 
-    for (const Primitive& primitive : mesh.primitives) {
-      Part part{deform(primitive, node.morph_weights, joints), to_world, {}, material_of(primitive), first_id};
+  void add_parts(size_t node_index, uint32_t first_id) {
+    const Node& node = model_.nodes[node_index];
+    glm::dmat4 to_world = placed_[node_index].to_world;
+    const std::vector<glm::dmat4> joints = joint_matrices(node, to_world);
+    for (const Primitive& primitive : model_.meshes[node.mesh].primitives) {
+      Part part{.geometry = deform(primitive, node.morph_weights, joints),
+                .to_world = to_world,
+                .material = material_of(primitive),
+                .missing_material = primitive.missing_material,
+                .id = first_id};
       if (node.instances.empty()) add_part(part);
       for (const glm::dmat4& instance : node.instances) {
         part.to_world = to_world * instance;
@@ -128,6 +140,7 @@ class Poser {
   }
 
   void add_part(Part part) {
+    part.to_world[3] = part.to_world * glm::dvec4(part.geometry->origin, 1);
     const auto [known, is_new] = local_bounds_.try_emplace(part.geometry);
     if (is_new) known->second = drawn_bounds(*part.geometry, glm::dmat4(1));
     part.local_bounds = known->second;

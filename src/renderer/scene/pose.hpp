@@ -7,10 +7,10 @@ namespace penumbra::scene {
 
 glm::dmat4 to_matrix(const Transform& transform);
 
-// Everything but the images. The model must be valid.
+// Everything but the inputs. The model must be valid, and have its numbering.
 Snapshot pose(const Model& model);
 
-// The box around the finite vertices that are drawn, after `affine`.
+// The box around the finite vertices that are drawn, after `affine` and without the geometry's origin.
 Box drawn_bounds(const Geometry& geometry, const glm::dmat4& affine);
 
 }  // namespace penumbra::scene

@@ -1,7 +1,9 @@
 // Edits to a scene.
 #include "scene/scene.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "scene/animation.hpp"
@@ -37,31 +39,62 @@ void check_transform(const glm::dmat4& transform) {
   }
 }
 
+// A file's hidden nodes come last, so that what it shows is numbered without gaps.
+std::vector<int> shown_nodes_first(const std::vector<Node>& nodes) {
+  std::vector<int> order(nodes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](int node) {
+    while (node != kNone && nodes[node].visible) node = nodes[node].parent;
+    return node == kNone;
+  });
+  return order;
+}
+
+void turn_missing_into_warnings(Model& model) {
+  for (const MissingFile& file : std::exchange(model.missing, {})) model.warnings.push_back(file.warning());
+  for (Material& material : model.materials) {
+    for (Texture& texture : material.textures) texture.missing = kNone;
+  }
+  for (Mesh& mesh : model.meshes) {
+    for (Primitive& primitive : mesh.primitives) primitive.missing_material = kNone;
+  }
+}
+
 }  // namespace
 
 Scene::Scene(Model model) : model_(std::move(model)) {
   validate(model_);
-  for (Image& image : model_.images) images_.push_back(std::make_shared<const Image>(std::move(image)));
-  model_.images.clear();
+  if (model_.numbering.size() != model_.nodes.size()) model_.numbering = shown_nodes_first(model_.nodes);
 }
 
 Scene Scene::load(const std::string& path, const LoadOptions& options) {
+  std::vector<SourceFile> files;
+  const auto named = [&](const Error& error) { return text(one_line(path), ": ", one_line(error.what())); };
   try {
-    Scene scene(load_model(path, options.confine));
+    Model model = load_model(path, options);
+    files = model.source_files;
+    for (MissingFile& file : model.missing) file.model = path;
+    if (options.allow_missing) turn_missing_into_warnings(model);
+    Scene scene(std::move(model));
     if (scene.snapshot()->parts.empty()) fail("the file has nothing to draw");
     return scene;
+  } catch (const LoadError& error) {
+    throw LoadError(named(error), error.source_files);
   } catch (const Error& error) {
-    fail(one_line(path), ": ", one_line(error.what()));
+    throw LoadError(named(error), std::move(files));
   }
 }
 
 int Scene::add_image(Image image) {
   validate(image);
-  return append_item(images_, std::make_shared<const Image>(std::move(image)));
+  return append_item(model_.images, std::make_shared<const Image>(std::move(image)));
 }
 
 int Scene::add_material(const Material& material) {
-  validate(material, images_.size());
+  validate(material, model_.images.size());
+  for (const Texture& texture : material.textures) {
+    if (texture.missing != kNone) fail("a material has a texture that is missing");
+  }
   return append_item(model_.materials, material);
 }
 
@@ -72,6 +105,7 @@ int Scene::add_node(std::string name, const glm::dmat4& transform, int parent) {
   for (int above = parent; above != kNone; above = model_.nodes[above].parent) ++depth;
   if (depth > kMaxNodeDepth) fail("nodes nest deeper than the limit of ", kMaxNodeDepth);
   snapshot_.reset();
+  model_.numbering.push_back(static_cast<int>(model_.nodes.size()));
   return append_item(model_.nodes, Node{.name = std::move(name), .parent = parent, .transform = {.matrix = transform}});
 }
 
@@ -88,17 +122,22 @@ int Scene::add_mesh(std::string name, Geometry geometry, int material, const glm
 
 int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& transform) {
   Model added = other.model_;
-  const std::vector<std::shared_ptr<const Image>> added_images = other.images_;
   const int root = add_node(std::move(name), transform);
   for (Material& material : added.materials) {
-    for (Texture& texture : material.textures) shift_reference(texture.image, images_);
+    for (Texture& texture : material.textures) {
+      shift_reference(texture.image, model_.images);
+      shift_reference(texture.missing, model_.missing);
+    }
   }
   for (Mesh& mesh : added.meshes) {
-    for (Primitive& primitive : mesh.primitives) shift_reference(primitive.material, model_.materials);
+    for (Primitive& primitive : mesh.primitives) {
+      shift_reference(primitive.material, model_.materials);
+      shift_reference(primitive.missing_material, model_.missing);
+    }
   }
+  const auto shift_below_root = [root](int& node) { node += root + 1; };  // kNone becomes the root itself.
   for (Node& node : added.nodes) {
-    shift_reference(node.parent, model_.nodes);
-    if (node.parent == kNone) node.parent = root;
+    shift_below_root(node.parent);
     shift_reference(node.mesh, model_.meshes);
     shift_reference(node.skin, model_.skins);
     shift_reference(node.camera, model_.cameras);
@@ -109,8 +148,15 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
   }
   for (Animation& animation : added.animations) {
     for (Channel& channel : animation.channels) shift_reference(channel.node, model_.nodes);
+    shift_below_root(animation.owner);
   }
-  append_all(images_, added_images);
+  for (auto& [node, rest] : added.rest_poses) {
+    shift_below_root(rest.owner);
+    model_.rest_poses.emplace(node + root + 1, std::move(rest));
+  }
+  std::ranges::for_each(added.numbering, shift_below_root);
+  append_all(model_.numbering, added.numbering);
+  append_all(model_.images, added.images);
   append_all(model_.materials, added.materials);
   append_all(model_.meshes, added.meshes);
   append_all(model_.nodes, added.nodes);
@@ -119,7 +165,9 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
   append_all(model_.cameras, added.cameras);
   append_all(model_.lights, added.lights);
   append_all(model_.warnings, added.warnings);
+  append_all(model_.missing, added.missing);
   append_all(model_.source_files, added.source_files);
+  inputs_.reset();
   return root;
 }
 
@@ -139,6 +187,9 @@ void Scene::set_transform(int node, const glm::dmat4& transform) {
   check_node(node);
   check_transform(transform);
   model_.nodes[node].transform.matrix = transform;
+  if (const auto rest = model_.rest_poses.find(node); rest != model_.rest_poses.end()) {
+    rest->second.transform.matrix = transform;
+  }
   snapshot_.reset();
 }
 
@@ -148,22 +199,32 @@ void Scene::set_visible(int node, bool visible) {
   snapshot_.reset();
 }
 
-void Scene::set_vertices(int node, std::vector<glm::vec3> positions, std::vector<glm::vec3> normals, int primitive) {
+const std::shared_ptr<const Geometry>& Scene::geometry(int node, int primitive) const {
   check_node(node);
   const int mesh = model_.nodes[node].mesh;
-  if (mesh == kNone) fail("node ", node, " has no mesh");
-  std::vector<Primitive>& primitives = model_.meshes[mesh].primitives;
-  if (primitive < 0 || std::cmp_greater_equal(primitive, primitives.size())) {
+  if (mesh == kNone || primitive < 0 || std::cmp_greater_equal(primitive, model_.meshes[mesh].primitives.size())) {
     fail("node ", node, " has no primitive ", primitive);
   }
-  Geometry geometry = *primitives[primitive].geometry;
-  if (positions.size() != geometry.positions.size()) {
-    fail("the mesh has ", geometry.positions.size(), " vertices, but ", positions.size(), " were given");
+  return model_.meshes[mesh].primitives[primitive].geometry;
+}
+
+void Scene::set_vertices(int node, const std::vector<glm::vec3>& positions, std::vector<glm::vec3> normals,
+                         int primitive) {
+  set_precise_vertices(node, std::vector<glm::dvec3>(positions.begin(), positions.end()), std::move(normals),
+                       primitive);
+}
+
+void Scene::set_precise_vertices(int node, std::span<const glm::dvec3> positions, std::vector<glm::vec3> normals,
+                                 int primitive) {
+  Geometry moved = *geometry(node, primitive);
+  if (positions.size() != moved.positions.size()) {
+    fail("the mesh has ", moved.positions.size(), " vertices, but ", positions.size(), " were given");
   }
-  geometry.positions = std::move(positions);
-  geometry.normals = std::move(normals);
-  validate(geometry);
-  primitives[primitive].geometry = std::make_shared<const Geometry>(std::move(geometry));
+  set_positions(moved, positions);
+  moved.normals = std::move(normals);
+  validate(moved);
+  model_.meshes[model_.nodes[node].mesh].primitives[primitive].geometry =
+      std::make_shared<const Geometry>(std::move(moved));
   snapshot_.reset();
 }
 
@@ -178,16 +239,15 @@ void Scene::animate(double seconds, int animation) {
   if (animation < 0 || std::cmp_greater_equal(animation, model_.animations.size())) {
     fail("there is no animation ", animation, ": the model has ", model_.animations.size());
   }
-  for (const Channel& channel : model_.animations[animation].channels) {
-    apply_channel(channel, seconds, model_.nodes[channel.node]);
-  }
+  apply_animation(model_.animations[animation], seconds, model_);
   snapshot_.reset();
 }
 
 const std::shared_ptr<const Snapshot>& Scene::snapshot() const {
   if (!snapshot_) {
     Snapshot posed = pose(model_);
-    posed.images = images_;
+    if (!inputs_) inputs_ = std::make_shared<const std::vector<std::string>>(paths_of(model_.source_files));
+    posed.inputs = inputs_;
     snapshot_ = std::make_shared<const Snapshot>(std::move(posed));
   }
   return snapshot_;

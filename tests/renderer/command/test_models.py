@@ -5,14 +5,8 @@ import struct
 import zipfile
 
 import numpy as np
-from command_case import FRONT, SQUARE, SQUARE_FACES, SQUARE_OBJ, CommandCase, Gltf
+from command_case import FRONT, SQUARE, SQUARE_FACES, SQUARE_OBJ, CommandCase, Gltf, png_of
 from PIL import Image
-
-
-def png_of(rows):
-    file = io.BytesIO()
-    Image.fromarray(np.array(rows, np.uint8)).save(file, "png")
-    return file.getvalue()
 
 
 class ModelCase(CommandCase):
@@ -240,5 +234,5 @@ class OtherFormats(ModelCase):
         self.assertGreater(red, 2 * green)
         self.assertEqual(self.warnings, "")
         texture.unlink()
-        self.assertTrue(self.picture(model)[40, 40].all())
+        self.assertTrue(self.picture(model, "--allow-missing")[40, 40].all())
         self.assertRegex(self.warnings, r"\Apenumbra: warning: .*Red Paint.PNG.*\n\Z")

@@ -172,3 +172,11 @@ class CameraFiles(CommandCase):
             np.testing.assert_allclose(
                 self.depth_of(SAMPLE, SMALL, "--camera-file=transforms.json", "--camera-index=1"), expected, rtol=1e-6
             )
+
+    def test_a_lens_that_is_no_pinhole_is_refused(self):
+        file = {"camera_angle_x": 1, "frames": [{"transform_matrix": np.eye(4).tolist()}]}
+        for cause, lens in (("distortion", {"k1": 0.1}), ("OPENCV_FISHEYE", {"camera_model": "OPENCV_FISHEYE"})):
+            self.write("transforms.json", json.dumps(file | lens))
+            self.assert_refused(cause, "render", SAMPLE, "--camera-file=transforms.json")
+        self.write("transforms.json", json.dumps(file | {"camera_model": "OPENCV", "k1": 0}))
+        self.penumbra("render", SAMPLE, SMALL, "--camera-file=transforms.json")

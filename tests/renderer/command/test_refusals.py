@@ -2,9 +2,10 @@
 
 import os
 import random
+import re
 
-from command_case import SAMPLE, SQUARE_OBJ, CommandCase, Gltf
-from test_models import BINARY_FILES, TEXT_FILES, png_of, three_mf
+from command_case import SAMPLE, SQUARE_OBJ, CommandCase, Gltf, png_of
+from test_models import BINARY_FILES, TEXT_FILES, three_mf
 
 TINY = "--resolution=16,16"
 
@@ -27,6 +28,7 @@ class BadModels(CommandCase):
         self.refuse("not a regular file", "pipe.obj")
 
     def test_gltf_that_cannot_be_drawn(self):
+        os.mkfifo(self.folder / "pipe")
         for cause, change in (
             ("KHR_texture_basisu", lambda model: model.json.update(extensionsRequired=["KHR_texture_basisu"])),
             ("past the end", lambda model: model.json["accessors"][0].update(count=5)),
@@ -35,7 +37,8 @@ class BadModels(CommandCase):
             ("cycle", lambda model: model.node.update(children=[0])),
             ("limit of 1024", lambda model: model.json["nodes"].extend({"children": [i]} for i in range(1024))),
             ("URLs are not opened", lambda model: model.json["buffers"][0].update(uri="https://example.invalid/a.bin")),
-            ("not a regular file", lambda model: model.json["buffers"][0].update(uri="/dev/zero")),
+            ("confined", lambda model: model.json["buffers"][0].update(uri="/dev/zero")),
+            ("not a regular file", lambda model: model.json["buffers"][0].update(uri="pipe")),
         ):
             model = Gltf()
             change(model)
@@ -58,20 +61,6 @@ class BadModels(CommandCase):
                 done = self.attempt("render", self.write(f"damaged.{ending}", damaged), TINY, "--output=p.png")
                 self.assertIn(done.returncode, (0, 1), bytes(damaged[:2000]))
                 self.assertTrue(done.returncode == 0 or done.stderr.count(b"\n") == 1, done.stderr)
-
-    def test_confinement_holds_against_dots_and_links(self):
-        self.write("secret.png", png_of([[[255, 0, 0]]]))
-        self.write(
-            "upload/m.obj", "mtllib m.mtl\nusemtl paint\nvt 0 0\n" + SQUARE_OBJ.replace("1 2 3 4", "1/1 2/1 3/1 4/1")
-        )
-        (self.folder / "upload/link.png").symlink_to("../secret.png")
-        for name in ("../secret.png", "link.png", self.folder / "secret.png"):
-            self.write("upload/m.mtl", f"newmtl paint\nmap_Kd {name}\n")
-            free = self.penumbra("render", "upload/m.obj", TINY, "-o-")
-            confined = self.penumbra("render", "upload/m.obj", TINY, "-o-", "--confine=upload")
-            self.assertIn(b"confined", confined.stderr)
-            self.assertNotEqual(confined.stdout, free.stdout)
-        self.refuse("confined", "outside.obj", SQUARE_OBJ, "--confine=upload")
 
 
 class BadFlags(CommandCase):
@@ -105,7 +94,38 @@ class BadOutputs(CommandCase):
         self.assert_refused("one of the inputs", "render", "m.obj", "--output=link.png")
         self.assert_refused("folder does not exist", "render", "m.obj", "--output=p.png", "--depth=absent/d.npy")
         self.assert_refused("two outputs", "render", "m.obj", "--output=p.png", "--depth=./p.png")
-        self.assert_refused("No space", "render", "m.obj", "--output=/dev/full")
+        self.assert_refused("No space", "render", "m.obj", "--output=/dev/full", "--depth=d.npy")
+
+    def test_no_file_that_the_model_names_is_replaced_even_if_it_is_not_drawn(self):
+        self.write("m.obj", "mtllib m.mtl\nusemtl paint\n" + SQUARE_OBJ)
+        self.write("m.mtl", "newmtl paint\nmap_Kd damaged.png\nmap_Ks shine.png\n")
+        model = Gltf()
+        model.json["images"] = [{"uri": "spare.png"}]
+        self.write("m.gltf", model.text())
+        for model, name in (("m.obj", "damaged.png"), ("m.obj", "shine.png"), ("m.gltf", "spare.png")):
+            self.write(name, "the user's")
+            self.assert_refused("one of the inputs", "render", model, "--allow-missing", f"--output={name}")
+
+    def test_a_file_is_synced_before_it_takes_its_name_and_its_partial_name_never_repeats(self):
+        names = set()
+        for _ in range(2):
+            tracer = ["strace", "--decode-fds=path", "--trace=fsync,rename"]
+            calls = self.penumbra("render", SAMPLE, TINY, "--output=p.png", prefix=tracer).stderr.decode()
+            names.add(re.search(r'fsync\(\d+<(.*/\.[0-9a-f]{32}\..*)>\) += 0\nrename\("\1", ".*/p.png"', calls)[1])
+        self.assertEqual(len(names), 2)
+
+    def test_a_link_stays_a_link_and_a_shells_file_is_added_to(self):
+        (self.folder / "latest.png").symlink_to("first.png")
+        self.penumbra("render", SAMPLE, TINY, "--output=latest.png")
+        self.assertTrue((self.folder / "latest.png").is_symlink())
+        self.write("log", "earlier")
+        self.penumbra("render", SAMPLE, TINY, "--output=/dev/stdout", prefix=["sh", "-c", '"$@" >>log', "sh"])
+        self.assertEqual(self.files()["log"], b"earlier" + self.files()["first.png"])
+
+    def test_an_answer_that_cannot_be_printed_is_an_error(self):
+        for redirection in (">/dev/full", ">&-"):
+            for words in (["info"], ["render", SAMPLE, TINY, "--z-fighting=p.png"], ["render", SAMPLE, TINY, "-o-"]):
+                self.assert_refused("standard output", *words, prefix=["sh", "-c", f'"$@" {redirection}', "sh"])
 
     def test_a_write_that_fails_half_way_keeps_every_earlier_file(self):
         self.write("p.png", "earlier")

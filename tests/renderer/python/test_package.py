@@ -10,7 +10,6 @@ import pickle
 import subprocess
 import sys
 import threading
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -92,12 +91,6 @@ class Frames(CommandCase):
         ):
             with self.subTest(cause), self.assertRaisesRegex(error, cause):
                 action()
-
-    def test_a_missing_file_is_a_warning(self):
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            penumbra.Scene(self.write("m.obj", "mtllib gone.mtl\n" + SQUARE_OBJ))
-        self.assertIn("gone.mtl", str(caught[0].message))
 
     def test_the_other_commands(self):
         self.assertEqual(len(penumbra.batch(SAMPLE, self.folder, views=2, no_ground=True, **SMALL)["views"]), 2)
