@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Penumbra VERSION 0.2.0 LANGUAGES CXX)
 
 option(PENUMBRA_TESTS "Build the tests" OFF)
+option(PENUMBRA_ASSERTIONS "Check invariants, and validate the IR after each pass" OFF)
 set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512")
 set(PENUMBRA_SANITIZERS "" CACHE STRING "What -fsanitize takes")
 
@@ -20,6 +21,7 @@ add_compile_options(-march=x86-64-v2 -ffp-contract=off -fno-math-errno -ffunctio
                     -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi)
 # libstdc++ 12's stable sorts call a function that it has itself deprecated, and Clang reports that as ours.
 add_compile_options(-Wno-deprecated-declarations)
+add_compile_definitions(PENUMBRA_ASSERTIONS=$<BOOL:${PENUMBRA_ASSERTIONS}>)
 add_link_options(-fuse-ld=mold -Wl,--gc-sections)
 if(PENUMBRA_SANITIZERS)
   add_compile_options(-fsanitize=${PENUMBRA_SANITIZERS} -fno-sanitize=function,vptr -fno-sanitize-recover=all)
