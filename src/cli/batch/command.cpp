@@ -1,11 +1,14 @@
 // penumbra batch: many views of many models.
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <csignal>
 
 #include "base/settings.hpp"
+#include "cli/batch/collector.hpp"
 #include "cli/batch/contact_sheet.hpp"
 #include "cli/batch/inputs.hpp"
-#include "cli/batch/manifest.hpp"
-#include "cli/batch/progress.hpp"
+#include "cli/batch/ownership.hpp"
+#include "cli/batch/preparation.hpp"
 #include "cli/batch/runners.hpp"
 #include "cli/commands.hpp"
 
@@ -39,11 +42,10 @@ class BatchPlan {
 
   [[nodiscard]] size_t view_count() const { return view_count_; }
   [[nodiscard]] size_t task_count() const { return pieces_.size(); }
-  [[nodiscard]] BatchTask task(size_t index) const {
+  [[nodiscard]] BatchTask task(size_t index, const std::string& folder) const {
     const auto& [model, views] = pieces_[index];
-    BatchTask task{model, manifest_.models[model].source, manifest_.path_of(manifest_.models[model]),
-                   manifest_.settings};
-    for (const size_t view : views) task.views.push_back(manifest_.views[view]);
+    BatchTask task{model, manifest_.models[model].source, folder, manifest_.settings};
+    for (const size_t view : views) task.views.emplace_back(view, manifest_.views[view]);
     return task;
   }
 
@@ -53,15 +55,37 @@ class BatchPlan {
   size_t view_count_ = 0;
 };
 
-void record_event(const TaskEvent& event, BatchModel& model, Progress& progress) {
-  if (event.views_done > 0) progress.advance(event.views_done);
-  if (!event.warning.empty() && model.warnings.insert(event.warning).second) {
-    progress.print(scene::one_line(scene::text("warning: ", model.source, ": ", event.warning)));
+// A model that cannot be there is no reason to make a folder, still less to clear one.
+void check_sources_exist(std::span<const std::string> sources, bool all_of_them) {
+  const auto is_missing = [](const std::string& source) { return !scene::stamp_of(source).exists(); };
+  const auto missing = std::ranges::find_if(sources, is_missing);
+  if (missing == sources.end() || (!all_of_them && !std::ranges::all_of(sources, is_missing))) return;
+  scene::fail(*missing, ": ", scene::system_error_text());
+}
+
+void warn_of_mixed_releases(const std::string& folder, const Manifest& manifest, bool will_draw) {
+  std::set<std::string_view> releases;
+  if (will_draw) releases.insert(version());
+  for (const BatchModel& model : manifest.models) {
+    if (model.has_views()) releases.insert(model.release);
   }
-  if (event.error.empty()) return;
-  if (model.error.empty()) progress.print(scene::one_line(scene::text(model.source, ": ", event.error)));
-  // The same one, whichever task ends first.
-  if (model.error.empty() || event.error < model.error) model.error = event.error;
+  if (releases.size() < 2) return;
+  print_warning(
+      fmt::format("{} mixes models drawn by Penumbra {}, which may look different; {} has each model's release, "
+                  "and --overwrite draws all alike",
+                  folder, fmt::join(releases, " and "), kManifestName));
+}
+
+// Returns the number that failed.
+size_t settle_statuses(Manifest& manifest, std::span<const size_t> models) {
+  size_t failed = 0;
+  for (const size_t index : models) {
+    BatchModel& model = manifest.models[index];
+    if (model.error.empty() && !manifest.missing_views(model).empty()) model.error = kEndedEarly;
+    model.status = model.error.empty() ? "done" : "failed";
+    failed += model.error.empty() ? 0 : 1;
+  }
+  return failed;
 }
 
 struct BatchCommand {
@@ -113,43 +137,59 @@ struct BatchCommand {
     return views;
   }
 
-  void run_tasks(Manifest& manifest, std::span<const size_t> models) const {
-    constexpr size_t kSupposedRayWorkers = 256;
-    const int workers = jobs > 0 ? jobs : settings().threads;
-    const BatchPlan plan(manifest, models, ray_address.empty() ? workers : kSupposedRayWorkers);
-    Progress progress(plan.view_count());
-    for (const size_t index : models) {
-      const BatchModel& model = manifest.models[index];
-      if (!model.error.empty()) progress.print(scene::one_line(scene::text(model.source, ": ", model.error)));
+  [[nodiscard]] int workers() const { return jobs > 0 ? jobs : settings().threads; }
+
+  void run_tasks(const TaskList& tasks) const {
+    ray_address.empty() ? run_locally(tasks, workers()) : run_on_ray(tasks, ray_address);
+  }
+
+  void draw(BatchFolder& place, Manifest& manifest, const BatchPlan& plan) const {
+    place.begin(manifest);
+    Progress progress(plan.view_count(), "views");
+    Collector collector(place, manifest, progress);
+    try {
+      run_tasks({plan.task_count(), [&](size_t index) { return plan.task(index, place.work_path()); },
+                 [&](const TaskEvent& event) { collector.take(event); }});
+    } catch (const scene::Error&) {
+      collector.flush();
+      throw;
     }
-    const TaskList tasks{
-        plan.task_count(), [&](size_t index) { return plan.task(index); },
-        [&](const TaskEvent& event) { record_event(event, manifest.models.at(event.model_index), progress); }};
-    ray_address.empty() ? run_locally(tasks, workers) : run_on_ray(tasks, ray_address);
+    collector.flush();
   }
 
   void run() {
+    constexpr size_t kSupposedRayWorkers = 256;
+    // The reader of our messages may go away. Unlike SIG_IGN, a handler is not inherited.
+    std::signal(SIGPIPE, [](int) {});
     flags.finish();
     if (contact_sheet && color_format == "exr")
       scene::fail("a contact sheet is made from PNG or JPEG pictures, not EXR");
-    const std::vector<std::string> sources = find_models(inputs);
-    Manifest manifest(folder, choose_settings(), choose_views(), overwrite);
-    const std::vector<size_t> models = manifest.include(sources);
-    manifest.save();
-    run_tasks(manifest, models);
-
-    size_t failed = 0;
+    const BatchRequest request{.wanted = {.settings = choose_settings(), .views = choose_views()},
+                               .sources = find_models(inputs),
+                               .other_inputs = camera_files,
+                               .overwrite = overwrite,
+                               .contact_sheet = contact_sheet,
+                               .run_tasks = [this](const TaskList& tasks) { run_tasks(tasks); }};
+    check_sources_exist(request.sources, overwrite);
+    BatchFolder place(folder);
+    auto [manifest, models] = prepare_batch(place, request);
     for (const size_t index : models) {
-      BatchModel& model = manifest.models[index];
-      const bool done = manifest.missing_views(model).empty();
-      model.status = done ? "done" : "failed";
-      if (!done && model.error.empty()) model.error = "its process ended early";
-      failed += done ? 0 : 1;
+      const BatchModel& model = manifest.models[index];
+      if (!model.error.empty()) print_aside("penumbra: " + scene::one_line(model.source + ": " + model.error) + "\n");
     }
-    manifest.save();
-    if (contact_sheet) write_contact_sheet(manifest);
-    fmt::print("{} of {} models are done, with {} views each, in {}\n", models.size() - failed, models.size(),
-               manifest.views.size(), scene::one_line(folder));
+
+    const BatchPlan plan(manifest, models, ray_address.empty() ? workers() : kSupposedRayWorkers);
+    warn_of_mixed_releases(folder, manifest, plan.task_count() > 0);
+    if (plan.task_count() > 0) draw(place, manifest, plan);
+    const size_t failed = settle_statuses(manifest, models);
+    // A complete batch of an earlier version stays as it is, for the release that wrote it to open.
+    const bool stays = manifest.version < kManifestVersion && plan.task_count() == 0 && failed == 0 &&
+                       (!contact_sheet || state_of(place.path_of(kContactSheetName), kAnyChecksum) == FileState::kOwn);
+    if (!stays) place.finish(manifest);
+    if (!stays && contact_sheet) write_contact_sheet(place, manifest);
+    print_aside(fmt::format("{} of {} models are done, with {} views each, in {}\n", models.size() - failed,
+                            models.size(), manifest.views.size(), scene::one_line(folder)),
+                stdout);
     if (failed > 0) scene::fail(failed, " failed; manifest.json has the reasons");
   }
 };
@@ -186,7 +226,8 @@ void add_batch_commands(CLI::App& app) {
   command.add_flag("--normals", state->normals, "Also write normals");
   command.add_flag("--shadow-mask", state->shadow_mask, "Also write shadow masks");
   command.add_flag("--contact-sheet", state->contact_sheet, "Also write contact-sheet.png");
-  command.add_flag("--overwrite", state->overwrite, "Delete the views that an earlier batch left in the folder");
+  command.add_flag("--overwrite", state->overwrite,
+                   "Replace the batch in the folder, once the new inputs have been tried");
   command.add_option("-j,--jobs", state->jobs, "Processes at a time; default one for each core")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");

@@ -1,6 +1,9 @@
 // The sheet is made from the files, so it also shows what earlier runs drew.
 #include "cli/batch/contact_sheet.hpp"
 
+#include <filesystem>
+
+#include "cli/batch/ownership.hpp"
 #include "output/canvas.hpp"
 
 namespace penumbra::cli {
@@ -47,9 +50,23 @@ std::string caption_of(const Thumbnail& thumbnail, int width) {
   return caption();
 }
 
+// At every step, the manifest has the checksum of the sheet that is there.
+void replace_sheet(BatchFolder& folder, Manifest& manifest, std::string bytes) {
+  const std::string path = folder.path_of(kContactSheetName);
+  const Checksum checksum = checksum_of(bytes);
+  const FileState state = state_of(path, manifest.contact_sheet);
+  if (state == FileState::kOwn && checksum == manifest.contact_sheet) return;
+  if (state != FileState::kForeign) std::filesystem::remove(path);
+  manifest.contact_sheet = checksum;
+  folder.begin(manifest);
+  output::write_files({{{folder.work_path() + "/" + kContactSheetName, std::move(bytes)}}});
+  if (!folder.place(kContactSheetName, path)) scene::fail(path, " is not as this batch wrote it, so it is left alone");
+  folder.finish(manifest);
+}
+
 }  // namespace
 
-void write_contact_sheet(const Manifest& manifest) {
+void write_contact_sheet(BatchFolder& folder, Manifest& manifest) {
   constexpr int kGap = 8;
   const std::vector<Thumbnail> thumbnails = choose_thumbnails(manifest);
   if (thumbnails.empty()) return;
@@ -62,15 +79,14 @@ void write_contact_sheet(const Manifest& manifest) {
   for (int i = 0; i < count; ++i) {
     render::Resolution size;
     const std::string path =
-        manifest.path_of(*thumbnails[i].model) + "/" + thumbnails[i].view->name + manifest.settings.files[0].path;
+        folder.path_of(*thumbnails[i].model, thumbnails[i].view->name + manifest.settings.files[0].path);
     const std::vector<uint8_t> rgba = output::decode_picture(output::read_file(path), size);
     const glm::ivec2 corner = glm::ivec2(i % columns, i / columns) * cell + kGap;
     sheet.draw_picture({size, rgba}, corner, fitted_into(size, box));
     sheet.draw_text(caption_of(thumbnails[i], box.width), corner + glm::ivec2(0, box.height + kCaptionHeight + 1),
                     kCaptionHeight);
   }
-  const std::string path = manifest.folder + "/contact-sheet.png";
-  output::write_files({{{path, sheet.encode(path)}}});
+  replace_sheet(folder, manifest, sheet.encode(kContactSheetName));
 }
 
 }  // namespace penumbra::cli

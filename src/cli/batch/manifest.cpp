@@ -1,158 +1,176 @@
-// The files are the record of progress: a view is done if it has them all. So nothing is lost between two saves.
+// The manifest as JSON.
 #include "cli/batch/manifest.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
+#include <fmt/core.h>
 
+#include <charconv>
 #include <filesystem>
-#include <map>
+
+#include "base/settings.hpp"
 
 namespace penumbra::cli {
-
-PENUMBRA_JSON_MEMBERS(BatchModel, source, folder, bytes, modified, status, error, warnings)
-
 namespace {
 
-constexpr std::string_view kManifestFormat = "penumbra-batch";
-constexpr int kManifestVersion = 1;
-constexpr const char* kManifestName = "manifest.json";
+using output::Json;
 
-void delete_views(const std::string& folder, std::span<const BatchView> views, const BatchSettings& settings) {
-  for (const BatchView& view : views) {
-    for (const output::Destination& file : settings.files) {
-      std::filesystem::remove(std::filesystem::path(folder) / std::filesystem::path(view.name + file.path).filename());
+constexpr std::string_view kManifestFormat = "penumbra-batch";
+constexpr size_t kChecksumDigits = 8;
+
+// One string, because a list would take a line for each of millions of files.
+std::string checksums_text(std::span<const Checksum> checksums) {
+  while (!checksums.empty() && checksums.back() == 0) checksums = checksums.first(checksums.size() - 1);
+  std::string digits;
+  for (const Checksum checksum : checksums) digits += fmt::format("{:08x}", checksum);
+  return digits;
+}
+
+std::vector<Checksum> parse_checksums(std::string_view digits) {
+  std::vector<Checksum> checksums;
+  for (; !digits.empty(); digits.remove_prefix(kChecksumDigits)) {
+    const std::string_view one = digits.substr(0, kChecksumDigits);
+    if (std::from_chars(one.begin(), one.end(), checksums.emplace_back(), 16).ptr != one.begin() + kChecksumDigits) {
+      scene::fail("a model's checksums are damaged");
     }
   }
+  return checksums;
 }
 
-void delete_partial_files(const std::string& folder) {
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    if (entry.path().string().ends_with(output::kPartialSuffix)) std::filesystem::remove(entry);
+Json model_form(const BatchModel& model) {
+  Json form = model.reading;
+  form.update({{"source", model.source},
+               {"relative_source", model.relative_source},
+               {"folder", model.folder},
+               {"bytes", model.bytes},
+               {"modified", model.modified},
+               {"status", model.status},
+               {"error", model.error},
+               {"release", model.release},
+               {"checksums", checksums_text(model.checksums)}});
+  if (model.unrecorded_since != 0) form["unrecorded_since"] = model.unrecorded_since;
+  return form;
+}
+
+BatchModel parse_model(const Json& form) {
+  return {.source = form.at("source"),
+          .relative_source = form.value("relative_source", ""),
+          .folder = form.at("folder"),
+          .bytes = form.value("bytes", int64_t{0}),
+          .modified = form.value("modified", int64_t{0}),
+          .status = form.value("status", ""),
+          .error = form.value("error", ""),
+          .release = form.value("release", ""),
+          .reading = form.get<Reading>(),
+          .unrecorded_since = form.value("unrecorded_since", int64_t{0}),
+          .checksums = parse_checksums(form.value("checksums", ""))};
+}
+
+// Files are deleted by these names, so none may lead out of the batch's folder.
+void check_name(const std::string& name, std::string_view kind) {
+  if (name.empty() || name[0] == '.' || name.find_first_of(std::string_view("/\0", 2)) != std::string::npos) {
+    scene::fail("'", scene::one_line(name), "' is not the name of ", kind);
   }
 }
 
-// Names differ in more than case, so that the batch can be copied to any file system.
-class FolderNames {
- public:
-  bool take(const std::string& name) { return taken_.insert(CLI::detail::to_lower(name)).second; }
-
-  std::string take_for(const std::string& source) {
-    std::string stem = std::filesystem::path(source).stem();
-    if (stem.empty() || stem.starts_with('.')) stem.insert(0, "model");
-    std::string name = stem;
-    while (!take(name)) name = scene::text(stem, "-", ++repeats_[stem] + 1);
-    return name;
+void validate(const Manifest& manifest) {
+  if (manifest.slot_count() == 0) scene::fail("it has no views");
+  for (size_t slot = 0; slot < manifest.slot_count(); ++slot) check_name(manifest.file_name(slot), "a view's file");
+  for (const BatchModel& model : manifest.models) {
+    check_name(model.folder, "a model's folder");
+    if (model.checksums.size() > manifest.slot_count()) scene::fail("a model has more checksums than files");
   }
+}
 
- private:
-  std::set<std::string> taken_{kManifestName, "contact-sheet.png"};
-  std::map<std::string, size_t> repeats_;
-};
+// What the models may read, and may lack, is left out: each model's own record shows whether that changes it.
+Json look_of(const Manifest& manifest) {
+  BatchSettings settings = manifest.settings;
+  settings.model.confine.clear();
+  settings.options.allow_missing = false;
+  return settings;
+}
+
+std::string first_difference(const Json& one, const Json& other, const std::string& name) {
+  return one == other ? "" : name + Json::diff(one, other)[0]["path"].get<std::string>();
+}
+
+bool have_same_contents(const std::vector<scene::SourceFile>& one, const std::vector<scene::SourceFile>& other) {
+  return std::ranges::equal(one, other, {}, &scene::SourceFile::digest, &scene::SourceFile::digest);
+}
 
 }  // namespace
 
-Manifest::Manifest(std::string batch_folder, BatchSettings batch_settings, std::vector<BatchView> batch_views,
-                   bool overwrite)
-    : folder(std::move(batch_folder)), settings(std::move(batch_settings)), views(std::move(batch_views)) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) scene::fail("cannot make the folder ", folder, ": ", error.message());
-  lock_.reset(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-    scene::fail("another batch is writing to ", folder);
-  delete_partial_files(folder);
-  if (std::filesystem::exists(folder + "/" + kManifestName)) take_up(overwrite);
+void BatchModel::set_checksum(size_t slot, Checksum checksum) {
+  checksums.resize(std::max(checksums.size(), slot + 1));
+  checksums[slot] = checksum;
 }
 
-void Manifest::take_up(bool overwrite) {
-  const std::string path = folder + "/" + kManifestName;
-  const std::string text = output::read_file(path);
-  BatchSettings earlier_settings;
-  std::vector<BatchView> earlier_views;
-  try {
-    const output::Json form = output::parse_json(text);
-    if (!form.contains("format") || form["format"] != kManifestFormat)
-      scene::fail("it is not the manifest of a Penumbra batch");
-    if (form.at("version") > kManifestVersion)
-      scene::fail("it is from a newer Penumbra; this one reads format version ", kManifestVersion);
-    form.at("settings").get_to(earlier_settings);
-    form.at("views").get_to(earlier_views);
-    form.at("models").get_to(models);
-    for (const BatchModel& model : models) {
-      if (model.folder.empty() || model.folder[0] == '.' || model.folder.find('/') != std::string::npos) {
-        scene::fail("'", model.folder, "' is not the name of a model's folder");
-      }
-    }
-  } catch (const output::Json::exception& failure) {
-    scene::fail(path, ": ", output::describe(failure));
-  } catch (const scene::Error& failure) {
-    scene::fail(path, ": ", failure.what());
-  }
-
-  const output::Json changes = output::Json::diff({{"settings", earlier_settings}, {"views", earlier_views}},
-                                                  {{"settings", settings}, {"views", views}});
-  if (!overwrite && !changes.empty()) {
-    scene::fail(folder, " holds a batch that differs in ", changes[0]["path"].get<std::string>().substr(1),
-                "; choose another folder, or replace it with --overwrite");
-  }
-  if (!overwrite) return;
-  for (const BatchModel& model : models) delete_views(path_of(model), earlier_views, earlier_settings);
-  models.clear();
+bool BatchModel::has_views() const {
+  return std::ranges::any_of(checksums, [](Checksum checksum) { return checksum != 0; });
 }
 
-std::vector<size_t> Manifest::include(std::span<const std::string> sources) {
-  FolderNames names;
-  std::map<std::string, size_t> index_of_source;
-  for (size_t i = 0; i < models.size(); ++i) {
-    names.take(models[i].folder);
-    index_of_source[models[i].source] = i;
-  }
-  std::vector<size_t> indices;
-  for (const std::string& given : sources) {
-    const auto source = output::parse_json(output::json_text(given)).get<std::string>();
-    const auto [entry, is_new] = index_of_source.try_emplace(source, models.size());
-    if (is_new) models.push_back({.source = source, .folder = names.take_for(source)});
-    BatchModel& model = models[indices.emplace_back(entry->second)];
+bool BatchModel::take_reading(const Reading& fresh) {
+  if (has_views()) return have_same_contents(reading.files, fresh.files);
+  reading = fresh;
+  release = version();
+  unrecorded_since = 0;
+  return true;
+}
 
-    struct stat file{};
-    const bool exists = stat(given.c_str(), &file) == 0;
-    const int64_t modified = file.st_mtim.tv_sec * 1'000'000'000 + file.st_mtim.tv_nsec;
-    if (!is_new && exists && (std::cmp_not_equal(file.st_size, model.bytes) || modified != model.modified)) {
-      delete_views(path_of(model), views, settings);
-      model.warnings.clear();
-    }
-    if (exists) std::tie(model.bytes, model.modified) = std::pair(file.st_size, modified);
-    model.status = "pending";
-    model.error = source == given ? "" : "its path is not UTF-8";
-    delete_partial_files(path_of(model));
+std::vector<std::string> BatchModel::input_paths() const {
+  std::vector<std::string> paths{source};
+  for (const scene::SourceFile& file : reading.files) {
+    paths.push_back((std::filesystem::path(source).parent_path() / file.path).lexically_normal());
   }
-  return indices;
+  return paths;
+}
+
+std::string Manifest::file_name(size_t slot) const {
+  return views[slot / settings.files.size()].name + settings.files[slot % settings.files.size()].path;
 }
 
 std::vector<size_t> Manifest::missing_views(const BatchModel& model) const {
-  std::set<std::string> present;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(path_of(model), absent))
-    present.insert(entry.path().filename());
   std::vector<size_t> missing;
-  for (size_t view = 0; view < views.size(); ++view) {
-    const auto is_present = [&](const output::Destination& file) {
-      return present.contains(views[view].name + file.path);
-    };
-    if (!std::ranges::all_of(settings.files, is_present)) missing.push_back(view);
+  for (size_t slot = 0; slot < slot_count(); ++slot) {
+    const size_t view = slot / settings.files.size();
+    if (model.checksum(slot) == 0 && (missing.empty() || missing.back() != view)) missing.push_back(view);
   }
   return missing;
 }
 
-void Manifest::save() const {
-  const output::Json form{{"format", kManifestFormat},
-                          {"version", kManifestVersion},
-                          {"settings", settings},
-                          {"views", views},
-                          {"models", models}};
-  output::write_files({{{folder + "/" + kManifestName, output::json_text(form, 1) + "\n"}}});
+Manifest parse_manifest(std::string_view text) {
+  try {
+    const Json form = output::parse_json(text);
+    if (!form.contains("format") || form["format"] != kManifestFormat) {
+      scene::fail("it is not the manifest of a Penumbra batch");
+    }
+    if (form.at("version") > kManifestVersion) {
+      scene::fail("it is from a newer Penumbra; this one reads format version ", kManifestVersion);
+    }
+    Manifest manifest{.version = form.at("version"),
+                      .settings = form.at("settings").get<BatchSettings>(),
+                      .views = form.at("views").get<std::vector<BatchView>>(),
+                      .contact_sheet = form.value("contact_sheet", Checksum{0})};
+    for (const Json& model : form.at("models")) manifest.models.push_back(parse_model(model));
+    validate(manifest);
+    return manifest;
+  } catch (const Json::exception& failure) {
+    scene::fail(output::describe(failure));
+  }
+}
+
+std::string manifest_text(const Manifest& manifest) {
+  Json form{{"format", kManifestFormat}, {"version", kManifestVersion}, {"settings", manifest.settings},
+            {"views", manifest.views},   {"models", Json::array()},     {"contact_sheet", manifest.contact_sheet}};
+  for (const BatchModel& model : manifest.models) form["models"].push_back(model_form(model));
+  return output::json_text(form, 1) + "\n";
+}
+
+std::string first_difference(const Manifest& one, const Manifest& other) {
+  std::string difference = first_difference(look_of(one), look_of(other), "settings");
+  if (difference.empty() && one.views.size() != other.views.size()) return "the number of views";
+  for (size_t i = 0; difference.empty() && i < one.views.size(); ++i) {
+    difference = first_difference(one.views[i], other.views[i], scene::text("views/", i));
+  }
+  return difference;
 }
 
 }  // namespace penumbra::cli

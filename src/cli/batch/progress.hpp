@@ -8,12 +8,12 @@ namespace penumbra::cli {
 
 class Progress {
  public:
-  explicit Progress(size_t total);
+  Progress(size_t total, std::string_view unit);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void advance(size_t views);
+  void advance(size_t count);
   // Above the bar.
   void print(std::string_view line) const;
 
@@ -23,6 +23,7 @@ class Progress {
   void show() const;
 
   size_t total_;
+  std::string_view unit_;
   size_t done_ = 0;
   bool on_terminal_;
   Clock::time_point start_ = Clock::now();

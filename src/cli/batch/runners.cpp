@@ -75,7 +75,12 @@ void run_locally(const TaskList& tasks, int jobs) {
   setenv("PENUMBRA_THREADS", std::to_string(std::max(settings().threads / jobs, 1)).c_str(), 1);
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    for (size_t i = next++; i < tasks.count; i = next++) run_program({own_path(), kTaskCommand}, tasks, i, i + 1);
+    try {
+      for (size_t i = next++; i < tasks.count; i = next++) run_program({own_path(), kTaskCommand}, tasks, i, i + 1);
+    } catch (const std::exception&) {
+      next = tasks.count;  // Such as a full disk, which the other tasks would meet too.
+      throw;
+    }
   };
   std::vector<std::future<void>> workers(jobs);
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
@@ -85,8 +90,14 @@ void run_locally(const TaskList& tasks, int jobs) {
 void run_on_ray(const TaskList& tasks, const std::string& address) {
   if (tasks.count == 0) return;
   const char* python = std::getenv("PENUMBRA_PYTHON");
-  const std::vector<std::string> words{python ? python : "python3", scene::find_runtime_file("ray_runner.py"), address,
-                                       own_path(), kTaskCommand};
+  const std::vector<std::string> words{python ? python : "python3",
+                                       scene::find_runtime_file("ray_runner.py"),
+                                       address,
+                                       std::string(version()),
+                                       own_path(),
+                                       kTaskCommand};
+  // Python ends with a bad status if it has messages in a buffer that it cannot empty.
+  setenv("PYTHONUNBUFFERED", "1", 1);
   if (run_program(words, tasks, 0, tasks.count) != 0)
     scene::fail("the batch stopped, because Ray failed; run it again to go on");
 }

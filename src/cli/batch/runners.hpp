@@ -8,6 +8,8 @@
 
 namespace penumbra::cli {
 
+inline constexpr const char* kEndedEarly = "its process ended early";  // The error of a task that says nothing.
+
 struct TaskList {
   size_t count = 0;
   std::function<BatchTask(size_t)> make;

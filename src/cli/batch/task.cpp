@@ -1,13 +1,51 @@
 // The life of a task's process.
 #include "cli/batch/task.hpp"
 
+#include <fmt/core.h>
 #include <sys/prctl.h>
 
 #include <csignal>
 #include <filesystem>
+#include <future>
 #include <iostream>
 
+#include "render/missing.hpp"
 #include "render/renderer.hpp"
+#include "scene/paths.hpp"
+
+namespace penumbra::scene {
+namespace {
+
+// Old models name their files in encodings other than UTF-8, which a JSON string cannot hold.
+output::Json name_form(const std::string& name) {
+  return output::is_utf8(name) ? output::Json(name) : output::Json(std::vector<uint8_t>(name.begin(), name.end()));
+}
+
+std::string name_in(const output::Json& form) {
+  if (form.is_string()) return form;
+  const auto bytes = form.get<std::vector<uint8_t>>();
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+void to_json(output::Json& form, const SourceFile& value) {
+  form = {{"name", name_form(value.name)}, {"path", name_form(value.path)}, {"needed", value.needed}};
+  if (!value.stamp.exists() || !value.needed) return;
+  form.update({{"bytes", value.stamp.bytes},
+               {"modified", value.stamp.modified},
+               {"changed", value.stamp.changed},
+               {"digest", fmt::format("{:016x}", value.digest)}});
+}
+
+void from_json(const output::Json& form, SourceFile& value) {
+  value = {name_in(form.at("name")), name_in(form.at("path")), form.at("needed")};
+  if (!form.contains("bytes")) return;
+  value.stamp = {form.at("bytes"), form.at("modified"), form.at("changed")};
+  value.digest = std::strtoull(form.at("digest").get<std::string>().c_str(), nullptr, 16);
+}
+
+}  // namespace penumbra::scene
 
 namespace penumbra::cli {
 
@@ -15,49 +53,90 @@ PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_inde
 PENUMBRA_JSON_MEMBERS(BatchView, name, camera, resolution)
 PENUMBRA_JSON_MEMBERS(BatchSettings, model, options, driver, files)
 PENUMBRA_JSON_MEMBERS(BatchTask, model_index, source, folder, settings, views)
-PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, views_done, warning, error)
+PENUMBRA_JSON_MEMBERS(Reading, files, warnings, lacks)
+PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, reading, view, checksums, error)
 
 namespace {
 
-void send_event(const TaskEvent& event) { std::cout << output::json_text(event) << std::endl; }
+class TaskRun {
+ public:
+  explicit TaskRun(BatchTask task) : task_(std::move(task)) {}
 
-void render_views(const BatchTask& task) {
-  const scene::Scene scene = open_model(task.source, task.settings.model);
-  for (const std::string& warning : warnings_of(scene, task.settings.options))
-    send_event({.model_index = task.model_index, .warning = warning});
-  render::Renderer renderer(task.settings.driver);
-  std::filesystem::create_directories(task.folder);
-  for (const BatchView& view : task.views) {
-    std::vector<output::Destination> destinations = task.settings.files;
-    std::vector<std::string> paths;
-    for (output::Destination& file : destinations)
-      paths.push_back(file.path = task.folder + "/" + view.name + file.path);
-    output::check_output_paths(paths, *scene.snapshot()->inputs);
-    render::Options options = task.settings.options;
-    options.resolution = view.resolution;
-    const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, view.resolution);
-    output::write_files(output::encode_frame(renderer.render(scene, camera, options), destinations));
-    send_event({.model_index = task.model_index, .views_done = 1});
+  void run() {
+    try {
+      render_views(open_model(task_.source, task_.settings.model, true));
+    } catch (const scene::LoadError& error) {
+      send({.reading = reading_of(error.source_files), .error = placeless(error.what())});
+    } catch (const std::bad_alloc&) {
+      send({.error = "out of memory"});
+    } catch (const std::exception& error) {
+      send({.error = placeless(error.what())});
+    }
   }
-}
+
+ private:
+  void send(TaskEvent event) const {
+    event.model_index = task_.model_index;
+    std::cout << output::json_text(event) << std::endl;
+  }
+
+  [[nodiscard]] std::string staged_path(const std::string& name) const {
+    return task_.folder + "/" + staged_name(task_.model_index, name);
+  }
+
+  // The manifest must not depend on where the task ran, and it names the model itself.
+  [[nodiscard]] std::string placeless(std::string message) const {
+    for (const std::string& path : {scene::one_line(task_.source) + ": ", scene::one_line(staged_path(""))}) {
+      if (const size_t at = message.find(path); at != std::string::npos) message.erase(at, path.size());
+    }
+    return message;
+  }
+
+  [[nodiscard]] Reading reading_of(std::vector<scene::SourceFile> files) const {
+    const std::string folder = scene::folder_of(scene::absolute_path(task_.source));
+    for (scene::SourceFile& file : files) file.path = std::filesystem::path(file.path).lexically_relative(folder);
+    return {std::move(files)};
+  }
+
+  void render_views(const scene::Scene& scene) const {
+    render::Options options = task_.settings.options;
+    Reading reading = reading_of(scene.model().source_files);
+    reading.lacks = placeless(render::missing_files_error(*scene.snapshot(), options.outputs));
+    if (!reading.lacks.empty() && !options.allow_missing) return send({.reading = reading, .error = reading.lacks});
+    std::ranges::copy(warnings_of(scene, options), std::inserter(reading.warnings, reading.warnings.end()));
+    send({.reading = reading});
+
+    render::Renderer renderer(task_.settings.driver);
+    std::future<void> storing;  // The disk syncs one view while the next is drawn.
+    for (const auto& [index, view] : task_.views) {
+      std::vector<output::Destination> destinations = task_.settings.files;
+      for (output::Destination& file : destinations) file.path = staged_path(view.name + file.path);
+      options.resolution = view.resolution;
+      const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, view.resolution);
+      std::vector<output::File> files = output::encode_frame(renderer.render(scene, camera, options), destinations);
+      if (storing.valid()) storing.get();
+      storing = std::async(std::launch::async, &TaskRun::store_view, this, index, std::move(files));
+    }
+    if (storing.valid()) storing.get();
+  }
+
+  void store_view(size_t index, const std::vector<output::File>& files) const {
+    if (!task_.folder.empty()) output::write_files(files);
+    TaskEvent event{.view = index};
+    for (const output::File& file : files) event.checksums.push_back(checksum_of(file.bytes));
+    send(event);
+  }
+
+  BatchTask task_;
+};
 
 }  // namespace
 
+Checksum checksum_of(std::string_view bytes) { return 1 + scene::digest_of(bytes) % (kAnyChecksum - 1); }
+
 void serve_task() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const auto task = output::Json::parse(std::cin).get<BatchTask>();
-  try {
-    render_views(task);
-  } catch (const std::bad_alloc&) {
-    send_event({.model_index = task.model_index, .error = "out of memory"});
-  } catch (const std::exception& error) {
-    // The manifest must not depend on where the task ran, and it names the model itself.
-    std::string message = error.what();
-    for (const std::string& path : {scene::one_line(task.source) + ": ", scene::one_line(task.folder) + "/"}) {
-      if (const size_t at = message.find(path); at != std::string::npos) message.erase(at, path.size());
-    }
-    send_event({.model_index = task.model_index, .error = message});
-  }
+  TaskRun(output::Json::parse(std::cin).get<BatchTask>()).run();
 }
 
 }  // namespace penumbra::cli

@@ -1,11 +1,18 @@
 // A batch is cut into tasks: some views of one model. Each runs in a process of its own, here or on a Ray worker.
+// A task writes only to a folder for work in progress. The command moves its files from there to their places.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "cli/picture_flags.hpp"
 #include "output/json_forms.hpp"
+
+namespace penumbra::scene {
+PENUMBRA_JSON_FORM(SourceFile);
+}
 
 namespace penumbra::cli {
 
@@ -26,23 +33,42 @@ struct BatchSettings {
 struct BatchTask {
   size_t model_index = 0;
   std::string source;
-  std::string folder;
+  std::string folder;  // Empty for a trial, which draws its views and keeps nothing.
   BatchSettings settings;
-  std::vector<BatchView> views;
+  std::vector<std::pair<size_t, BatchView>> views;  // Each with its index.
 };
 
-// One line of JSON on a task's standard output.
+// What loading a model has shown.
+struct Reading {
+  std::vector<scene::SourceFile> files;  // The model's own is first. Paths are relative to its folder.
+  std::set<std::string> warnings;
+  std::string lacks;  // The error that --allow-missing has set aside.
+};
+
+// Of a file that a batch wrote. Never 0 or kAnyChecksum.
+using Checksum = uint32_t;
+inline constexpr Checksum kAnyChecksum = UINT32_MAX;  // Version 1 of the manifest has none.
+Checksum checksum_of(std::string_view bytes);
+
+// One line of JSON on a task's standard output: first the reading, then each view, and perhaps an error.
 struct TaskEvent {
   size_t model_index = 0;
-  size_t views_done = 0;
-  std::string warning;
+  std::optional<Reading> reading;
+  size_t view = 0;
+  std::vector<Checksum> checksums;  // Of that view's files.
   std::string error;
 };
 
 PENUMBRA_JSON_FORM(BatchView);
 PENUMBRA_JSON_FORM(BatchSettings);
 PENUMBRA_JSON_FORM(BatchTask);
+PENUMBRA_JSON_FORM(Reading);
 PENUMBRA_JSON_FORM(TaskEvent);
+
+// What a task calls a file in its folder.
+inline std::string staged_name(size_t model_index, const std::string& name) {
+  return scene::text(model_index, "-", name);
+}
 
 // The name of the hidden subcommand that calls serve_task.
 inline constexpr const char* kTaskCommand = "batch-task";

@@ -9,8 +9,6 @@
 namespace penumbra::output {
 namespace {
 
-constexpr std::string_view kSidecarFormat = "penumbra-frame";
-
 template <class T>
 std::optional<T> optional_member(const Json& form, const char* name) {
   std::optional<T> value;

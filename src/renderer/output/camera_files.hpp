@@ -9,6 +9,7 @@
 
 namespace penumbra::output {
 
+inline constexpr std::string_view kSidecarFormat = "penumbra-frame";
 inline constexpr int kSidecarVersion = 1;
 
 std::string sidecar_text(const render::Frame& frame);

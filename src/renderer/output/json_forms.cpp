@@ -50,6 +50,8 @@ std::string json_text(const Json& form, int indent) {
   return form.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string as_utf8(const std::string& text) { return Json::parse(json_text(text)); }
+
 std::string describe(const Json::exception& error) {
   const std::string_view message = error.what();
   return scene::one_line(message.substr(message.find(' ') + 1));

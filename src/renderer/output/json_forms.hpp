@@ -59,6 +59,8 @@ size_t index_of_name(std::span<const std::string_view> names, std::string_view n
 Json parse_json(std::string_view text);
 // Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const Json& form, int indent = -1);
+std::string as_utf8(const std::string& text);
+inline bool is_utf8(const std::string& text) { return as_utf8(text) == text; }
 // Without the library's prefix.
 std::string describe(const Json::exception& error);
 

@@ -110,10 +110,13 @@ FoundFile FileFinder::find(std::string name) const {
     if (FoundFile other = look_at(resolve(model_folders_.back(), name)); !other.real_path.empty()) return other;
   }
   if (!as_named.real_path.empty()) return as_named;
+  // Even the case of its letters would tell what is there.
+  if (as_named.problem == kOutside) as_named.path = (fs::path(model_folders_.front()) / name).lexically_normal();
 
   // If `red/` is here without `red/skin.png`, some other skin.png is not that file.
-  const std::string named_folder = folder_of(as_named.path);
-  if (is_plain_relative(name) && named_folder != model_folders_.front() && !real_path(named_folder).empty()) {
+  const std::string named_folder = real_path(folder_of(as_named.path));
+  if (is_plain_relative(name) && named_folder != model_folders_.front() && !named_folder.empty() &&
+      allows(named_folder)) {
     return as_named;
   }
   const std::string bare_name = name.substr(name.rfind('/') + 1);

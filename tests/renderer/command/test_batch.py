@@ -3,9 +3,9 @@
 import contextlib
 import json
 import os
-import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -115,11 +115,39 @@ class Local(BatchCase):
         self.penumbra("batch", "models", SMALL, "--output=out", "--overwrite")
         self.assertEqual(len(self.files("out")), 9)
 
-    def test_a_manifest_of_format_version_1_is_taken_up(self):
-        (self.folder / "out").mkdir()
-        shutil.copy(ROOT / "tests/renderer/command/stored/manifest-1.json", self.folder / "out/manifest.json")
-        self.penumbra("batch", "models/a", SMALL, "--output=out")
-        self.assertEqual([model["folder"] for model in self.manifest()["models"]], ["part", "part-2"])
+    def test_globs_match_what_bash_matches(self):
+        names = "top arm/leg arm/axle x/y/a1 x/y/a02 .hidden/ant é [x]/ant ../real/ape ../real/deep/asp"
+        for name in names.split():
+            self.write(f"p/{name}.obj", "")
+        self.write("p/x/ant.stl", "")
+        (self.folder / "p/link").symlink_to("../real")
+        patterns = "p/**/a*.obj p/**/*.{obj,stl} p/**/y/**/*.obj p/a**/*.obj p/?.obj p/*/[!l]*.{ob{j,k},stl} p/.h*/*"
+        for number, pattern in enumerate([*patterns.split(), "p/x/y/a{{0..1},{02..03}}*", r"p/\[x\]/*", "~/p/t*"]):
+            variables = {"HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+            line = ["bash", "-O", "globstar", "-O", "nullglob", "-c", f"realpath {pattern}"]
+            expected = subprocess.check_output(line, cwd=self.folder, env=os.environ | variables, text=True)
+            self.attempt("batch", pattern, f"--output=out{number}", HOME=str(self.folder))
+            self.assertEqual(
+                {model["source"] for model in self.manifest(f"out{number}")["models"]}, {*expected.split()}, pattern
+            )
+
+    def test_a_glob_of_lists_with_globs_beside_them(self):
+        self.write("models/first.txt", "a/*.obj\n")
+        self.write("models/second.txt", "{b,a}\n")
+        self.penumbra("batch", "models/*.txt", SMALL, "--output=out")
+        self.assertEqual([model["folder"] for model in self.manifest()["models"]], ["part", "Part-2"])
+
+    def test_it_goes_on_whatever_becomes_of_its_messages(self):
+        self.write("models/c.obj", "mtllib gone.mtl\n" + SQUARE_OBJ)
+        flags = ["batch", "models", SMALL, "--allow-missing"]
+        self.penumbra(*flags, "--output=whole")
+        broken_pipe = "r, w = os.pipe(); os.close(r); sys.exit(subprocess.call(sys.argv[1:], stdout=w, stderr=w))"
+        shells = [["sh", "-c", f'"$@" {how}', "sh"] for how in ("2>/dev/full", "2>&-", "<&- >&- 2>&-")]
+        for number, prefix in enumerate(
+            [*shells, [sys.executable, "-c", "import os, subprocess, sys; " + broken_pipe]]
+        ):
+            self.penumbra(*flags, f"--output=out{number}", prefix=prefix)
+            self.assertEqual(self.files(f"out{number}"), self.files("whole"), prefix)
 
     def test_a_terminal_gets_a_bar(self):
         done = self.penumbra(
@@ -176,6 +204,14 @@ class OnRay(BatchCase):
         _, errors = batch.communicate(timeout=240)
         self.assertEqual([model["status"] for model in self.manifest()["models"]], ["done", "done", "failed"], errors)
         self.assertEqual(self.files("out"), self.files("local"))
+
+        with self.subTest("A worker of another release is refused"):
+            older = self.write("older", "#!/bin/sh\necho penumbra 0.1.0\n")
+            older.chmod(0o755)
+            runner = [python, COMMAND.with_name("ray_runner.py"), address, "0.2.0", older, "batch-task"]
+            task = json.dumps({"model_index": 0, "folder": ""})
+            event = subprocess.check_output(runner, input=task, env=os.environ | variables, text=True)
+            self.assertRegex(json.loads(event)["error"], "has Penumbra 0.1.0.*0.2.0")
 
     def test_a_python_without_ray_is_named(self):
         done = self.attempt("batch", "models", "--output=out", "--ray=local", PENUMBRA_PYTHON="/usr/bin/python3")
