@@ -90,7 +90,8 @@ def describe_camera(camera: Camera) -> dict[str, Any]:
         if (vector := getattr(camera, name)) is not None:
             request[name] = numbers(name, vector, 3)
     if camera.pose is not None:
-        pose = numbers("pose", camera.pose, 4, 4)
+        is_flat = np.shape(camera.pose) == (16,)  # Row by row, as the flag has it.
+        pose = numbers("pose", np.reshape(camera.pose, (4, 4)) if is_flat else camera.pose, 4, 4)
         request["pose"] = (pose @ _OPENCV_AXES).tolist() if camera.pose_axes == "opencv" else pose
     if camera.intrinsics is not None:
         request["intrinsics"] = describe_intrinsics(camera.intrinsics)

@@ -196,6 +196,8 @@ class Lists(CommandCase):
         lens = {"camera_pose": moved(z=2), "intrinsics": [[90, 0, 40], [0, 80, 30], [0, 0, 1]]}
         camera = penumbra.batch(SAMPLE, self.folder / "posed", **lens, **SMALL)["views"][0]["camera"]
         self.assertEqual((camera["pose"], camera["intrinsics"]["fy"]), (moved(z=2).tolist(), 80))
+        flat = penumbra.Camera(pose=moved(z=2).ravel().tolist())
+        np.testing.assert_array_equal(penumbra.render(SAMPLE, flat, **SMALL).pose, moved(z=2))
 
     def test_a_generator_serves_every_frame(self):
         scene, lamp = penumbra.Scene(SAMPLE), penumbra.PointLight((0, 2, 0))
