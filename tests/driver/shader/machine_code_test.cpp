@@ -256,6 +256,20 @@ TEST(Kernels, AnEndlessLoopIsStopped) {
   settings().loop_budget = usual;
 }
 
+TEST(Kernels, ALoopThatAllLanesShareEndsOnceTheyAreDiscarded) {
+  ir::Builder builder(ir::Stage::kFragment);
+  builder.discard_if(Int(builder.input(kFirstInput)) == 7);
+  builder.begin_loop();
+  builder.set_output(kFirstOutput, Int(builder.output(kFirstOutput)) + 1);
+  builder.end();
+  const ir::Shader shader = builder.finish();
+  Bench bench(0);
+  for (int lane = 0; lane < kVectors * kLanes; ++lane) bench.input(lane, 0) = 7;
+  const int64_t usual = std::exchange(settings().loop_budget, 1000);
+  for (const Backend& backend : all_backends()) EXPECT_TRUE(bench.run(shader, backend).at(0).discarded);
+  settings().loop_budget = usual;
+}
+
 TEST(Kernels, DerivativesAreDifferencesWithinTheQuad) {
   ir::Builder builder(ir::Stage::kFragment);
   builder.set_output(kFirstOutput, ir::ddx(Float(builder.input(kFirstInput))));

@@ -321,7 +321,8 @@ class Flattener {
     for (const auto& [cell, carry] : carries) graph_.program().code[carry].operands[1] = held_[cell];
     // A discarded lane runs along for its quad, but its values may be such that the loop would never end.
     const Id wanting = graph_.add(Op::kBoth, mask_, negated(held_[cells_.discarded]));
-    graph_.end_repeat(repeat, still_going, graph_.add(Op::kBoth, wanting, still_going));
+    const Id wanted = graph_.add(Op::kBoth, wanting, still_going);
+    graph_.end_repeat(repeat, held_[cells_.discarded] == Graph::kFalse ? still_going : wanted, wanted);
   }
 
   void run_plain(Id id) {
