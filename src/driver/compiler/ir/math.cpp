@@ -80,6 +80,17 @@ Float integer_power(Float x, unsigned exponent) {
   return power;
 }
 
+// Rounding the argument of exp2 would cost an ulp for each unit of x, so what it loses is put back. As in GLSL's
+// definitions of sinh and cosh, it overflows where exp does.
+Float half_exp_of_magnitude(Float x) {
+  constexpr float kLog2e = std::numbers::log2e_v<float>;
+  constexpr auto kLog2eRest = static_cast<float>(std::numbers::log2e - kLog2e);
+  const Float magnitude = clamp_keeping_nan(abs(x), 0.0F, 100.0F);
+  const Float power = fma(magnitude, kLog2e, 0.0F);
+  const Float lost = fma(magnitude, kLog2eRest, fma(magnitude, kLog2e, -power));
+  return fma(exp2(power), fma(lost, 0.5F * std::numbers::ln2_v<float>, 0.5F), 0.0F);
+}
+
 }  // namespace
 
 Float clamp(Float x, Float low, Float high) { return min(max(x, low), high); }
@@ -172,12 +183,12 @@ Float pow(Float x, Float y) {
 Float sinh(Float x) {
   const Float square = x * x;
   const Float series = fma(x * square, horner(square, {1.0F / 362880, 1.0F / 5040, 1.0F / 120, 1.0F / 6}), x);
-  const Float half = exp2(fma(abs(x), std::numbers::log2e_v<float>, -1.0F));
+  const Float half = half_exp_of_magnitude(x);
   return select(abs(x) < 1.0F, series, times_sign_of(half - 0.25F / half, x));
 }
 
 Float cosh(Float x) {
-  const Float half = exp2(fma(abs(x), std::numbers::log2e_v<float>, -1.0F));
+  const Float half = half_exp_of_magnitude(x);
   return half + 0.25F / half;
 }
 
