@@ -231,7 +231,7 @@ class Generator {
     state.front_mode = any_of<pipeline::PolygonMode>(3);
     state.back_mode = any_of<pipeline::PolygonMode>(3);
     state.point_sprite = one_in(2);
-    state.smooth_points = state.smooth_lines = one_in(4);
+    state.smooth_points = state.smooth_lines = state.smooth_polygons = one_in(4);
     state.line_stipple = one_in(3);
     state.line_stipple_pattern = static_cast<uint16_t>(engine_());
   }

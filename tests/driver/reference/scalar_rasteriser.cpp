@@ -66,9 +66,13 @@ struct DepthPlane {
   }
 
   void add_offset(const pipeline::PolygonOffset& state, format::Format format) {
-    float unit = format == format::Format::kZ16 ? 1.0F / 65535 : 0x1p-23F;
-    if (format == format::Format::kZ32F) unit *= std::bit_cast<float>(std::bit_cast<uint32_t>(highest) & 0x7F800000);
-    float offset = std::max(std::abs(slope_x), std::abs(slope_y)) * kPixel * state.factor + unit * state.units;
+    const float first_unit = limit(state.units, -1.0F, 1.0F);
+    float by_units = state.units * 0x1p-23F;
+    if (format == format::Format::kZ16) by_units = state.units / 65535 + first_unit * 0x1p-22F;
+    if (format == format::Format::kZ32F)
+      by_units =
+          std::bit_cast<float>(std::bit_cast<uint32_t>(highest) & 0x7F800000) * ((state.units + first_unit) * 0x1p-23F);
+    float offset = std::max(std::abs(slope_x), std::abs(slope_y)) * kPixel * state.factor + by_units;
     if (state.clamp != 0) offset = state.clamp > 0 ? std::min(offset, state.clamp) : std::max(offset, state.clamp);
     offset = limit(offset, -0x1p60F, 0x1p60F);
     z += offset, lowest += offset, highest += offset;

@@ -54,7 +54,8 @@ inline constexpr Slot kVarying = kTexCoord + 4 * kTexCoordSets;  // kGenericVary
 // Varyings that the primitive stage makes.
 inline constexpr Slot kPointCoord = kVarying + kGenericVaryings;  // 2
 // 4, in pixels, for smooth points and lines: the offset (x, y) from the primitive's centre, for a line along and
-// across it; then the half extents (x, y) in the same axes. All 0 for triangles.
+// across it; then the half extents (x, y) in the same axes. All 0 for plain triangles. For a smooth polygon or
+// a faded point: the distances inside three edges, and then the most that it covers of any pixel, negated.
 inline constexpr Slot kSmoothing = kPointCoord + 2;
 inline constexpr Slot kVaryingsEnd = kSmoothing + 4;
 

@@ -56,6 +56,11 @@ void FigureWriter::begin_draw(const View& view, std::vector<pipeline::CapturedPr
   multisampled_ = view.setup->samples > 1;
 }
 
+void FigureWriter::set_smoothing(float* varyings, const std::array<float, 4>& values) const {
+  for (size_t i = 0; i < values.size() && varying_count_ != 0; ++i)
+    set_varying(varyings, layout_->smoothing[i], values[i]);
+}
+
 void FigureWriter::set_flat_varyings(const FigureSource& source, float* varyings) const {
   if (varying_count_ == 0) return;
   for (const RowIndex column : layout_->flat) varyings[column] = source.provoking_varyings[column];
@@ -113,6 +118,8 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
   const bool smooth = state_->smooth_points;
   size = limit_size(size, state_->min_point_size, state_->max_point_size);
   size = limit_size(size, smooth || multisampled_ ? 0.0F : 1.0F, kWidestSize);
+  const float fade = size < state_->point_fade_threshold ? size / state_->point_fade_threshold : 1;
+  if (fade > 0) size = std::max(size, std::min(state_->point_fade_threshold, kWidestSize));
   Subpixel at{centre.screen.x_subpixel(), centre.screen.y_subpixel()};
   if (!state_->point_sprite && !smooth && !multisampled_) {
     size = std::floor(size + 0.5F);
@@ -137,9 +144,8 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
     const float x = static_cast<float>(right) * half_side, y = static_cast<float>(up) * half_side;
     set_varying(varyings, layout_->point_coord[0], 0.5F + x / size);
     set_varying(varyings, layout_->point_coord[1], 0.5F + (state_->point_coord_upper_left ? -y : y) / size);
-    const std::array smoothing{x, y, 0.5F * size, 0.5F * size};
-    if (smooth)
-      for (int i = 0; i < 4; ++i) set_varying(varyings, layout_->smoothing[i], smoothing[i]);
+    if (smooth) set_smoothing(varyings, {x, y, 0.5F * size, 0.5F * size});
+    if (fade < 1) set_smoothing(varyings, {1, 1, 1, -fade * fade});
   }
   join_quad(source, corners);
 }
@@ -169,7 +175,8 @@ void FigureWriter::for_each_dash(int steps, DrawRun draw_run) {
   stipple_counter_ = (stipple_counter_ + steps) % (16 * factor);
 }
 
-// A parallelogram one column of pixels thick, whose ends move by less than a pixel to follow the diamond-exit rule.
+// A fragment takes its varyings from the point of the line that is nearest to its centre, and the fragments in a column
+// of a wide line all take those of the lowest. Depth goes by the column alone, as on other drivers.
 void FigureWriter::aliased_line(const Line& line) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
   const bool x_is_major =
@@ -183,13 +190,24 @@ void FigureWriter::aliased_line(const Line& line) {
   const int steps = direction * (first_pixel_ahead(b.x, b.y - lowest_fragment, x_is_major, direction) - first_pixel);
   if (steps <= 0) return;
 
-  const auto end_at = [&](int step) {
+  // A wide line is so many narrow ones side by side, unless their values would not tell them from one that is wide.
+  const double dx = b.x - a.x, dy = b.y - a.y;
+  const bool is_whole =
+      dy == 0 || std::equal(line.from.varyings, line.from.varyings + varying_count_, line.to.varyings);
+  const int strands = is_whole ? 1 : width;
+  const int32_t reach = is_whole ? width * kHalfPixel : kHalfPixel;
+  const double slant = is_whole ? 0 : kHalfPixel * dy / (dx * dx + dy * dy);
+
+  // Each is a parallelogram, whose ends move by less than a pixel to follow the diamond-exit rule.
+  const auto end_at = [&](int step, int strand) {
     const int32_t major = just_before_pixel(step == steps ? b.x : a.x, first_pixel + direction * step, direction);
-    const double share = static_cast<double>(major - a.x) / (b.x - a.x);
-    return LineEnd{share, oriented(major, a.y + nearest_subpixel(share * (b.y - a.y))),
-                   oriented(0, width * kHalfPixel)};
+    const double share = (major - a.x) / dx;
+    const int32_t minor = a.y + nearest_subpixel(share * dy) + (2 * strand + 1 - strands) * kHalfPixel;
+    return LineEnd{share, oriented(major, minor), oriented(0, reach), slant};
   };
-  for_each_dash(steps, [&](int first, int end) { line_part(line, end_at(first), end_at(end)); });
+  for_each_dash(steps, [&](int first, int end) {
+    for (int strand = 0; strand < strands; ++strand) line_part(line, end_at(first, strand), end_at(end, strand));
+  });
 }
 
 void FigureWriter::rectangular_line(Line line) {
@@ -220,13 +238,13 @@ void FigureWriter::line_part(const Line& line, const LineEnd& start, const LineE
   for (int k = 0; k < 4; ++k) {
     const LineEnd& at = k < 2 ? start : end;
     const int side = k % 2 ? 1 : -1;
-    auto share = static_cast<float>(at.share);
+    auto share = static_cast<float>(at.share + side * at.slant);
     // Beyond its ends, a line that runs steeply away from the eye soon reaches its vanishing point.
     if (mix(from.inverse_w, to.inverse_w, share) < 0.5F * std::min(from.inverse_w, to.inverse_w))
       share = std::clamp(share, 0.0F, 1.0F);
     const float inverse_w = mix(from.inverse_w, to.inverse_w, share);
     corners[k] = ScreenVertex::at_subpixel(at.centre.x + side * at.reach.x, at.centre.y + side * at.reach.y,
-                                           mix(from.z, to.z, share), inverse_w);
+                                           mix(from.z, to.z, static_cast<float>(at.share)), inverse_w);
     float* const varyings = builder_.add_vertex(corners[k]);
     if (varying_count_ == 0) continue;
 
@@ -236,10 +254,9 @@ void FigureWriter::line_part(const Line& line, const LineEnd& start, const LineE
     for (const RowIndex column : layout_->linear) varyings[column] = mix(a[column], b[column], share);
     set_flat_varyings(line.source, varyings);
     if (!state_->smooth_lines) continue;
-    const std::array smoothing{static_cast<float>(at.share - 0.5) * line.length,
-                               static_cast<float>(side) * 0.5F * (line.width + 1), 0.5F * line.length,
-                               0.5F * line.width};
-    for (int i = 0; i < 4; ++i) set_varying(varyings, layout_->smoothing[i], smoothing[i]);
+    set_smoothing(varyings,
+                  {static_cast<float>(at.share - 0.5) * line.length, static_cast<float>(side) * 0.5F * (line.width + 1),
+                   0.5F * line.length, 0.5F * line.width});
   }
   join_quad(line.source, corners);
 }

@@ -39,6 +39,9 @@ class FigureWriter {
   void line(const FigureSource& source, const Corner& from, const Corner& to);
   // Parts that do not have the polygon's winding are slivers that rounding has turned over.
   void polygon(const FigureSource& source, std::span<const Corner> corners, bool clockwise);
+  // The edge from corner i to the next is a true one if `starts_edge[i]`; the others only cut a larger polygon up.
+  void smooth_polygon(const FigureSource& source, std::span<const Corner> corners, std::span<const bool> starts_edge,
+                      bool clockwise);
   void restart_stipple() { stipple_counter_ = 0, stipple_restarted_ = true; }
 
  private:
@@ -49,6 +52,7 @@ class FigureWriter {
   struct LineEnd {
     double share;  // Of the way along the line, in the window.
     Subpixel centre, reach;
+    double slant = 0;  // Varyings are taken so much further on at centre + reach.
   };
   struct Line {
     const FigureSource& source;
@@ -56,9 +60,11 @@ class FigureWriter {
     float length = 0, width = 0;  // In pixels, for a smooth line.
   };
 
+  void set_smoothing(float* varyings, const std::array<float, 4>& values) const;
   void set_flat_varyings(const FigureSource& source, float* varyings) const;
   void capture(const FigureSource& source, std::span<const Corner> corners);
   void join_quad(const FigureSource& source, const std::array<ScreenVertex, 4>& corners);
+  void smooth_triangle(const FigureSource& source, const std::array<Corner, 3>& corners, std::array<bool, 3> is_edge);
   void aliased_line(const Line& line);
   void rectangular_line(Line line);
   void line_part(const Line& line, const LineEnd& start, const LineEnd& end);

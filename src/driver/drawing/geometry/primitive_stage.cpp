@@ -16,11 +16,12 @@ using pipeline::PolygonMode;
 
 constinit Counter clipped_polygons{"geometry: polygons clipped"};
 
-// The r of polygon offset (GL 3.3, section 3.6.4).
-double resolvable_depth(format::Format depth_format, float largest_z) {
-  if (depth_format == format::Format::kZ32F) return largest_z == 0 ? 0 : std::ldexp(1.0, std::ilogb(largest_z) - 23);
-  // Window depths are floats, which resolve no more than 24 bits.
-  return depth_format == format::Format::kZ16 ? 1.0 / 0xFFFF : 1.0 / 0xFFFFFF;
+// The r of polygon offset (GL 3.3, section 3.6.4), times `units`. Must agree with raster's offset_by_units.
+double outline_offset_by_units(format::Format depth_format, float largest_z, double units) {
+  const double first_unit = std::clamp(units, -1.0, 1.0);
+  if (depth_format == format::Format::kZ32F)
+    return largest_z == 0 ? 0 : std::ldexp(units + first_unit, std::ilogb(largest_z) - 23);
+  return depth_format == format::Format::kZ16 ? units / 0xFFFF + first_unit * 0x1p-22 : units * 0x1p-23;
 }
 
 }  // namespace
@@ -55,6 +56,7 @@ void PrimitiveStage::select_by_outcodes() {
       all_outside &= outcode_of(primitives_.corners[k][primitive]);
       any_outside |= outcode_of(primitives_.corners[k][primitive]);
     }
+    if (state_->keeps_figures_past_view) all_outside &= ~kViewPlanes;
     const bool rejected = all_outside || (any_outside & kNotFinite);
     // A figure that starts out of sight must still restart the stipple.
     const bool restarts = primitives_.corner_count > 1 && (state_->line_stipple || figures_.captures()) &&
@@ -131,7 +133,7 @@ ClipVertex PrimitiveStage::clip_vertex_of(uint32_t vertex, int corner) const {
 Outcode PrimitiveStage::planes_for(bool filled) const {
   const Outcode depth = view_->clips_depth ? 1U << kNearPlane | 1U << kFarPlane : 0;
   return 1U << kEyePlane | depth | Outcode{view_->clip_distances} << kFirstUserPlane | kGuardPlanes |
-         (filled ? 0 : kViewPlanes);
+         (filled || state_->keeps_figures_past_view ? 0 : kViewPlanes);
 }
 
 // A new vertex keeps its varyings in the given slot of clipped_varyings_.
@@ -256,7 +258,7 @@ void PrimitiveStage::offset_outline(Outline& outline) const {
   const double steepest = std::max(std::abs(normal[0]), std::abs(normal[1])) * pipeline::kSubpixels;
   const double slope = normal[2] == 0 ? 0 : steepest / std::abs(normal[2]);
   const pipeline::PolygonOffset& state = state_->offset;
-  double offset = state.factor * slope + state.units * resolvable_depth(view_->setup->depth_format, largest_z);
+  double offset = state.factor * slope + outline_offset_by_units(view_->setup->depth_format, largest_z, state.units);
   if (state.clamp > 0) offset = std::min<double>(offset, state.clamp);
   if (state.clamp < 0) offset = std::max<double>(offset, state.clamp);
   offset = std::isnan(offset) ? 0 : std::clamp<double>(offset, -kLargestDepth, kLargestDepth);
@@ -279,6 +281,10 @@ void PrimitiveStage::draw_polygon(uint32_t primitive) {
 
   const PolygonMode mode = source.back_facing ? state_->back_mode : state_->front_mode;
   if (mode == PolygonMode::kFill) {
+    if (state_->smooth_polygons && !figures_.captures()) {
+      return figures_.smooth_polygon(source, std::span(outline.corners.data(), outline.count),
+                                     std::span(outline.starts_edge.data(), outline.count), clockwise);
+    }
     // A triangle that nothing cut goes on as it would have on the other paths.
     if (!figures_.captures() && !state_->first_vertex_provokes && outline.count == 3)
       std::rotate(outline.corners.begin(), outline.corners.begin() + 2, outline.corners.begin() + 3);

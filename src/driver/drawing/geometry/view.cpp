@@ -66,7 +66,7 @@ View::View(const Setup& setup) : setup(&setup) {
   keeps_counter_clockwise = !(counter_clockwise_is_front ? state.cull_front : state.cull_back);
   keeps_clockwise = !(counter_clockwise_is_front ? state.cull_back : state.cull_front);
   fills_polygons = (state.cull_front || state.front_mode == pipeline::PolygonMode::kFill) &&
-                   (state.cull_back || state.back_mode == pipeline::PolygonMode::kFill);
+                   (state.cull_back || state.back_mode == pipeline::PolygonMode::kFill) && !state.smooth_polygons;
   const PlacementRows& rows = setup.program->placement_rows;
   allows_plain_triangles = settings().shortcuts && fills_polygons && rows.layer == kAbsent &&
                            std::count(rows.position.begin(), rows.position.end(), kAbsent) == 0 &&

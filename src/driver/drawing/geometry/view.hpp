@@ -66,7 +66,7 @@ struct View {
   // Of polygons, by their winding in the window.
   bool counter_clockwise_is_front = true;
   bool keeps_counter_clockwise = true, keeps_clockwise = true;
-  bool fills_polygons = true;  // All that are kept.
+  bool fills_polygons = true;  // All that are kept, and with hard edges.
   bool allows_plain_triangles = false;
 
   SampleGrid grid;

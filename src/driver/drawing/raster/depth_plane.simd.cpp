@@ -3,10 +3,13 @@
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
-// The least difference that the buffer is sure to keep apart. GL 3.3, section 3.6.4.
-VFloat resolvable_difference(const format::Info* info, VFloat highest) {
-  if (info && info->float_key) return simd::bit_cast<VFloat>(simd::bit_cast<VUint>(highest) & 0x7F800000) * 0x1p-23F;
-  return info && info->bits[0] == 16 ? 1.0F / 65535 : 0x1p-23F;  // Depth is a float before it is a key.
+// `units` times the least difference that the buffer keeps apart. GL 3.3, section 3.6.4. Depth is rounded as a float
+// before it is a key, which could swallow a step of exactly that size, so the first unit is made a little larger.
+VFloat offset_by_units(const format::Info* info, VFloat highest, float units) {
+  const float first_unit = std::clamp(units, -1.0F, 1.0F);
+  if (info && info->float_key)
+    return simd::bit_cast<VFloat>(simd::bit_cast<VUint>(highest) & 0x7F800000) * ((units + first_unit) * 0x1p-23F);
+  return info && info->bits[0] == 16 ? units / 65535 + first_unit * 0x1p-22F : units * 0x1p-23F;
 }
 
 }  // namespace
@@ -34,7 +37,7 @@ void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes) {
 void apply_polygon_offset(const Setup& setup, DepthPlanes& planes) {
   const pipeline::PolygonOffset& state = setup.state->primitive.offset;
   const VFloat slope = simd::max(simd::abs(planes.slope_x), simd::abs(planes.slope_y)) * float{pipeline::kSubpixels};
-  VFloat offset = slope * state.factor + resolvable_difference(setup.depth_info, planes.highest) * state.units;
+  VFloat offset = slope * state.factor + offset_by_units(setup.depth_info, planes.highest, state.units);
   if (state.clamp > 0) offset = simd::min(offset, VFloat(state.clamp));
   if (state.clamp < 0) offset = simd::max(offset, VFloat(state.clamp));
   offset = simd::clamp(offset, VFloat(-0x1p60F), VFloat(0x1p60F));  // Infinities would make the plane NaN.
