@@ -147,6 +147,57 @@ TEST_F(Glx, CopiesFromAPbufferToAPixmap) {
   EXPECT_EQ(server->pixel(pixmap, 0, 2), kGreen);
 }
 
+TEST_F(Glx, APixmapKeepsWhatXDrawsBeforeAndBetween) {
+  GLXFBConfig config = choose({GLX_DRAWABLE_TYPE, GLX_PIXMAP_BIT, GLX_DOUBLEBUFFER, False});
+  const Pixmap pixmap = XCreatePixmap(display, DefaultRootWindow(display), 4, 4, 24);
+  server->fill(pixmap, 4, 4, kRed);
+  ASSERT_TRUE(glXMakeCurrent(display, glXCreatePixmap(display, config, pixmap, nullptr), context_for(config)));
+  EXPECT_EQ(read_pixel(3, 3), kRed);
+  server->fill(pixmap, 1, 1, kBlue);
+  glXWaitX();
+  glColor3f(0, 1, 0);
+  glRectf(-1, -1, 1, 0);
+  glXWaitGL();
+  EXPECT_EQ(server->pixel(pixmap, 0, 0), kBlue);
+  EXPECT_EQ(server->pixel(pixmap, 1, 0), kRed);
+  EXPECT_EQ(server->pixel(pixmap, 0, 3), kGreen);
+
+  glXCreateWindow(display, config, pixmap, nullptr);
+  EXPECT_EQ(take_error(), BadWindow);
+  glXCreatePixmap(display, config, DefaultRootWindow(display), nullptr);
+  EXPECT_EQ(take_error(), BadPixmap);
+}
+
+TEST_F(Glx, CopyContextTakesTheChosenGroups) {
+  const Window window = current_window({GLX_DOUBLEBUFFER});
+  GLXContext source = glXGetCurrentContext();
+  GLXContext destination = keep(glXCreateNewContext(display, choose({}), GLX_RGBA_TYPE, source, True));
+  glColor3f(0, 1, 0);
+  glViewport(1, 2, 3, 4);
+  glDepthFunc(GL_GREATER);
+  glBindTexture(GL_TEXTURE_2D, 5);
+  glDrawBuffer(GL_FRONT);
+  glXCopyContext(display, source, destination, GL_ALL_ATTRIB_BITS & ~GL_DEPTH_BUFFER_BIT);
+  EXPECT_EQ(take_error(), 0);
+  glXCopyContext(display, destination, source, GL_ALL_ATTRIB_BITS);
+  EXPECT_EQ(take_error(), BadAccess);
+
+  ASSERT_TRUE(glXMakeCurrent(display, window, destination));
+  EXPECT_EQ(gl_integer(GL_DEPTH_FUNC), GL_LESS);
+  EXPECT_EQ(gl_integer(GL_TEXTURE_BINDING_2D), 5);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glRectf(-1, -1, 1, 1);
+  glFinish();
+  EXPECT_EQ(server->pixel(window, 1, 27), kGreen);
+  EXPECT_EQ(server->pixel(window, 0, 27), 0U);
+
+  GLXContext core = context_for(choose({}), {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3});
+  glXCopyContext(display, source, core, GL_ALL_ATTRIB_BITS);
+  ASSERT_TRUE(glXMakeCurrent(display, window, core));
+  EXPECT_EQ(gl_integer(GL_DEPTH_FUNC), GL_GREATER);
+  EXPECT_EQ(gl_integer(GL_TEXTURE_BINDING_2D), 0) << "it does not share that texture";
+}
+
 TEST_F(Glx, AttributesChooseTheVersionAndProfile) {
   GLXFBConfig config = choose({});
   ASSERT_TRUE(glXMakeContextCurrent(

@@ -55,6 +55,13 @@ Window XServer::open_window(VisualID visual, int width, int height) const {
   return window;
 }
 
+void XServer::fill(Drawable drawable, unsigned width, unsigned height, uint32_t color) const {
+  XGCValues values{.foreground = color};
+  GC pen = XCreateGC(display_, drawable, GCForeground, &values);
+  XFillRectangle(display_, drawable, pen, 0, 0, width, height);
+  XFreeGC(display_, pen);
+}
+
 uint32_t XServer::pixel(Drawable drawable, int x, int y) const {
   XImage* image = XGetImage(display_, drawable, x, y, 1, 1, AllPlanes, ZPixmap);
   if (!image) throw std::runtime_error("the pixel lies outside the drawable");

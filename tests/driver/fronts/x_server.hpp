@@ -26,6 +26,8 @@ class XServer {
   [[nodiscard]] Display* display() const { return display_; }
   // It is mapped, and lies above those made before it.
   [[nodiscard]] Window open_window(VisualID visual, int width, int height) const;
+  // From the top left corner.
+  void fill(Drawable drawable, unsigned width, unsigned height, uint32_t color) const;
   // What the server holds, as 0xRRGGBB. Row 0 is the top one.
   [[nodiscard]] uint32_t pixel(Drawable drawable, int x, int y) const;
 

@@ -34,7 +34,7 @@ class Registry(unittest.TestCase):
 
     def test_extensions_are_in_the_registry(self):
         # These add no name to the API, and Debian 12's registry leaves them out.
-        known = {"GL_EXT_frag_depth", "GL_OES_depth_texture_cube_map"}
+        known = {"GL_EXT_frag_depth", "GL_OES_depth_texture_cube_map", "GL_OES_EGL_sync"}
         known |= {each.get("name") for each in REGISTRY.iter("extension")}
         self.assertEqual(set(EXTENSIONS) - known, set())
 

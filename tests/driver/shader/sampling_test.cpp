@@ -238,7 +238,8 @@ TEST(Sampling, AnisotropyKeepsStripesThatRunAlongTheFootprint) {
   fill_levels(texture, {32, 32, 1}, true, dice);
   for (int k = 0; k < 32 * 32; ++k) *texture.levels[0]->texel(k % 32, k / 32) = k % 2 ? std::byte{255} : std::byte{0};
   for (size_t level = 1; level < texture.levels.size(); ++level)
-    sample::fill_mipmap_rows(*texture.levels[level - 1], *texture.levels[level], 0, 0, texture.levels[level]->height());
+    sample::fill_mipmap_rows(*texture.levels[level - 1], *texture.levels[level], texture.format, 0, 0,
+                             texture.levels[level]->height());
   Lookup asked{.wanted = 1};
   set_float(asked.coords[0], 0, 1.5F / 32);
   set_float(asked.ddx[0], 0, 1.0F / 32);
@@ -260,7 +261,7 @@ TEST(Mipmaps, EachTexelIsALinearSampleAtItsCentre) {
     const resource::Image& larger = *texture.levels[0];
     resource::Image& smaller = *texture.levels[1];
     for (int layer = 0; layer < smaller.layers(); ++layer)
-      sample::fill_mipmap_rows(larger, smaller, layer, 0, smaller.height());
+      sample::fill_mipmap_rows(larger, smaller, larger.format(), layer, 0, smaller.height());
 
     const auto weight = [](int to, int to_size, int from, int from_size) {
       return std::max(1 - std::abs((to + 0.5) * from_size / to_size - 0.5 - from), 0.0);

@@ -101,6 +101,7 @@ struct LoweringKey {
   uint8_t sprite_coords = 0;  // A bit for each texture coordinate set that gl_PointCoord replaces.
   bool smooth_points = false;
   bool smooth_lines = false;
+  bool partly_covers = false;  // Polygons are smooth, or points fade.
   bool clamp_fragment_color = false;
   bool clamp_outputs = false;  // As well, where some colour buffer would not do so by itself.
   uint8_t alpha_test = kAlphaAlways;
@@ -130,7 +131,6 @@ struct Key {
   FragmentKey fragment;  // and this with a GLSL fragment shader.
   LoweringKey lowering;
   Purpose purpose = Purpose::kDraw;
-  bool unused = false;  // Takes the place of padding.
 
   bool operator==(const Key& other) const { return std::memcmp(this, &other, sizeof(Key)) == 0; }
 };

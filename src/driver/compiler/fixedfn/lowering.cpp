@@ -62,15 +62,23 @@ ir::Value lowered_input(Emitter& emitter, const LoweringKey& key, ir::Slot read)
   return emitter.input(read);
 }
 
-// The share of the pixel that a smooth point or line covers, as a ramp one pixel wide. Other primitives have no extent.
-Float smooth_coverage(Emitter& emitter, bool points) {
-  const auto [x, y, half_x, half_y] = emitter.input4(slot::kSmoothing);
-  const auto ramp = [](Float distance, Float half) {
-    return ir::saturate(ir::min(half + 0.5F - distance, half + half));
-  };
-  const Float coverage =
-      points ? ramp(ir::sqrt(x * x + y * y), half_x) : ramp(ir::abs(x), half_x) * ramp(ir::abs(y), half_y);
-  return ir::select(half_y > 0.0F, coverage, Float(1.0F));
+// The share of the pixel that a primitive covers, with a ramp one pixel wide at each edge. See slot::kSmoothing.
+Float smooth_coverage(Emitter& emitter, const LoweringKey& key) {
+  const auto [x, y, z, w] = emitter.input4(slot::kSmoothing);
+  Float coverage = 1.0F;
+  if (key.smooth_points || key.smooth_lines) {
+    const auto ramp = [](Float distance, Float half) {
+      return ir::saturate(ir::min(half + 0.5F - distance, half + half));
+    };
+    const Float of_figure =
+        key.smooth_points ? ramp(ir::sqrt(x * x + y * y), z) : ramp(ir::abs(x), z) * ramp(ir::abs(y), w);
+    coverage = ir::select(w > 0.0F, of_figure, coverage);
+  }
+  if (key.partly_covers) {
+    const Float inside_edges = ir::saturate(x + 0.5F) * ir::saturate(y + 0.5F) * ir::saturate(z + 0.5F);
+    coverage = ir::select(w < 0.0F, ir::min(inside_edges, -w), coverage);
+  }
+  return coverage;
 }
 
 void test_alpha(Emitter& emitter, const LoweringKey& key) {
@@ -114,13 +122,14 @@ ShaderPtr lower_fragment_stage(glsl::Program& program, const LoweringKey& key, c
   const unsigned outputs = float_outputs(program, *shader);
   const bool replaces_inputs = (key.two_sided_color && any_slot(shader->reads, slot::kFrontColor, kSideColorSlots)) ||
                                (key.sprite_coords & tex_coords_read(*shader)) != 0;
-  const bool smooths = key.smooth_points || key.smooth_lines;
+  const bool smooths = key.smooth_points || key.smooth_lines || key.partly_covers;
   const bool tests_alpha = key.alpha_test != kAlphaAlways && has_bit(outputs, 0);
   if (!replaces_inputs && !smooths && !tests_alpha && !key.clamp_outputs) return shader;
 
+  if (smooths) std::fill_n(&program.interpolation[slot::kSmoothing], 4, ir::Interpolation::kNoPerspective);
   Emitter emitter(program, ir::Stage::kFragment);
   emitter.include(*shader, {.input = [&](ir::Slot read, int) { return lowered_input(emitter, key, read); }});
-  const Float coverage = smooths ? smooth_coverage(emitter, key.smooth_points) : Float(1.0F);
+  const Float coverage = smooths ? smooth_coverage(emitter, key) : Float(1.0F);
   if (smooths) emitter.discard_if(coverage == 0.0F);
   for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer) {
     if (!has_bit(outputs, buffer)) continue;

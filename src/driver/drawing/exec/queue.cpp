@@ -161,14 +161,15 @@ void Queue::blit(const Blit& blit) {
   recorder_->backlog.throttle();
 }
 
-void Queue::downsample(const ImagePtr& larger, const ImagePtr& smaller) {
+void Queue::downsample(const ImagePtr& larger, const ImagePtr& smaller, format::Format read_as) {
   recorder_->expand(larger, ImageAccess::kRead);
   recorder_->expand(smaller, ImageAccess::kWrite);
   const int rows = std::max(kTexelsInMipmapJob / smaller->width(), 1);
   const int bands = (smaller->height() + rows - 1) / rows;
-  const auto job = [&from = *larger, &to = *smaller, rows, bands](uint32_t index) {
+  const auto job = [&from = *larger, &to = *smaller, read_as, rows, bands](uint32_t index) {
     const int first = static_cast<int>(index) % bands * rows;
-    sample::fill_mipmap_rows(from, to, static_cast<int>(index) / bands, first, std::min(first + rows, to.height()));
+    sample::fill_mipmap_rows(from, to, read_as, static_cast<int>(index) / bands, first,
+                             std::min(first + rows, to.height()));
   };
   recorder_->backlog.start(
       {.count = static_cast<uint32_t>(bands * smaller->layers()), .job = job, .read = {larger}, .written = {smaller}});

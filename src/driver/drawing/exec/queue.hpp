@@ -77,7 +77,8 @@ class Queue {
   void clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear);
   void blit(const Blit& blit);
   // Fills `smaller` from the level before it. Layers shrink too if it has fewer.
-  void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller);
+  void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller,
+                  format::Format read_as);
 
   // Hands what lies inside both `rect` and the image to `sink`, from the jobs that draw it where it can. Without
   // `destination` it returns when that is done. With it, it returns at once, and whoever uses that buffer next waits;

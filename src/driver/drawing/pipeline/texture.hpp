@@ -50,6 +50,7 @@ struct Texture {
   TextureShape shape = TextureShape::k2D;  // The shader's, also when the texture is incomplete.
   // The levels that may be read, the base level first. None for a buffer, or an incomplete texture: (0, 0, 0, 1).
   std::vector<std::shared_ptr<resource::Image>> levels;
+  int first_layer = 0;  // Not 0 only for a 2D texture that is one layer of a larger image, through an EGL image.
   // How to read the texels. For an incomplete texture, any format of the kind that the shader expects.
   format::Format format = format::Format::kRgba8;
   Swizzle swizzle = kNoSwizzle;  // Of the filtered texel, where depth or a comparison is (value, 0, 0, 1).

@@ -15,7 +15,8 @@ bool can_sample_by_blocks(const pipeline::Texture& texture) {
     return wrap == Wrap::kClampToEdge || wrap == Wrap::kClampToBorder || wrap == Wrap::kClamp;
   };
   return info.kind == format::Kind::kDepth && (info.bits[0] < 32 || info.float_key) &&
-         texture.levels[0]->format() == texture.format && clamps(sampling.wrap[0]) && clamps(sampling.wrap[1]);
+         texture.levels[0]->format() == texture.format && texture.first_layer == 0 && clamps(sampling.wrap[0]) &&
+         clamps(sampling.wrap[1]);
 }
 
 std::shared_ptr<const Sampler> make_block_sampler(const pipeline::Texture& texture,

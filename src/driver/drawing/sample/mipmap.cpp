@@ -58,29 +58,29 @@ constexpr int kChunkTexels = 128;
 using WideChunk = std::array<format::Float4, 2 * kChunkTexels + 1>;
 
 // The mean of the rows that are covered, for `count` columns from `first_column`.
-void average_rows(const Image& larger, const Coverage& slices, const Coverage& rows, int first_column, size_t count,
-                  WideChunk& means) {
+void average_rows(const Image& larger, format::Format read_as, const Coverage& slices, const Coverage& rows,
+                  int first_column, size_t count, WideChunk& means) {
   RunningMean running;
   WideChunk row;
   for (int i = 0; i < slices.count * rows.count; ++i) {
     const int slice = i / rows.count;
     const int y = i % rows.count;
     const float step = running.step(slices.weights[slice] * rows.weights[y]);
-    format::unpack_row(larger.format(), larger.texel(first_column, rows.first + y, slices.first + slice),
+    format::unpack_row(read_as, larger.texel(first_column, rows.first + y, slices.first + slice),
                        std::span((i == 0 ? means : row).data(), count));
     for (size_t x = 0; x < count && i != 0; ++x) RunningMean::move(means[x], row[x], step);
   }
 }
 
-void reduce_row_in_floats(const Image& larger, const Coverage& slices, const Coverage& rows, int width,
-                          std::byte* destination) {
+void reduce_row_in_floats(const Image& larger, format::Format read_as, const Coverage& slices, const Coverage& rows,
+                          int width, std::byte* destination) {
   WideChunk columns;
   std::array<format::Float4, kChunkTexels> reduced;
   for (int first = 0; first < width; first += kChunkTexels) {
     const int count = std::min(kChunkTexels, width - first);
     const int first_column = coverage_of(first, width, larger.width()).first;
     const Coverage last = coverage_of(first + count - 1, width, larger.width());
-    average_rows(larger, slices, rows, first_column, last.first + last.count - first_column, columns);
+    average_rows(larger, read_as, slices, rows, first_column, last.first + last.count - first_column, columns);
     for (int x = 0; x < count; ++x) {
       const Coverage covered = coverage_of(first + x, width, larger.width());
       const format::Float4* values = &columns[covered.first - first_column];
@@ -90,7 +90,7 @@ void reduce_row_in_floats(const Image& larger, const Coverage& slices, const Cov
       for (int i = 1; i < covered.count; ++i)
         RunningMean::move(reduced[x], values[i], running.step(covered.weights[i]));
     }
-    format::pack_row(larger.format(), std::span<const format::Float4>(reduced.data(), count),
+    format::pack_row(read_as, std::span<const format::Float4>(reduced.data(), count),
                      destination + first * larger.texel_size());
   }
 }
@@ -123,8 +123,9 @@ void reduce_row_of_bytes(const std::byte* row, const std::byte* next_row, size_t
 
 }  // namespace
 
-void fill_mipmap_rows(const Image& larger, Image& smaller, int layer, int first_row, int end_row) {
-  const format::Info& format = format::info(larger.format());
+void fill_mipmap_rows(const Image& larger, Image& smaller, format::Format read_as, int layer, int first_row,
+                      int end_row) {
+  const format::Info& format = format::info(read_as);
   const size_t size = larger.texel_size();
   const Coverage slices = coverage_of(layer, smaller.layers(), larger.layers());
   const bool halves_bytes = format.kind == format::Kind::kUnorm && !format.srgb &&
@@ -142,7 +143,7 @@ void fill_mipmap_rows(const Image& larger, Image& smaller, int layer, int first_
                           larger.texel(0, rows.first + rows.count - 1, slices.first), size, size * smaller.width(),
                           destination);
     } else {
-      reduce_row_in_floats(larger, slices, rows, smaller.width(), destination);
+      reduce_row_in_floats(larger, read_as, slices, rows, smaller.width(), destination);
     }
   }
 }

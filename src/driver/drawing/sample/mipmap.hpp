@@ -12,6 +12,8 @@ namespace penumbra::sample {
 // If their layer counts differ, the layers are the slices of a volume, and are filtered too.
 // Each texel is a linear sample at its centre: the mean of two along an even side. Along an odd side, an exact box
 // would blur thin lines that other drivers keep. sRGB is mixed in linear light, and integers are not mixed.
-void fill_mipmap_rows(const resource::Image& larger, resource::Image& smaller, int layer, int first_row, int end_row);
+// `read_as` is the images' format, or the same without sRGB.
+void fill_mipmap_rows(const resource::Image& larger, resource::Image& smaller, format::Format read_as, int layer,
+                      int first_row, int end_row);
 
 }  // namespace penumbra::sample

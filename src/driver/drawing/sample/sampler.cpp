@@ -63,7 +63,7 @@ void describe_levels(const pipeline::Texture& texture, State& state) {
   for (const auto& image : texture.levels) {
     if (state.level_count == kMaxLevels || !image || !continues_chain(*image, state)) break;
     const int level = state.level_count++;
-    state.data[level] = image->texel(0, 0);
+    state.data[level] = image->texel(0, 0, texture.first_layer);
     state.row_pitch[level] = static_cast<int32_t>(image->row_pitch());
     state.next_row[level] = image->height() > 1 ? state.row_pitch[level] : 0;
     state.plane_pitch[level] = static_cast<int32_t>(image->sample_pitch());

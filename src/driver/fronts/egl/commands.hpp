@@ -42,11 +42,28 @@ EGLSurface create_window_surface(EGLDisplay handle, EGLConfig config, EGLNativeW
                                  const EGLint* attributes);
 template <class Value>
 EGLSurface create_platform_window_surface(EGLDisplay handle, EGLConfig config, void* x_window, const Value* attributes);
+EGLSurface create_pixmap_surface(EGLDisplay handle, EGLConfig config, EGLNativePixmapType pixmap,
+                                 const EGLint* attributes);
+template <class Value>
+EGLSurface create_platform_pixmap_surface(EGLDisplay handle, EGLConfig config, void* pixmap, const Value* attributes);
+EGLSurface create_pbuffer_from_client_buffer(EGLDisplay handle, EGLenum type, EGLClientBuffer buffer, EGLConfig config,
+                                             const EGLint* attributes);
+EGLBoolean copy_buffers(EGLDisplay handle, EGLSurface surface, EGLNativePixmapType pixmap);
 EGLBoolean destroy_surface(EGLDisplay handle, EGLSurface surface);
 EGLBoolean query_surface(EGLDisplay handle, EGLSurface surface, EGLint attribute, EGLint* value);
 EGLBoolean surface_attrib(EGLDisplay handle, EGLSurface surface, EGLint attribute, EGLint value);
 EGLBoolean swap_buffers(EGLDisplay handle, EGLSurface surface);
 EGLBoolean swap_interval(EGLDisplay handle, EGLint interval);
+
+// pbuffer_textures.cpp
+EGLBoolean bind_tex_image(EGLDisplay handle, EGLSurface surface, EGLint buffer);
+EGLBoolean release_tex_image(EGLDisplay handle, EGLSurface surface, EGLint buffer);
+
+// image.cpp
+template <class Value>
+EGLImage create_image(EGLDisplay handle, EGLContext context, EGLenum target, EGLClientBuffer buffer,
+                      const Value* attributes);
+EGLBoolean destroy_image(EGLDisplay handle, EGLImage image);
 
 // sync.cpp
 template <class Value>

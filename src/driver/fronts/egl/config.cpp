@@ -56,7 +56,10 @@ Attributes describe(const window::BufferFormat& format, int id, uint32_t x_visua
   // The fast paths are for 8-bit channels. The caveat also keeps 16-bit colour from a program that names no sizes.
   const bool is_slow = format.color == format::Format::kRgb565;
   const bool has_windows = x_visual != 0 && !is_slow;
+  const bool is_texture = format.samples == 0;
   Attributes attributes = {
+      {EGL_BIND_TO_TEXTURE_RGB, is_texture && format.bits(3) == 0},
+      {EGL_BIND_TO_TEXTURE_RGBA, is_texture && format.bits(3) > 0},
       {EGL_BUFFER_SIZE, format.color_bits()},
       {EGL_RED_SIZE, format.bits(0)},
       {EGL_GREEN_SIZE, format.bits(1)},
@@ -70,12 +73,14 @@ Attributes describe(const window::BufferFormat& format, int id, uint32_t x_visua
       {EGL_CONFIG_CAVEAT, is_slow ? EGL_SLOW_CONFIG : EGL_NONE},
       {EGL_CONFIG_ID, id},
       {EGL_MAX_SWAP_INTERVAL, 1},
+      {EGL_NATIVE_RENDERABLE, has_windows},
       {EGL_NATIVE_VISUAL_ID, has_windows ? static_cast<int>(x_visual) : 0},
       {EGL_NATIVE_VISUAL_TYPE, has_windows ? kTrueColor : EGL_NONE},
       {EGL_TRANSPARENT_TYPE, EGL_NONE},
       {EGL_CONFORMANT, kApis},
       {EGL_RENDERABLE_TYPE, kApis},
-      {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | (has_windows ? EGL_WINDOW_BIT : 0)},
+      {EGL_SURFACE_TYPE,
+       EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | (has_windows ? EGL_WINDOW_BIT | EGL_PIXMAP_BIT : 0)},
       {EGL_MAX_PBUFFER_WIDTH, resource::kMaxImageSize},
       {EGL_MAX_PBUFFER_HEIGHT, resource::kMaxImageSize},
       {EGL_MAX_PBUFFER_PIXELS, resource::kMaxImageSize * resource::kMaxImageSize},
@@ -84,18 +89,43 @@ Attributes describe(const window::BufferFormat& format, int id, uint32_t x_visua
   return attributes;
 }
 
+bool may_wish_for(EGLint name, EGLint value) {
+  if (value == kDontCare) return name != EGL_LEVEL;
+  switch (name) {
+    case EGL_BIND_TO_TEXTURE_RGB:
+    case EGL_BIND_TO_TEXTURE_RGBA:
+    case EGL_NATIVE_RENDERABLE:
+      return value == EGL_TRUE || value == EGL_FALSE;
+    case EGL_COLOR_BUFFER_TYPE:
+      return value == EGL_RGB_BUFFER || value == EGL_LUMINANCE_BUFFER;
+    case EGL_CONFIG_CAVEAT:
+      return value == EGL_NONE || value == EGL_SLOW_CONFIG || value == EGL_NON_CONFORMANT_CONFIG;
+    case EGL_TRANSPARENT_TYPE:
+      return value == EGL_NONE || value == EGL_TRANSPARENT_RGB;
+    default:
+      return value >= 0 || std::ranges::find(kCriteria, name, &Criterion::name)->match != Match::kAtLeast;
+  }
+}
+
 // A program that names no API gets configs although none has the default, OpenGL ES 1: it means to bind another.
-Attributes read_wishes(const EGLint* list) {
+Attributes read_wishes(const Display& display, const EGLint* list) {
   Attributes wishes = window::default_wishes(kCriteria);
   wishes[EGL_RENDERABLE_TYPE] = kDontCare;
+  EGLint pixmap = EGL_NONE;
   for_each_attribute(list, [&](EGLint name, EGLint value) {
-    if (name == EGL_MATCH_NATIVE_PIXMAP) {
-      if (value != EGL_NONE) fail(EGL_BAD_NATIVE_PIXMAP, "native pixmaps are not supported");
+    if (name == EGL_MATCH_NATIVE_PIXMAP && value != kDontCare) {
+      pixmap = value;
       return;
     }
-    if (!wishes.contains(name) || (name == EGL_LEVEL && value == kDontCare)) fail_attribute(name);
+    if (!wishes.contains(name) || !may_wish_for(name, value)) fail_attribute(name);
     wishes[name] = value;
   });
+  EGLint& surfaces = wishes[EGL_SURFACE_TYPE];
+  if (surfaces != kDontCare && (surfaces & EGL_WINDOW_BIT) == 0) wishes[EGL_NATIVE_VISUAL_TYPE] = kDontCare;
+  if (pixmap != EGL_NONE) {
+    constexpr EGLint kNoConfigHas = EGL_VG_COLORSPACE_LINEAR_BIT;
+    surfaces = (surfaces == kDontCare ? 0 : surfaces) | (open_pixmap(display, pixmap) ? EGL_PIXMAP_BIT : kNoConfigHas);
+  }
   return wishes;
 }
 
@@ -146,7 +176,7 @@ EGLBoolean get_configs(EGLDisplay handle, EGLConfig* configs, EGLint capacity, E
 EGLBoolean choose_config(EGLDisplay handle, const EGLint* attributes, EGLConfig* configs, EGLint capacity,
                          EGLint* count) {
   Display& display = find_display(handle);
-  const Attributes wishes = read_wishes(attributes);
+  const Attributes wishes = read_wishes(display, attributes);
   std::vector<Config*> found;
   for (Config& config : display.configs)
     if (is_wanted(config, wishes)) found.push_back(&config);

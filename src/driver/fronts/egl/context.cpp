@@ -13,8 +13,8 @@ bool read_boolean(EGLint name, EGLint value) {
 
 void read_context_flags(EGLint flags, window::ContextRequest& request) {
   constexpr EGLint kForward = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR;
-  constexpr EGLint kKnown = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | kForward | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
-  if ((flags & ~kKnown) != 0 || (request.es && (flags & kForward) != 0)) fail_attribute(EGL_CONTEXT_FLAGS_KHR);
+  const EGLint desktop_only = request.es ? 0 : kForward | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+  if ((flags & ~(EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | desktop_only)) != 0) fail_attribute(EGL_CONTEXT_FLAGS_KHR);
   request.debug |= (flags & EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR) != 0;
   request.forward_compatible |= (flags & kForward) != 0;
   request.robust_access |= (flags & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
@@ -65,6 +65,14 @@ window::ContextRequest read_request(const EGLint* attributes) {
   return request;
 }
 
+// Null if none is current.
+Context* context_to_wait_for() {
+  Context* context = current_context();
+  const std::shared_ptr<window::Surface> surface = context ? context->draw_surface() : nullptr;
+  if (surface && surface->is_window_gone()) fail(EGL_BAD_CURRENT_SURFACE, "the current surface's window is gone");
+  return context;
+}
+
 }  // namespace
 
 std::shared_ptr<Context> find_context(const Display& display, EGLContext handle) {
@@ -111,6 +119,13 @@ EGLBoolean make_current(EGLDisplay handle, EGLSurface draw, EGLSurface read, EGL
   const auto draw_surface = draw == EGL_NO_SURFACE ? nullptr : find_surface(display, draw);
   const auto read_surface = read == EGL_NO_SURFACE ? nullptr : find_surface(display, read);
   set_subject(chosen->label);
+  for (const Surface* surface : {draw_surface.get(), read_surface.get()}) {
+    if (!surface) continue;
+    if (chosen->config && !chosen->config->format.has_same_bits(surface->format()))
+      fail(EGL_BAD_MATCH, "the configs of the context and of a surface differ in their buffers");
+    if (surface->is_window_gone()) fail(EGL_BAD_NATIVE_WINDOW, "a surface's window is gone");
+  }
+  if (Context* leaving = current_context()) leaving->show_front();
   if (!chosen->make_current(draw_surface, read_surface, window::SurfaceUse::kOneThread))
     fail(EGL_BAD_ACCESS, "the context or a surface is current on another thread");
   return EGL_TRUE;
@@ -128,9 +143,11 @@ EGLBoolean query_context(EGLDisplay handle, EGLContext context, EGLint attribute
     case EGL_CONTEXT_CLIENT_VERSION:
       result(value) = found->gl().config().version / 10;
       break;
-    case EGL_RENDER_BUFFER:
-      result(value) = found->draw_surface() ? EGL_BACK_BUFFER : EGL_NONE;
+    case EGL_RENDER_BUFFER: {
+      const std::shared_ptr<window::Surface> surface = found->draw_surface();
+      result(value) = !surface ? EGL_NONE : surface->format().has_back ? EGL_BACK_BUFFER : EGL_SINGLE_BUFFER;
       break;
+    }
     default:
       fail_attribute(attribute);
   }
@@ -138,18 +155,22 @@ EGLBoolean query_context(EGLDisplay handle, EGLContext context, EGLint attribute
 }
 
 EGLBoolean release_thread() {
-  if (current_context()) window::Context::release_current();
+  if (Context* context = current_context()) {
+    context->show_front();
+    window::Context::release_current();
+  }
   return EGL_TRUE;
 }
 
 EGLBoolean wait_client() {
-  if (Context* context = current_context()) context->finish();
+  if (Context* context = context_to_wait_for()) context->finish();
   return EGL_TRUE;
 }
 
-// X requests and ours share one ordered connection, so there is nothing to wait for.
+// X requests and ours share one ordered connection, so ours see the outcome of all before them.
 EGLBoolean wait_native(EGLint engine) {
   if (engine != EGL_CORE_NATIVE_ENGINE) fail(EGL_BAD_PARAMETER, "the engine is not EGL_CORE_NATIVE_ENGINE");
+  if (Context* context = context_to_wait_for()) context->follow_native_drawing();
   return EGL_TRUE;
 }
 

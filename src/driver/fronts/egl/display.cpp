@@ -16,8 +16,9 @@ constexpr const char* kClientExtensions =
 
 constexpr const char* kDisplayExtensions =
     "EGL_EXT_create_context_robustness EGL_KHR_config_attribs EGL_KHR_create_context EGL_KHR_fence_sync "
-    "EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context "
-    "EGL_KHR_wait_sync EGL_MESA_configless_context";
+    "EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image "
+    "EGL_KHR_gl_texture_3D_image EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context "
+    "EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
 
 // Under front_mutex().
 std::list<Display>& all_displays() { return window::process_wide<std::list<Display>>(); }
@@ -105,7 +106,8 @@ EGLBoolean terminate(EGLDisplay handle) {
   display.syncs.clear();
   display.contexts.clear();
   display.surfaces.clear();
-  display.windows.clear();
+  display.x_drawables.clear();
+  display.images.clear();
   const std::lock_guard lock(window::front_mutex());
   display.x11 = nullptr;
   return EGL_TRUE;
@@ -152,6 +154,9 @@ EGLint label_object(EGLDisplay handle, EGLenum type, EGLObjectKHR object, EGLLab
       break;
     case EGL_OBJECT_SURFACE_KHR:
       labelled(find_display(handle).surfaces)->label = label;
+      break;
+    case EGL_OBJECT_IMAGE_KHR:
+      labelled(find_display(handle).images)->label = label;
       break;
     case EGL_OBJECT_SYNC_KHR:
       labelled(find_display(handle).syncs)->label = label;

@@ -7,6 +7,7 @@
 
 #include "egl/errors.hpp"
 #include "exec/queue.hpp"
+#include "state/shared_images.hpp"
 #include "window/config_match.hpp"
 #include "window/context.hpp"
 #include "window/handles.hpp"
@@ -29,8 +30,21 @@ struct Config {
 struct Surface final : window::Surface, Labelled {
   using window::Surface::Surface;
 
+  // Makes a pbuffer's levels, if it is to be a texture.
+  void make_texture_levels();
+  // Draws go to that level from now on, or to the nearest that there is.
+  void select_texture_level(int level);
+
   window::Attributes attributes;  // Those that a query just returns.
-  uint32_t x_window = 0;
+  uint32_t x_drawable = 0;        // 0 for a pbuffer.
+
+  std::vector<std::shared_ptr<state::Drawable>> level_drawables;
+  std::vector<state::Surface> levels;  // Their colour buffers, which are shared while they are bound to a texture.
+  std::weak_ptr<state::Texture> texture;
+};
+
+struct Image final : state::SharedImage, Labelled {
+  using SharedImage::SharedImage;
 };
 
 struct Context final : window::Context, Labelled {
@@ -57,7 +71,8 @@ struct Display : Labelled {
   window::Handles<Surface> surfaces;
   window::Handles<Context> contexts;
   window::Handles<Sync> syncs;
-  window::Handles<Surface, uint32_t> windows;  // The same surfaces, by X window.
+  window::Handles<Image> images;
+  window::Handles<Surface, uint32_t> x_drawables;  // The same surfaces, by X window or pixmap.
 };
 
 Display& find_any_display(EGLDisplay handle);
@@ -79,7 +94,10 @@ std::shared_ptr<Object> find_object(const window::Handles<Object>& table, const 
 // Null unless this thread's context is EGL's.
 inline Context* current_context() { return dynamic_cast<Context*>(window::Context::current()); }
 
-// With an X visual, those that suit it can draw to windows.
+// Fails unless it is a pixmap of the display's server. Null if we cannot make pixels of its depth.
+std::unique_ptr<window::Output> open_pixmap(const Display& display, uint32_t pixmap);
+
+// With an X visual, those that suit it can draw to windows and pixmaps.
 std::vector<Config> make_configs(uint32_t x_visual);
 
 }  // namespace penumbra::egl

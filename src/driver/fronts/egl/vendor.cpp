@@ -9,7 +9,6 @@
 
 #include "api/front.hpp"
 #include "egl/commands.hpp"
-#include "egl/refusals.hpp"
 #include "window/entry_name.hpp"
 
 namespace penumbra::egl {
@@ -79,16 +78,16 @@ struct Entry {
 const Entry* find_entry(std::string_view name) {
   static const std::array entries = {
       PENUMBRA_EGL_CORE(eglBindAPI, bind_api),
-      PENUMBRA_EGL_CORE(eglBindTexImage, use_as_texture),
+      PENUMBRA_EGL_CORE(eglBindTexImage, bind_tex_image),
       PENUMBRA_EGL_CORE(eglChooseConfig, choose_config),
       PENUMBRA_EGL_CORE(eglClientWaitSync, client_wait_sync),
       PENUMBRA_EGL_CORE(eglCopyBuffers, copy_buffers),
       PENUMBRA_EGL_CORE(eglCreateContext, create_context),
-      PENUMBRA_EGL_CORE(eglCreateImage, create_image),
+      PENUMBRA_EGL_CORE(eglCreateImage, create_image<EGLAttrib>),
       PENUMBRA_EGL_CORE(eglCreatePbufferFromClientBuffer, create_pbuffer_from_client_buffer),
       PENUMBRA_EGL_CORE(eglCreatePbufferSurface, create_pbuffer_surface),
-      PENUMBRA_EGL_CORE(eglCreatePixmapSurface, create_pixmap_surface<EGLNativePixmapType, EGLint>),
-      PENUMBRA_EGL_CORE(eglCreatePlatformPixmapSurface, create_pixmap_surface<void*, EGLAttrib>),
+      PENUMBRA_EGL_CORE(eglCreatePixmapSurface, create_pixmap_surface),
+      PENUMBRA_EGL_CORE(eglCreatePlatformPixmapSurface, create_platform_pixmap_surface<EGLAttrib>),
       PENUMBRA_EGL_CORE(eglCreatePlatformWindowSurface, create_platform_window_surface<EGLAttrib>),
       PENUMBRA_EGL_CORE(eglCreateSync, create_sync<EGLAttrib>),
       PENUMBRA_EGL_CORE(eglCreateWindowSurface, create_window_surface),
@@ -104,7 +103,7 @@ const Entry* find_entry(std::string_view name) {
       PENUMBRA_EGL_CORE(eglQueryContext, query_context),
       PENUMBRA_EGL_CORE(eglQueryString, query_string),
       PENUMBRA_EGL_CORE(eglQuerySurface, query_surface),
-      PENUMBRA_EGL_CORE(eglReleaseTexImage, use_as_texture),
+      PENUMBRA_EGL_CORE(eglReleaseTexImage, release_tex_image),
       PENUMBRA_EGL_CORE(eglReleaseThread, release_thread),
       PENUMBRA_EGL_CORE(eglSurfaceAttrib, surface_attrib),
       PENUMBRA_EGL_CORE(eglSwapBuffers, swap_buffers),
@@ -114,12 +113,14 @@ const Entry* find_entry(std::string_view name) {
       PENUMBRA_EGL_CORE(eglWaitGL, wait_client),
       PENUMBRA_EGL_CORE(eglWaitNative, wait_native),
       PENUMBRA_EGL_CORE(eglWaitSync, wait_sync<EGLBoolean>),
-      PENUMBRA_EGL_CLIENT(eglCreatePlatformPixmapSurfaceEXT, create_pixmap_surface<void*, EGLint>),
+      PENUMBRA_EGL_CLIENT(eglCreatePlatformPixmapSurfaceEXT, create_platform_pixmap_surface<EGLint>),
       PENUMBRA_EGL_CLIENT(eglCreatePlatformWindowSurfaceEXT, create_platform_window_surface<EGLint>),
       PENUMBRA_EGL_CLIENT(eglQueryDebugKHR, query_debug),
       PENUMBRA_EGL_CLIENT(eglQueryDevicesEXT, query_devices),
       PENUMBRA_EGL_EXTENSION(eglClientWaitSyncKHR, client_wait_sync),
+      PENUMBRA_EGL_EXTENSION(eglCreateImageKHR, create_image<EGLint>),
       PENUMBRA_EGL_EXTENSION(eglCreateSyncKHR, create_sync<EGLint>),
+      PENUMBRA_EGL_EXTENSION(eglDestroyImageKHR, destroy_image),
       PENUMBRA_EGL_EXTENSION(eglDestroySyncKHR, destroy_sync),
       PENUMBRA_EGL_EXTENSION(eglGetSyncAttribKHR, get_sync_attrib<EGLint>),
       PENUMBRA_EGL_EXTENSION(eglQueryDeviceAttribEXT, query_device_attrib),

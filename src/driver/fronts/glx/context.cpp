@@ -1,14 +1,19 @@
 // Contexts. GLX 1.4, section 3.3.7, and GLX_ARB_create_context.
 #include <optional>
 
+#include "api/front.hpp"
 #include "glx/commands.hpp"
+#include "state/legacy/attribute_stack.hpp"
 
 namespace penumbra::glx {
 namespace {
 
 window::Handles<Context>& contexts() { return window::process_wide<window::Handles<Context>>(); }
 
+// A context that is destroyed while current stays valid until it is released.
 std::shared_ptr<Context> find_context(GLXContext handle) {
+  if (Context* own = current_context(); own && static_cast<void*>(handle) == own)
+    return std::static_pointer_cast<Context>(own->shared_from_this());
   std::shared_ptr<Context> context = contexts().find(handle);
   if (!context) fail(GlxError::kContext);
   return context;
@@ -74,7 +79,8 @@ ContextWishes read_context_wishes(const int* attributes) {
 
 GLXContext add_context(const window::ContextRequest& request, const Config* config, int screen, GLXContext share) {
   const std::shared_ptr<Context> sharing = share ? find_context(share) : nullptr;
-  if (sharing && sharing->gl().config().lose_on_reset != request.lose_on_reset) fail(BadMatch);
+  if (sharing && (sharing->screen != screen || sharing->gl().config().lose_on_reset != request.lose_on_reset))
+    fail(BadMatch);
   const auto context = std::make_shared<Context>(request, sharing.get());
   context->config = config;
   context->screen = screen;
@@ -85,7 +91,20 @@ GLXContext add_legacy_context(const Config& config, GLXContext share) {
   return add_context({.core_profile = false}, &config, config.attributes.at(GLX_SCREEN), share);
 }
 
+// GLX asks for equal buffers. Programs rely on other drivers letting one side lack depth, stencil or alpha, and on a
+// plain window suiting any context of its screen.
+bool can_draw_to(const Context& context, const Surface& surface) {
+  if (!context.config || surface.kind == SurfaceKind::kPlainWindow) return true;
+  const int ours = context.config->format.depth_bits, theirs = surface.format().depth_bits;
+  return context.screen == surface.config->attributes.at(GLX_SCREEN) && (ours == theirs || ours == 0 || theirs == 0);
+}
+
 }  // namespace
+
+void check_current_window() {
+  const std::shared_ptr<window::Surface> surface = current_context()->draw_surface();
+  if (surface && surface->is_window_gone()) fail(GlxError::kCurrentWindow);
+}
 
 // Every context is direct, which is allowed whatever the program asks for.
 GLXContext create_context(Display* display, XVisualInfo* visual, GLXContext share, Bool /*direct*/) {
@@ -106,37 +125,43 @@ GLXContext create_context_attribs(Display* display, GLXFBConfig config, GLXConte
                                   const int* attributes) {
   const Config* found = find_config(config);
   const ContextWishes wishes = read_context_wishes(attributes);
-  if (!found && (config || !wishes.screen)) fail(GlxError::kConfig);
-  const int screen = found ? found->attributes.at(GLX_SCREEN) : *wishes.screen;
+  if (!found && config) fail(GlxError::kConfig);
+  const int screen = found ? found->attributes.at(GLX_SCREEN) : wishes.screen.value_or(-1);
   if (screen < 0 || screen >= ScreenCount(display)) fail(BadValue);
   return add_context(wishes.request, found, screen, share);
 }
 
 void destroy_context(Display* /*display*/, GLXContext context) {
-  if (!contexts().remove(context)) fail(GlxError::kContext);
+  find_context(context);
+  contexts().remove(context);
 }
 
-void copy_context(Display* /*display*/, GLXContext source, GLXContext destination, unsigned long /*mask*/) {
-  find_context(source);
-  find_context(destination);
-  fail(BadImplementation);
+void copy_context(Display* /*display*/, GLXContext source, GLXContext destination, unsigned long mask) {
+  const std::shared_ptr<Context> from = find_context(source);
+  const std::shared_ptr<Context> to = find_context(destination);
+  if (from->screen != to->screen) fail(BadMatch);
+  if (to->is_current_anywhere()) fail(BadAccess);
+  if (from.get() == current_context()) {
+    check_current_window();
+    from->show_front();
+    api::flush_context(from->gl());
+  }
+  state::legacy::copy_attributes(from->gl(), to->gl(), static_cast<GLbitfield>(mask));
 }
 
 Bool is_direct(Display* /*display*/, GLXContext context) { return find_context(context) != nullptr; }
 
 int query_context(Display* /*display*/, GLXContext context, int attribute, int* value) {
-  // A context that is destroyed while current stays valid until it is released.
-  const bool is_current = context && static_cast<void*>(context) == current_context();
-  const Context& found = is_current ? *current_context() : *find_context(context);
+  const std::shared_ptr<Context> found = find_context(context);
   switch (attribute) {
     case GLX_FBCONFIG_ID:
-      *value = found.config ? found.config->attributes.at(GLX_FBCONFIG_ID) : 0;
+      *value = found->config ? found->config->attributes.at(GLX_FBCONFIG_ID) : 0;
       return Success;
     case GLX_RENDER_TYPE:
       *value = GLX_RGBA_TYPE;
       return Success;
     case GLX_SCREEN:
-      *value = found.screen;
+      *value = found->screen;
       return Success;
     default:
       return GLX_BAD_ATTRIBUTE;
@@ -155,12 +180,13 @@ Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, 
     if (leaving) window::Context::release_current();
     return True;
   }
-  const std::shared_ptr<window::Context> chosen =
-      static_cast<void*>(context) == leaving ? leaving->shared_from_this() : find_context(context);
-  auto& own = static_cast<Context&>(*chosen);
+  const std::shared_ptr<Context> chosen = find_context(context);
+  Context& own = *chosen;
   const Config& config = own.config ? *own.config : screen_configs(display, own.screen).front();
   const auto draw_surface = draw == None ? nullptr : surface_to_bind(display, draw, config);
   const auto read_surface = read == None ? nullptr : surface_to_bind(display, read, config);
+  for (const Surface* surface : {draw_surface.get(), read_surface.get()})
+    if (surface && !can_draw_to(own, *surface)) fail(BadMatch);
   if (!chosen->make_current(draw_surface, read_surface, window::SurfaceUse::kShared)) fail(BadAccess);
   own.display = display;
   return True;
@@ -170,9 +196,9 @@ void wait_gl() {
   if (Context* context = current_context()) context->finish();
 }
 
-// X requests and ours share one ordered connection, so only a change of size is left to notice.
+// X requests and ours share one ordered connection, so ours see the outcome of all before them.
 void wait_x() {
-  if (Context* context = current_context()) context->follow_windows();
+  if (Context* context = current_context()) context->follow_native_drawing();
 }
 
 }  // namespace penumbra::glx

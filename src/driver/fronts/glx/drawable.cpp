@@ -40,10 +40,15 @@ XID name_surface(Connection& connection, const std::shared_ptr<Surface>& surface
   return id;
 }
 
-GLXPixmap add_pixmap(Display* display, const Config& config, Pixmap pixmap) {
+// A `depth` of 0 stands for any that we can draw to.
+GLXPixmap add_pixmap(Display* display, const Config& config, Pixmap pixmap, int depth) {
   const std::shared_ptr<Connection> connection = connection_of(display);
+  const window::X11DrawableInfo info = window::describe_x11_drawable(*connection->x11, pixmap);
+  if (info.kind != window::X11Drawable::kPixmap) fail(BadPixmap, pixmap);
   const std::shared_ptr<Surface> surface = open_surface(*connection, pixmap, config, SurfaceKind::kPixmap);
-  if (!surface) fail(BadPixmap, pixmap);
+  if (!surface || (depth != 0 && depth != info.depth)) fail(BadMatch, pixmap);
+  exec::Queue queue;
+  surface->fetch_front(queue);
   return name_surface(*connection, surface);
 }
 
@@ -52,6 +57,7 @@ void destroy_surface(Display* display, GLXDrawable drawable, SurfaceKind kind, G
   const std::shared_ptr<Surface> surface = connection->surfaces.find(drawable);
   if (!surface || surface->kind != kind) fail(error, drawable);
   connection->surfaces.remove(drawable);
+  if (kind == SurfaceKind::kWindow && surface->is_window_gone()) fail(error, drawable);  // It went with its X window.
 }
 
 // Nobody tells us when an X window is destroyed, so each new one clears up after those that are gone.
@@ -88,21 +94,24 @@ std::shared_ptr<Surface> surface_to_bind(Display* display, GLXDrawable drawable,
 
 GLXWindow create_window(Display* display, GLXFBConfig config, Window x_window, const int* /*attributes*/) {
   const std::shared_ptr<Connection> connection = connection_of(display);
-  const auto surface = open_surface(*connection, x_window, drawable_config(config), SurfaceKind::kWindow);
-  if (!surface) fail(BadWindow, x_window);
+  const Config& chosen = drawable_config(config);
+  if (window::describe_x11_drawable(*connection->x11, x_window).kind != window::X11Drawable::kWindow)
+    fail(BadWindow, x_window);
+  const auto surface = open_surface(*connection, x_window, chosen, SurfaceKind::kWindow);
+  if (!surface || (chosen.attributes.at(GLX_DRAWABLE_TYPE) & GLX_WINDOW_BIT) == 0) fail(BadMatch, x_window);
   for (const std::shared_ptr<Surface>& other : connection->surfaces.all())
     if (other->kind == SurfaceKind::kWindow && other->x_drawable == x_window) fail(BadAlloc, x_window);
   return name_surface(*connection, surface);
 }
 
 GLXPixmap create_pixmap(Display* display, GLXFBConfig config, Pixmap pixmap, const int* /*attributes*/) {
-  return add_pixmap(display, drawable_config(config), pixmap);
+  return add_pixmap(display, drawable_config(config), pixmap, 0);
 }
 
 GLXPixmap create_glx_pixmap(Display* display, XVisualInfo* visual, Pixmap pixmap) {
   const Config* config = config_of_visual(display, visual);
   if (!config) fail(BadValue);
-  return add_pixmap(display, *config, pixmap);
+  return add_pixmap(display, *config, pixmap, visual->depth);
 }
 
 GLXPbuffer create_pbuffer(Display* display, GLXFBConfig config, const int* attributes) {

@@ -72,6 +72,8 @@ void reset_unpacking() {
 void use_x_font(Font font, int first, int count, int first_list) {
   const Context* context = current_context();
   if (!context || !context->gl().is_compat()) return;
+  if (context->gl().gates() & state::kCompilingList) fail(GlxError::kContextState);
+  check_current_window();
   Display* display = context->display;
   XFontStruct* description = PENUMBRA_X11(XQueryFont)(display, font);
   if (!description) fail(BadFont, font);

@@ -38,6 +38,9 @@ struct Context final : window::Context {
 // Null unless this thread's context is GLX's.
 inline Context* current_context() { return dynamic_cast<Context*>(window::Context::current()); }
 
+// Fails if the current context, which there is, draws to a window that has been destroyed.
+void check_current_window();
+
 // A plain window is an X window that the program made current without making a GLXWindow for it.
 enum class SurfaceKind : uint8_t { kPlainWindow, kWindow, kPixmap, kPbuffer };
 

@@ -18,8 +18,10 @@ namespace penumbra::glx {
 // GLX's own errors, by their offsets in its protocol.
 enum class GlxError : uint8_t {
   kContext = 0,
+  kContextState = 1,
   kDrawable = 2,
   kPixmap = 3,
+  kCurrentWindow = 5,
   kConfig = 9,
   kPbuffer = 10,
   kWindow = 12,

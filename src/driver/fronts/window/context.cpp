@@ -86,6 +86,19 @@ std::shared_ptr<Surface> Context::read_surface() const {
   return binding_.read;
 }
 
+bool Context::is_current_anywhere() const {
+  const std::lock_guard lock(front_mutex());
+  return binding_.context != nullptr;
+}
+
+void Context::follow_native_drawing() {
+  if (!binding_.draw) return;
+  follow_windows();
+  api::flush_context(*gl_);
+  binding_.draw->fetch_front(gl_->queue());
+  if (binding_.read != binding_.draw) binding_.read->fetch_front(gl_->queue());
+}
+
 void Context::follow_windows() {
   if (!binding_.draw) return;
   binding_.draw->follow_output();

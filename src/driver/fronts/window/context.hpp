@@ -31,11 +31,15 @@ class Context : public std::enable_shared_from_this<Context> {
   [[nodiscard]] std::shared_ptr<Surface> draw_surface() const;
   [[nodiscard]] std::shared_ptr<Surface> read_surface() const;
 
+  [[nodiscard]] bool is_current_anywhere() const;
+
   // These are for the current context.
   void follow_windows();
   void show_front();
   bool swap_buffers();
   void finish();
+  // Lets GL see what the window system has done to its surfaces.
+  void follow_native_drawing();
 
  private:
   struct Binding {

@@ -31,6 +31,9 @@ class Output {
   virtual std::optional<Size> size() = 0;
   // Returns when the picture has arrived, and tells whether it did.
   virtual bool show(exec::Queue& queue, const std::shared_ptr<resource::Image>& image) = 0;
+  // Puts what the window system has drawn into the red, green and blue of a new image of 8-bit channels, if it has
+  // such a picture. Returns whether any texel has changed.
+  virtual bool fetch(resource::Image& /*image*/) { return false; }
 };
 
 // Converts a whole image, each tile in the job that draws it. `rows` starts at the bottom row.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/front.hpp"
 #include "exec/queue.hpp"
 #include "resource/image.hpp"
 #include "resource/image_users.hpp"
@@ -14,6 +15,17 @@ namespace {
 
 format::Format depth_format(int bits) {
   return bits == 16 ? format::Format::kZ16 : bits == 24 ? format::Format::kZ24 : format::Format::kZ32;
+}
+
+// A window may change its size in the middle of a frame, or of a program that draws only what has changed.
+void keep_pictures(const state::Drawable& from, const state::Drawable& to) {
+  using state::Drawable;
+  if (const Context* context = Context::current()) api::flush_context(context->gl());
+  const Rect kept{0, 0, std::min(from.width, to.width), std::min(from.height, to.height)};
+  exec::Queue queue;
+  for (const auto image : {&Drawable::front, &Drawable::back, &Drawable::depth, &Drawable::stencil})
+    if (from.*image)
+      queue.blit({.source = {from.*image}, .destination = {to.*image}, .source_rect = kept, .destination_rect = kept});
 }
 
 }  // namespace
@@ -37,7 +49,8 @@ void Surface::follow_output() {
   const std::optional<Size> wanted = output_->size();
   if (!wanted || *wanted == size()) return;
   std::shared_ptr<state::Drawable> resized = make_drawable(*wanted);
-  shown_writes_ = 0;
+  keep_pictures(*drawable(), *resized);
+  shown_writes_ = resized->front ? resized->front->users().write_count() : 0;
   const std::lock_guard lock(front_mutex());
   size_ = *wanted;
   drawable_.swap(resized);
@@ -67,6 +80,26 @@ void Surface::show_front(exec::Queue& queue) {
   if (images->front->users().write_count() == shown_writes_) return;
   output_->show(queue, images->front);
   shown_writes_ = images->front->users().write_count();
+}
+
+void Surface::fetch_front(exec::Queue& queue) {
+  const std::shared_ptr<state::Drawable> images = drawable();
+  if (!output_ || images->back) return;
+  show_front(queue);  // The program should have done so; this way it loses nothing.
+  const Rect all = images->front->bounds();
+  const auto resolved = std::make_shared<resource::Image>(format_.color, all.width(), all.height());
+  queue.blit({.source = {images->front}, .destination = {resolved}, .source_rect = all, .destination_rect = all});
+  queue.access(*resolved, exec::ImageAccess::kWrite);
+  const std::lock_guard lock(output_mutex_);
+  if (!output_->fetch(*resolved)) return;
+  queue.blit({.source = {resolved}, .destination = {images->front}, .source_rect = all, .destination_rect = all});
+  queue.flush();
+  shown_writes_ = images->front->users().write_count();
+}
+
+void Surface::set_drawable(std::shared_ptr<state::Drawable> drawable) {
+  const std::lock_guard lock(front_mutex());
+  drawable_.swap(drawable);
 }
 
 std::shared_ptr<state::Drawable> Surface::make_drawable(Size size) const {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <cstring>
 #include "resource/image.hpp"
 #include "window/x11_library.hpp"
 #include "window/x11_reply.hpp"
@@ -97,6 +98,33 @@ class X11Output final : public Output {
     return segment_ ? put_shared(size) : put_through_socket(size, pitch);
   }
 
+  // The server refuses for a window that is not wholly on the screen.
+  bool fetch(resource::Image& image) override {
+    xcb_connection_t* xcb = connection_->xcb();
+    if (!xcb) return false;
+    const int width = image.width(), height = image.height();
+    xcb_generic_error_t* error = nullptr;
+    const auto request =
+        PENUMBRA_X11(xcb_get_image)(xcb, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, 0, 0, width, height, ~0U);
+    const auto reply = own_reply(PENUMBRA_X11(xcb_get_image_reply)(xcb, request, &error));
+    own_reply(error);
+    if (!reply) return false;
+    const uint8_t* top_row = PENUMBRA_X11(xcb_get_image_data)(reply.get());
+    const size_t pitch = PENUMBRA_X11(xcb_get_image_data_length)(reply.get()) / height;
+    constexpr size_t kTexelBytes = 4, kColorBytes = 3;
+    std::vector<uint8_t> texels(kTexelBytes * width);
+    bool has_changed = false;
+    for (int y = 0; y < height; ++y) {
+      format::pixels_to_texels(layout_, {top_row + pitch * (height - 1 - y), 0}, format::without_srgb(image.format()),
+                               {texels.data(), 0}, width, 1);
+      for (int x = 0; x < width; ++x) {
+        has_changed |= std::memcmp(image.texel(x, y), &texels[kTexelBytes * x], kColorBytes) != 0;
+        std::memcpy(image.texel(x, y), &texels[kTexelBytes * x], kColorBytes);
+      }
+    }
+    return has_changed;
+  }
+
  private:
   uint8_t* memory_for(size_t size) {
     if (shares_memory_ && (!segment_ || segment_->size() != size)) {
@@ -143,6 +171,17 @@ class X11Output final : public Output {
 };
 
 }  // namespace
+
+X11DrawableInfo describe_x11_drawable(const X11Connection& connection, uint32_t drawable) {
+  xcb_connection_t* xcb = connection.xcb();
+  const auto geometry = query_geometry(xcb, drawable);
+  if (!geometry) return {};
+  xcb_generic_error_t* error = nullptr;
+  const auto request = PENUMBRA_X11(xcb_get_window_attributes)(xcb, drawable);
+  const auto window = own_reply(PENUMBRA_X11(xcb_get_window_attributes_reply)(xcb, request, &error));
+  own_reply(error);
+  return {window ? X11Drawable::kWindow : X11Drawable::kPixmap, geometry->depth};
+}
 
 std::unique_ptr<Output> open_x11_output(const std::shared_ptr<X11Connection>& connection, uint32_t drawable) {
   const auto geometry = query_geometry(connection->xcb(), drawable);

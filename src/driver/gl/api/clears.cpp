@@ -51,10 +51,29 @@ class ClearCommand {
     clear_.scissor = scissor_rect(ctx_);
     clear_.encode_srgb = ctx_.render().color.framebuffer_srgb;
     ctx_.queue().clear(target.target, clear_);
+    clear_surplus_layers(*target.target);
     return true;
   }
 
  private:
+  // Draws reach only the layers that every attachment has, but a clear reaches all (section 4.4.7).
+  void clear_surplus_layers(const pipeline::Target& common) {
+    const Framebuffer& framebuffer = *ctx_.framebuffers().draw;
+    const auto clear_rest = [&](int point, auto image_in) {
+      const int layers = point == kNoAttachment ? 0 : framebuffer.attachments[point].layer_count();
+      if (layers <= common.layers) return;
+      pipeline::Target rest{
+          .width = common.width, .height = common.height, .layers = layers - common.layers, .samples = common.samples};
+      image_in(rest) = {image_in(common).image, image_in(common).layer + common.layers};
+      ctx_.queue().clear(std::make_shared<const pipeline::Target>(std::move(rest)), clear_);
+    };
+    const std::array<int, kMaxDrawBuffers> points = framebuffer.draw_attachments();
+    for (int buffer = 0; buffer < kMaxDrawBuffers; ++buffer)
+      clear_rest(points[buffer], [buffer](auto& target) -> auto& { return target.colors[buffer]; });
+    clear_rest(kDepthAttachment, [](auto& target) -> auto& { return target.depth; });
+    clear_rest(kStencilAttachment, [](auto& target) -> auto& { return target.stencil; });
+  }
+
   Context& ctx_;
   exec::Clear clear_;
 };

@@ -61,6 +61,7 @@ void update_from_blocks(Context& ctx, GLenum target, GLint level, const Offset& 
   if (!at) return;
   const InternalFormat* format = parse_compressed_format(ctx, given.format);
   if (!format) return;
+  if (at->target == TextureTarget::k3D) return ctx.error(GL_INVALID_OPERATION, "a 3D texture cannot be compressed");
   const std::optional<LevelBox> box = find_level_box(ctx, *at, level, offset, given.extent);
   if (!box) return;
   if (box->surface.format != format) return ctx.error(GL_INVALID_OPERATION, "format is not the level's own");

@@ -68,9 +68,8 @@ void make_current(Context* ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<
   current_context = ctx;
   if (!ctx) return;
   RenderState& render = ctx->render();
-  if (draw && !std::exchange(render.sized_from_drawable, true)) {
-    render.viewport.rect = render.scissor.rect = {0, 0, draw->width, draw->height};
-  }
+  if (draw && !std::exchange(render.viewport.is_sized, true)) render.viewport.rect = {0, 0, draw->width, draw->height};
+  if (draw && !std::exchange(render.scissor.is_sized, true)) render.scissor.rect = {0, 0, draw->width, draw->height};
   ctx->touch(kDirtyAll);  // Other contexts may have changed shared objects meanwhile.
   run_guarded(*ctx, [&] { set_drawables(*ctx, std::move(draw), std::move(read)); });
 }

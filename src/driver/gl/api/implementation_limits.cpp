@@ -94,8 +94,6 @@ bool get_desktop_limit(const Context& ctx, GLenum pname, StateValue& value) {
       return ctx.is_compat() && value.set(true);
     case GL_CONTEXT_PROFILE_MASK:
       return value.set(ctx.is_core() ? GL_CONTEXT_CORE_PROFILE_BIT : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
-    case GL_RESET_NOTIFICATION_STRATEGY:
-      return value.set(ctx.config().lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION);
     case GL_POINT_SIZE_RANGE:
       return value.set(1.0F, kMaxPointSize);
     case GL_LINE_WIDTH_RANGE:
@@ -120,7 +118,11 @@ bool get_implementation_limit(Context& ctx, GLenum pname, StateValue& value) {
     case GL_MINOR_VERSION:
       return value.set(ctx.config().version % 10);
     case GL_CONTEXT_FLAGS:
-      return value.set(context_flag_bits(ctx.config()));
+      return !ctx.is_es() && value.set(context_flag_bits(ctx.config()));
+    case GL_RESET_NOTIFICATION_STRATEGY:
+      return value.set(ctx.config().lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION);
+    case GL_CONTEXT_ROBUST_ACCESS:
+      return value.set(ctx.config().robust_access);
     case GL_NUM_EXTENSIONS:
       return value.set(extension_count(ctx));
     case GL_MAX_VIEWPORT_DIMS:

@@ -23,13 +23,14 @@ Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target) {
 // Null after an error.
 const InternalFormat* parse_renderable_format(Context& ctx, GLenum name) {
   const InternalFormat* format = find_internal_format(ctx.api(), name);
-  if (format && format->is_renderable(ctx.api()) && name > 4) return format;
+  // EXT_texture_shared_exponent allows the storage, though no framebuffer is complete with it.
+  if (format && (format->is_renderable(ctx.api()) || (name == GL_RGB9_E5 && !ctx.is_es())) && name > 4) return format;
   ctx.error(GL_INVALID_ENUM, "internalformat is not renderable");
   return nullptr;
 }
 
 int most_samples(const Context& ctx, const InternalFormat& format) {
-  return ctx.is_es() && format.is_integer() ? 0 : kMaxSamples;
+  return (ctx.is_es() && format.is_integer()) || !format.is_renderable(ctx.api()) ? 0 : kMaxSamples;
 }
 
 std::optional<Component> renderbuffer_component(GLenum pname) {
@@ -113,7 +114,9 @@ void get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLi
 
 void get_internalformativ(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity,
                           GLint* values) {
-  if (target != GL_RENDERBUFFER) return ctx.error(GL_INVALID_ENUM, "target is not GL_RENDERBUFFER");
+  const bool is_texture = is_among(target, {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_MULTISAMPLE_ARRAY});
+  if (target != GL_RENDERBUFFER && (!is_texture || ctx.is_es()))
+    return ctx.error(GL_INVALID_ENUM, "target is not that of a renderbuffer or a multisample texture");
   if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS) {
     return ctx.error(GL_INVALID_ENUM, "pname is neither GL_SAMPLES nor GL_NUM_SAMPLE_COUNTS");
   }

@@ -73,6 +73,8 @@ bool set_sampling(Context& ctx, SamplerParameters& sampler, GLenum pname, const 
       return choose(sampler.compare_mode, chosen == GL_NONE || chosen == GL_COMPARE_REF_TO_TEXTURE);
     case GL_TEXTURE_COMPARE_FUNC:
       return choose(sampler.compare_function, chosen >= GL_NEVER && chosen <= GL_ALWAYS);
+    case GL_TEXTURE_SRGB_DECODE_EXT:
+      return choose(sampler.srgb_decode, chosen == GL_DECODE_EXT || chosen == GL_SKIP_DECODE_EXT);
     case GL_TEXTURE_MIN_LOD:
       sampler.min_lod = values.real();
       return true;
@@ -111,6 +113,8 @@ bool get_sampling(Context& ctx, const SamplerParameters& sampler, GLenum pname, 
       return value.set(sampler.compare_mode);
     case GL_TEXTURE_COMPARE_FUNC:
       return value.set(sampler.compare_function);
+    case GL_TEXTURE_SRGB_DECODE_EXT:
+      return value.set(sampler.srgb_decode);
     case GL_TEXTURE_MIN_LOD:
       return value.set(sampler.min_lod);
     case GL_TEXTURE_MAX_LOD:

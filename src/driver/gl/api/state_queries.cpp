@@ -55,13 +55,13 @@ bool get_binding_state(Context& ctx, GLenum pname, StateValue& value) {
     case GL_TEXTURE_BUFFER_BINDING:
       return !ctx.is_es() && set_bound_name(value, buffers.texture);
     case GL_TRANSFORM_FEEDBACK_ACTIVE:
-      return ctx.is_es() && value.set(feedback.is_active());
+      return value.set(feedback.is_active());
     case GL_TRANSFORM_FEEDBACK_BINDING:
-      return ctx.is_es() && value.set(feedback.name);
+      return value.set(feedback.name);
     case GL_TRANSFORM_FEEDBACK_BUFFER_BINDING:
       return set_bound_name(value, buffers.feedback);
     case GL_TRANSFORM_FEEDBACK_PAUSED:
-      return ctx.is_es() && value.set(feedback.paused);
+      return value.set(feedback.paused);
     case GL_UNIFORM_BUFFER_BINDING:
       return set_bound_name(value, buffers.uniform);
     case GL_VERTEX_ARRAY_BINDING:

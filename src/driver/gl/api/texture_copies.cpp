@@ -84,7 +84,7 @@ void define_by_copy(Context& ctx, int dimensions, GLenum target, GLint level, GL
   const Surface& old = texture.surface(level, at->face);
   const bool is_alike = old.format == &format && old.internal_format == description->internal_format &&
                         old.extent == description->extent && old.border == border &&
-                        old.image != source.texels.texels.image;
+                        old.image != source.texels.texels.image && !texture.may_share_images;
   Surface& surface =
       is_alike ? texture.defined_surface(level, at->face) : define_level(ctx, *at, level, std::move(*description));
   copy_into_box(ctx, *at, level, whole_level(at->target, surface), source);

@@ -8,6 +8,7 @@
 #include "format/compressed.hpp"
 #include "state/compressed_surface.hpp"
 #include "state/mipmaps.hpp"
+#include "state/shared_images.hpp"
 #include "state/texture_state.hpp"
 
 namespace penumbra::api {
@@ -140,6 +141,7 @@ std::optional<Surface> plan_level(Context& ctx, const LevelRequest& request) {
 
 Surface& define_level(Context& ctx, const ImageTarget& at, GLint level, Surface description) {
   Texture& texture = at.texture(ctx);
+  leave_siblings(ctx, texture, level);
   texture.define(level, at.face, std::move(description));
   ctx.touch(kDirtyTextures | kDirtyFramebuffer);
   return texture.defined_surface(level, at.face);

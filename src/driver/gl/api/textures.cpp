@@ -84,11 +84,10 @@ void generate_mipmap(Context& ctx, GLenum target) {
   if (!shape || target_info(*shape).max_levels == 1) return ctx.error(GL_INVALID_ENUM, "that target has no mipmaps");
   Texture& texture = ctx.textures().bound(*shape);
   if (texture.parameters.base_level >= texture.parameters.max_level) return;
-  if (!texture.is_base_complete()) {
-    if (*shape == TextureTarget::kCube) ctx.error(GL_INVALID_OPERATION, "the cube map's faces are missing or differ");
-    return;
-  }
-  if (check_mipmap_format(ctx, texture.base_surface())) generate_mipmaps(ctx, texture);
+  if (*shape == TextureTarget::kCube && !texture.is_base_complete())
+    return ctx.error(GL_INVALID_OPERATION, "the cube map's faces are missing or differ");
+  const Surface& base = texture.base_surface();
+  if (base.format && check_mipmap_format(ctx, base) && base.has_texels()) generate_mipmaps(ctx, texture);
 }
 
 // All textures are in the same memory, so all are resident and priorities are only kept.

@@ -1,8 +1,9 @@
-// Transform feedback: GL 3.3, section 2.16, and the objects of ES 3.0, section 2.15.
+// Transform feedback: GL 3.3, section 2.16, and the objects of ARB_transform_feedback2 and ES 3.0, section 2.15.
 #include <array>
 #include <span>
 
 #include "api/common.hpp"
+#include "state/draw.hpp"
 #include "state/enumerants.hpp"
 #include "state/feedback_state.hpp"
 #include "state/program.hpp"
@@ -34,6 +35,8 @@ void begin_transform_feedback(Context& ctx, GLenum mode) {
 void end_transform_feedback(Context& ctx) {
   Feedback& feedback = *ctx.feedback().bound;
   if (!feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is not active");
+  feedback.recorded_vertices =
+      static_cast<GLsizei>(std::min<GLsizeiptr>(feedback.written_bytes[0] / feedback.vertex_bytes[0], INT32_MAX));
   feedback.program = nullptr;
   feedback.paused = false;
   ctx.touch(kDirtyFeedback);
@@ -82,6 +85,14 @@ void delete_transform_feedbacks(Context& ctx, GLsizei count, const GLuint* names
   for (const GLuint name : std::span(names, count)) {
     if (state.names.remove(name) == state.bound) bind_transform_feedback(ctx, GL_TRANSFORM_FEEDBACK, 0);
   }
+}
+
+void draw_transform_feedback(Context& ctx, GLenum mode, GLuint name) {
+  const FeedbackState& state = ctx.feedback();
+  const std::shared_ptr<Feedback> feedback = name == 0 ? state.default_object : state.names.find(name);
+  if (!feedback) return ctx.error(GL_INVALID_VALUE, "no transform feedback object has that name");
+  if (!feedback->recorded_vertices) return ctx.error(GL_INVALID_OPERATION, "the object has never ended a recording");
+  draw(ctx, {.mode = mode, .count = *feedback->recorded_vertices});
 }
 
 GLboolean is_transform_feedback(Context& ctx, GLuint name) {

@@ -96,7 +96,8 @@ pipeline::Texture describe_texture(const Texture& texture, const TextureParamete
 
   const Surface& base = texture.surface(range.first);
   const bool is_depth = base.format->has_depth();
-  result.format = base.format->storage;
+  result.format = sampled_storage(*base.format, parameters.sampler);
+  result.first_layer = texture.faces() == 1 ? base.first_layer : 0;
   result.swizzle =
       compose_swizzles(is_depth ? depth_swizzle(base, parameters.depth_mode, api) : sampling_swizzle(base.format->base),
                        parameters.swizzle);
@@ -120,6 +121,7 @@ bool BoundTextures::update(Context& ctx, std::span<const SamplerUse> uses) {
     if (unit.sampler) key.parameters.sampler = unit.sampler->parameters;
     // A scalar comes from the red channel, which this mode would leave 0.
     if (uses[index].scalar_result && key.parameters.depth_mode == GL_ALPHA) key.parameters.depth_mode = GL_INTENSITY;
+    if (uses[index].is_fetched) key.parameters.sampler.srgb_decode = GL_DECODE_EXT;  // texelFetch always decodes.
     key.parameters.sampler.lod_bias += unit.lod_bias;
     if (key == keys_[index]) continue;
     textures_[index] = describe_texture(texture, key.parameters, key.type, ctx.api());

@@ -17,6 +17,7 @@ struct SamplerUse {
   int unit;  // Below kMaxCombinedTextureUnits.
   glsl::ValueType type;
   bool scalar_result = false;  // Of a comparison.
+  bool is_fetched = false;
 };
 
 class BoundTextures {

@@ -99,7 +99,8 @@ void DrawState::refresh_program(Context& ctx, GLenum mode) {
   const LinkedProgram* user = ctx.programs().active.get();
   std::shared_ptr<const Executable> chosen = user ? user->executable : nullptr;
   prepared_modes_ = ~Modes{0};
-  if (ctx.is_compat() || (user && ctx.render().line.smooth)) {
+  const RenderState& render = ctx.render();
+  if (ctx.is_compat() || (user && (render.line.smooth || render.polygon.smooth || render.point.fades()))) {
     chosen = legacy::complete_program(ctx, chosen, class_of_primitive(output_primitive(ctx, mode)));
     prepared_modes_ = modes_like(mode);
   }
@@ -134,7 +135,8 @@ void DrawState::refresh_bindings(Context& ctx) {
     sampler_uses_.clear();
     for (const glsl::Sampler& sampler : executable_->linked->samplers) {
       sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type,
-                               sampler.type.shadow && executable_->linked->has_scalar_shadow_lookups});
+                               sampler.type.shadow && executable_->linked->has_scalar_shadow_lookups,
+                               sampler.is_fetched});
     }
     changed |= textures_.update(ctx, sampler_uses_);
   }

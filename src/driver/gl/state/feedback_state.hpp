@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <optional>
 #include "state/buffer_bindings.hpp"
 #include "state/limits.hpp"
 #include "state/name_table.hpp"
@@ -32,6 +33,7 @@ struct Feedback : Object {
   void close(const pipeline::DrawResults& results);
 
   std::array<BufferRange, kMaxFeedbackBuffers> ranges;
+  std::optional<GLsizei> recorded_vertices;  // Before the last glEndTransformFeedback, if there has been one.
 
   // These hold from glBeginTransformFeedback to glEndTransformFeedback.
   std::shared_ptr<LinkedProgram> program;

@@ -11,15 +11,19 @@
 namespace penumbra::state {
 namespace {
 
-int attached_layers(const Attachment& attachment) {
-  return attachment.layered ? attachment.surface()->extent.depth * attachment.texture->faces() : 1;
-}
-
 bool are_faces_alike(const Texture& texture, int level) {
   for (int face = 1; face < texture.faces(); ++face) {
     if (texture.surface(level, face).image != texture.surface(level).image) return false;
   }
   return true;
+}
+
+// ES lets a texture's pixel type stand in for a sized format, but only so that it can be sampled. Half floats, and red
+// and green alone, are the exception (EXT_color_buffer_half_float).
+bool is_sampled_only(const Surface& surface, Api api) {
+  const int red_bits = surface.format->info().bits[0];
+  return api == Api::kEs && surface.format->info().bits[2] > 0 && surface.internal_format != surface.format->name &&
+         red_bits > 8 && red_bits != 16;
 }
 
 // Null if the attachment is complete.
@@ -33,7 +37,9 @@ const char* attachment_fault(const Attachment& attachment, int point, Api api) {
   const InternalFormat& format = *surface.format;
   if (point == kDepthAttachment) return format.has_depth() ? nullptr : "the depth attachment holds no depth";
   if (point == kStencilAttachment) return format.has_stencil() ? nullptr : "the stencil attachment holds no stencil";
-  return format.is_color() && format.is_renderable(api) ? nullptr : "a colour attachment's format is not renderable";
+  return format.is_color() && format.is_renderable(api) && !is_sampled_only(surface, api)
+             ? nullptr
+             : "a colour attachment's format is not renderable";
 }
 
 // Why two complete attachments do not go together. `first` has the lower attachment point.
@@ -68,6 +74,8 @@ const Surface* Attachment::surface() const {
   return texture ? &texture->surface(level, face) : nullptr;
 }
 
+int Attachment::layer_count() const { return layered ? surface()->extent.depth * texture->faces() : 1; }
+
 Framebuffer::Framebuffer(GLuint object_name) : Object(object_name) {
   if (!is_default()) draw_buffers[0] = read_buffer = GL_COLOR_ATTACHMENT0;
 }
@@ -90,7 +98,7 @@ Completeness Framebuffer::completeness(Api api) const {
     const Surface& surface = *attachment.surface();
     result.width = std::min(result.width, surface.extent.width);
     result.height = std::min(result.height, surface.extent.height);
-    result.layers = std::min(result.layers, attached_layers(attachment));
+    result.layers = std::min(result.layers, attachment.layer_count());
     result.samples = surface.samples;
   }
   if (!first) return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "the framebuffer has no attachment"};

@@ -43,6 +43,7 @@ struct Attachment {
 
   [[nodiscard]] bool is_attached() const { return renderbuffer || texture; }
   [[nodiscard]] const Surface* surface() const;  // Null if nothing is attached.
+  [[nodiscard]] int layer_count() const;
   bool operator==(const Attachment&) const = default;
 };
 

@@ -29,9 +29,10 @@ FramebufferState::FramebufferState()
 
 void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read) {
   FramebufferState& state = ctx.framebuffers();
-  if (draw && !std::exchange(state.has_had_drawable, true)) {
-    state.default_draw->draw_buffers[0] = state.default_read->read_buffer =
-        draw->back || ctx.is_es() ? GL_BACK : GL_FRONT;
+  if (draw) {
+    const GLenum first_choice = draw->back || ctx.is_es() ? GL_BACK : GL_FRONT;
+    if (!std::exchange(state.has_draw_buffer, true)) state.default_draw->draw_buffers[0] = first_choice;
+    if (!std::exchange(state.has_read_buffer, true)) state.default_read->read_buffer = first_choice;
   }
   state.default_draw->show(std::move(draw));
   state.default_read->show(std::move(read));

@@ -47,7 +47,9 @@ struct FramebufferState {
   ClearValues clear;
   ColorClamping clamping;  // A change sets kDirtyFixedFunction. Only `read` has an effect outside compatibility.
   std::shared_ptr<const pipeline::Target> last_target;
-  bool has_had_drawable = false;  // The first one decides the default framebuffer's draw and read buffers.
+  // The first drawable decides these for the default framebuffer.
+  bool has_draw_buffer = false;
+  bool has_read_buffer = false;
 };
 
 // Works it out afresh, and raises no error. The answer holds until kDirtyFramebuffer is set.

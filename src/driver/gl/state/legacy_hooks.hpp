@@ -50,7 +50,7 @@ std::optional<bool> is_enabled(Context& ctx, GLenum capability);
 // shader logic lowered. Its default block starts as the user's does, and its own words after that are used as they
 // are, but for built-in uniforms. Asked again when the primitive class changes, and after any of kDirtyProgram,
 // kDirtyFixedFunction, kDirtyTextures, kDirtyFramebuffer, kDirtyRaster and kDirtyFragment.
-// A core context calls it too, but only for smooth lines.
+// A core context calls it too, but only for smooth lines and polygons, and points that fade.
 std::shared_ptr<const Executable> complete_program(Context& ctx, const std::shared_ptr<const Executable>& user,
                                                    PrimitiveClass primitives);
 

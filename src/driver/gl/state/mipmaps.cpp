@@ -6,6 +6,7 @@
 #include "exec/queue.hpp"
 #include "format/compressed.hpp"
 #include "state/compressed_surface.hpp"
+#include "state/shared_images.hpp"
 
 namespace penumbra::state {
 namespace {
@@ -19,6 +20,7 @@ void fit_level(Context& ctx, Texture& texture, int level, const Extent& extent) 
     Surface description = describe_surface(*base.format, extent);
     description.internal_format = base.internal_format;
     description.border = base.border;
+    leave_siblings(ctx, texture, level);
     texture.define(level, face, std::move(description));
     ctx.touch(kDirtyTextures | kDirtyFramebuffer);
   }
@@ -30,7 +32,8 @@ void generate_mipmaps(Context& ctx, Texture& texture) {
   const LevelRange range = texture.level_range();
   for (int level = range.first + 1; level <= range.last; ++level) {
     fit_level(ctx, texture, level, shrink(texture.target(), texture.base_surface().extent, level - range.first));
-    ctx.queue().downsample(texture.surface(level - 1).image, texture.surface(level).image);
+    ctx.queue().downsample(texture.surface(level - 1).image, texture.surface(level).image,
+                           sampled_storage(*texture.base_surface().format, texture.parameters.sampler));
   }
   // Only now, so that one level's loss does not reach the next.
   for (int level = range.first + 1; level <= range.last; ++level) {

@@ -55,6 +55,8 @@ pipeline::PrimitiveState describe_primitives(const RenderState& render, bool mul
   state.max_point_size = kMaxPointSize;
   state.point_coord_upper_left = render.point.sprite_origin == GL_UPPER_LEFT;
   state.smooth_lines = render.line.smooth && !multisampled;
+  state.smooth_polygons = polygon.smooth && !multisampled;
+  if (multisampled && render.point.fades()) state.point_fade_threshold = render.point.fade_threshold;
   state.line_width = std::min(render.line.width, kMaxLineWidth);
   return state;
 }
@@ -129,6 +131,11 @@ pipeline::State describe_render_state(Context& ctx, int samples) {
                                     describe_stencil_face(render.stencil.faces[kBackFace])},
                         .color = describe_color(render.color)};
   if (ctx.is_compat()) legacy::complete_state(ctx, state);
+  // Desktop GL drops a wide point with its centre, and lets it spill over the viewport. In ES it slides out of view.
+  if (ctx.is_es()) {
+    state.primitive.keeps_figures_past_view = true;
+    state.coverage.scissor = state.coverage.scissor.intersection(describe_scissor({true, render.viewport.rect}));
+  }
   return state;
 }
 

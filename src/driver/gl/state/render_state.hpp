@@ -24,11 +24,13 @@ struct ViewportState {
   WindowRect rect;
   double near_depth = 0;
   double far_depth = 1;
+  bool is_sized = false;  // By the first drawable.
 };
 
 struct ScissorState {
   bool enabled = false;
   WindowRect rect;
+  bool is_sized = false;  // By the first drawable.
 };
 
 struct ClipState {
@@ -43,6 +45,9 @@ struct PointState {
   float fade_threshold = 1;
   bool program_size = false;
   GLenum sprite_origin = GL_UPPER_LEFT;
+
+  // While multisampling. No point is smaller than 1.
+  [[nodiscard]] bool fades() const { return fade_threshold > 1; }
 };
 
 struct LineState {
@@ -146,7 +151,6 @@ struct RenderState {
 
   bool seamless_cube_maps = false;  // Sets kDirtyTextures. Always set in ES.
   HintState hints;
-  bool sized_from_drawable = false;  // The first drawable sets the viewport and the scissor box.
 };
 
 }  // namespace penumbra::state

@@ -23,6 +23,7 @@ struct SamplerParameters {
   std::array<uint32_t, 4> border{};  // Float or integer bits, whichever the program last gave.
   GLenum compare_mode = GL_NONE;
   GLenum compare_function = GL_LEQUAL;
+  GLenum srgb_decode = GL_DECODE_EXT;
 
   [[nodiscard]] bool uses_mipmaps() const { return min_filter != GL_NEAREST && min_filter != GL_LINEAR; }
   bool operator==(const SamplerParameters&) const = default;

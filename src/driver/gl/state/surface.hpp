@@ -46,6 +46,12 @@ struct Surface {
 
   std::vector<std::byte> blocks;  // Of a compressed format, slice by slice; `image` holds them decoded.
 
+  // By layer, once that has been shared (shared_images.hpp): a token that all who share it hold.
+  std::vector<std::shared_ptr<const void>> siblings;
+
+  [[nodiscard]] bool is_shared(int layer = 0) const {
+    return static_cast<size_t>(layer) < siblings.size() && siblings[layer].use_count() > 1;
+  }
   [[nodiscard]] bool has_texels() const { return image || stencil; }
 };
 

@@ -79,6 +79,10 @@ int full_level_count(TextureTarget target, const Extent& extent) {
   return static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
 }
 
+format::Format sampled_storage(const InternalFormat& format, const SamplerParameters& sampler) {
+  return sampler.srgb_decode == GL_DECODE_EXT ? format.storage : format::without_srgb(format.storage);
+}
+
 Texture::Texture(GLuint object_name, TextureTarget target, Api api)
     : Object(object_name),
       target_(target),

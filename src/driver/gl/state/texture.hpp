@@ -47,6 +47,9 @@ Extent shrink(TextureTarget target, const Extent& extent, int steps);
 // How many levels lead from that size down to a single texel.
 int full_level_count(TextureTarget target, const Extent& extent);
 
+// How texels are read for filtering (EXT_texture_sRGB_decode).
+format::Format sampled_storage(const InternalFormat& format, const SamplerParameters& sampler);
+
 // What glTexParameter sets. Plain data that may be copied; a change sets kDirtyTextures.
 struct TextureParameters {
   SamplerParameters sampler;
@@ -101,6 +104,7 @@ class Texture : public Object {
   [[nodiscard]] bool is_complete(const SamplerParameters& sampler, Api api) const;
 
   TextureParameters parameters;
+  bool may_share_images = false;  // See shared_images.hpp.
 
  private:
   [[nodiscard]] bool level_matches(int level, const Surface& base, const Extent& extent) const;

@@ -18,7 +18,7 @@ NOT_LISTED = re.compile(
     r"|gl\w*(Pointer|ClientState|ClientAttrib|VertexAttribArray|DebugGroup|Sync|FramebufferStatus)(EXT)?"
     r"|gl(NewList|EndList|FeedbackBuffer|SelectBuffer|RenderMode|ClientActiveTexture|InterleavedArrays"
     r"|PrimitiveRestartIndex|CopyBufferSubData|ClearBuffer(Sub)?Data|TransformFeedbackVaryings|ReleaseShaderCompiler"
-    r"|TexImage[23]DMultisample"
+    r"|TexImage[23]DMultisample|EGLImage\w*"
     r"|Bind(Buffer\w*|VertexArray|(Frame|Render)buffer(EXT)?|AttribLocation|FragDataLocation\w*))"
 )
 

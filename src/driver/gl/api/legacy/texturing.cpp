@@ -22,7 +22,7 @@ GLenum* environment_enumerant(FixedTextureUnit& unit, GLenum pname) {
 // For a `pname` that environment_enumerant knows.
 bool suits_environment(GLenum pname, GLenum value) {
   if (pname == GL_TEXTURE_ENV_MODE) {
-    return is_among(value, {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE});
+    return is_among(value, {GL_REPLACE, GL_REPLACE_EXT, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE});
   }
   if (pname == GL_COMBINE_RGB || pname == GL_COMBINE_ALPHA) {
     return is_among(value, {GL_REPLACE, GL_MODULATE, GL_ADD, GL_ADD_SIGNED, GL_INTERPOLATE, GL_SUBTRACT}) ||

@@ -34,22 +34,55 @@ void save_member(SavedAttributes& saved, const std::shared_ptr<Owner>& owner, Va
   });
 }
 
-void save_enables(Context& ctx, SavedAttributes& saved) {
+template <typename Visit>
+void visit_enables(Context& ctx, LegacyState& state, const Visit& visit) {
   RenderState& render = ctx.render();
-  LegacyState& state = ctx.legacy();
   MultisampleState& multisample = render.multisample;
   PolygonState& polygon = render.polygon;
-  save(saved, render.scissor.enabled, render.clip.distances, render.clip.depth_clamp, render.point.program_size,
-       render.line.smooth, polygon.cull, polygon.smooth, polygon.offset_point, polygon.offset_line, polygon.offset_fill,
-       multisample.enabled, multisample.alpha_to_coverage, multisample.alpha_to_one, multisample.coverage_enabled,
-       multisample.mask_enabled, render.depth.test, render.depth.bounds_test, render.stencil.test, render.color.blend,
-       render.color.dither, render.color.logic_op_enabled, render.color.framebuffer_srgb, render.seamless_cube_maps);
-  save(saved, state.color.alpha_test, state.color.index_logic_op, state.evaluators.enabled,
-       state.evaluators.auto_normal, state.lighting.enabled, state.lighting.color_material, state.fog.enabled,
-       state.fog.color_sum, state.line_stipple.enabled, state.polygon_stipple, state.transform.normalize,
-       state.transform.rescale_normal, state.point.smooth, state.point.sprite, state.vertex_program_two_side);
-  for (Light& light : state.lighting.lights) save(saved, light.enabled);
-  for (FixedTextureUnit& unit : state.units) save(saved, unit.targets, unit.generates);
+  visit(render.scissor.enabled, render.clip.distances, render.clip.depth_clamp, render.point.program_size,
+        render.line.smooth, polygon.cull, polygon.smooth, polygon.offset_point, polygon.offset_line,
+        polygon.offset_fill, multisample.enabled, multisample.alpha_to_coverage, multisample.alpha_to_one,
+        multisample.coverage_enabled, multisample.mask_enabled, render.depth.test, render.depth.bounds_test,
+        render.stencil.test, render.color.blend, render.color.dither, render.color.logic_op_enabled,
+        render.color.framebuffer_srgb, render.seamless_cube_maps);
+  visit(state.color.alpha_test, state.color.index_logic_op, state.evaluators.enabled, state.evaluators.auto_normal,
+        state.lighting.enabled, state.lighting.color_material, state.fog.enabled, state.fog.color_sum,
+        state.line_stipple.enabled, state.polygon_stipple, state.transform.normalize, state.transform.rescale_normal,
+        state.point.smooth, state.point.sprite, state.vertex_program_two_side);
+  for (Light& light : state.lighting.lights) visit(light.enabled);
+  for (FixedTextureUnit& unit : state.units) visit(unit.targets, unit.generates);
+}
+
+// Calls visit(variables...) for those of the context itself, always in the same order. Objects have the rest.
+template <typename Visit>
+void visit_groups(Context& ctx, LegacyState& state, GLbitfield groups, const Visit& visit) {
+  RenderState& render = ctx.render();
+  FramebufferState& framebuffers = ctx.framebuffers();
+  ColorClamping& clamping = framebuffers.clamping;
+  const auto group = [&](GLbitfield bit, auto&... variables) {
+    if ((groups & bit) != 0) visit(variables...);
+  };
+  group(GL_ACCUM_BUFFER_BIT, state.clear_accum);
+  group(GL_COLOR_BUFFER_BIT, state.color, render.color, framebuffers.clear.color, clamping.fragment, clamping.read);
+  group(GL_CURRENT_BIT, ctx.vertices().current, state.current_index, state.raster);
+  group(GL_DEPTH_BUFFER_BIT, render.depth, framebuffers.clear.depth);
+  if ((groups & GL_ENABLE_BIT) != 0) visit_enables(ctx, state, visit);
+  group(GL_EVAL_BIT, state.evaluators);
+  group(GL_FOG_BIT, state.fog);
+  group(GL_HINT_BIT, render.hints);
+  group(GL_LIGHTING_BIT, state.lighting, render.provoking_vertex, clamping.vertex);
+  group(GL_LINE_BIT, render.line, state.line_stipple);
+  group(GL_LIST_BIT, state.list_base);
+  group(GL_MULTISAMPLE_BIT, render.multisample);
+  group(GL_PIXEL_MODE_BIT, ctx.pixel_store().transfer, state.pixel_zoom);
+  group(GL_POINT_BIT, render.point.size, render.point.fade_threshold, render.point.sprite_origin, state.point);
+  group(GL_POLYGON_BIT, render.polygon, state.polygon_stipple);
+  group(GL_POLYGON_STIPPLE_BIT, state.polygon_stipple_pattern);
+  group(GL_SCISSOR_BIT, render.scissor);
+  group(GL_STENCIL_BUFFER_BIT, render.stencil, framebuffers.clear.stencil);
+  group(GL_TEXTURE_BIT, state.units, ctx.textures().active_unit);
+  group(GL_TRANSFORM_BIT, state.transform, render.clip);
+  group(GL_VIEWPORT_BIT, render.viewport);
 }
 
 // A texture that has been deleted gives way to the default one. Sampler objects belong to no group.
@@ -69,9 +102,34 @@ void save_texture_unit(Context& ctx, SavedAttributes& saved, TextureUnit& unit) 
 
 void save_textures(Context& ctx, SavedAttributes& saved) {
   TextureState& textures = ctx.textures();
-  save(saved, ctx.legacy().units, textures.active_unit);
   for (const std::shared_ptr<Texture>& texture : textures.defaults) save_member(saved, texture, &Texture::parameters);
   for (TextureUnit& unit : textures.units) save_texture_unit(ctx, saved, unit);
+}
+
+void copy_textures(Context& from, Context& to) {
+  const TextureState& source = from.textures();
+  TextureState& destination = to.textures();
+  for (size_t target = 0; target < source.defaults.size(); ++target) {
+    destination.defaults[target]->parameters = source.defaults[target]->parameters;
+    for (size_t unit = 0; unit < source.units.size(); ++unit) {
+      const std::shared_ptr<Texture>& texture = source.units[unit].textures[target];
+      const bool is_shared = texture->name != 0 && from.share_group() == to.share_group();
+      destination.units[unit].textures[target] = is_shared ? texture : destination.defaults[target];
+      destination.units[unit].lod_bias = source.units[unit].lod_bias;
+    }
+  }
+}
+
+// Framebuffer objects are never shared, so these are the default framebuffer's.
+void copy_buffer_choices(const FramebufferState& from, FramebufferState& to, GLbitfield groups) {
+  if (groups & GL_COLOR_BUFFER_BIT) {
+    to.default_draw->draw_buffers = from.default_draw->draw_buffers;
+    to.has_draw_buffer = from.has_draw_buffer;
+  }
+  if (groups & GL_PIXEL_MODE_BIT) {
+    to.default_read->read_buffer = from.default_read->read_buffer;
+    to.has_read_buffer = from.has_read_buffer;
+  }
 }
 
 std::shared_ptr<Buffer> unless_deleted(Context& ctx, const std::shared_ptr<Buffer>& buffer) {
@@ -97,42 +155,27 @@ void save_vertex_array(Context& ctx, SavedAttributes& saved) {
 }  // namespace
 
 SavedAttributes save_attributes(Context& ctx, GLbitfield groups) {
-  RenderState& render = ctx.render();
-  LegacyState& state = ctx.legacy();
-  FramebufferState& framebuffers = ctx.framebuffers();
-  ColorClamping& clamping = framebuffers.clamping;
   SavedAttributes saved;
-  const auto group = [&](GLbitfield bit, auto&... variables) {
-    if ((groups & bit) != 0) save(saved, variables...);
-    return (groups & bit) != 0;
-  };
-  group(GL_ACCUM_BUFFER_BIT, state.clear_accum);
-  if (group(GL_COLOR_BUFFER_BIT, state.color, render.color, framebuffers.clear.color, clamping.fragment,
-            clamping.read)) {
-    save_member(saved, framebuffers.draw, &Framebuffer::draw_buffers);
-  }
-  group(GL_CURRENT_BIT, ctx.vertices().current, state.current_index, state.raster);
-  group(GL_DEPTH_BUFFER_BIT, render.depth, framebuffers.clear.depth);
-  if ((groups & GL_ENABLE_BIT) != 0) save_enables(ctx, saved);
-  group(GL_EVAL_BIT, state.evaluators);
-  group(GL_FOG_BIT, state.fog);
-  group(GL_HINT_BIT, render.hints);
-  group(GL_LIGHTING_BIT, state.lighting, render.provoking_vertex, clamping.vertex);
-  group(GL_LINE_BIT, render.line, state.line_stipple);
-  group(GL_LIST_BIT, state.list_base);
-  group(GL_MULTISAMPLE_BIT, render.multisample);
-  if (group(GL_PIXEL_MODE_BIT, ctx.pixel_store().transfer, state.pixel_zoom)) {
-    save_member(saved, framebuffers.read, &Framebuffer::read_buffer);
-  }
-  group(GL_POINT_BIT, render.point.size, render.point.fade_threshold, render.point.sprite_origin, state.point);
-  group(GL_POLYGON_BIT, render.polygon, state.polygon_stipple);
-  group(GL_POLYGON_STIPPLE_BIT, state.polygon_stipple_pattern);
-  group(GL_SCISSOR_BIT, render.scissor);
-  group(GL_STENCIL_BUFFER_BIT, render.stencil, framebuffers.clear.stencil);
-  if ((groups & GL_TEXTURE_BIT) != 0) save_textures(ctx, saved);
-  group(GL_TRANSFORM_BIT, state.transform, render.clip);
-  group(GL_VIEWPORT_BIT, render.viewport);
+  visit_groups(ctx, ctx.legacy(), groups, [&](auto&... variables) { save(saved, variables...); });
+  if (groups & GL_COLOR_BUFFER_BIT) save_member(saved, ctx.framebuffers().draw, &Framebuffer::draw_buffers);
+  if (groups & GL_PIXEL_MODE_BIT) save_member(saved, ctx.framebuffers().read, &Framebuffer::read_buffer);
+  if (groups & GL_TEXTURE_BIT) save_textures(ctx, saved);
   return saved;
+}
+
+void copy_attributes(Context& from, Context& to, GLbitfield groups) {
+  const auto stand_in = std::make_unique<LegacyState>();  // For a context that has none.
+  std::vector<const void*> sources;
+  visit_groups(from, from.is_compat() ? from.legacy() : *stand_in, groups,
+               [&](auto&... variables) { (sources.push_back(&variables), ...); });
+  auto source = sources.begin();
+  visit_groups(to, to.is_compat() ? to.legacy() : *stand_in, groups, [&]<typename... Values>(Values&... variables) {
+    ((variables = *static_cast<const Values*>(*source++)), ...);
+  });
+  copy_buffer_choices(from.framebuffers(), to.framebuffers(), groups);
+  if (groups & GL_TEXTURE_BIT) copy_textures(from, to);
+  if (to.is_compat()) track_color(to);
+  to.touch(kDirtyAll);
 }
 
 SavedAttributes save_client_attributes(Context& ctx, GLbitfield groups) {

@@ -9,4 +9,7 @@ namespace penumbra::state::legacy {
 SavedAttributes save_attributes(Context& ctx, GLbitfield groups);
 SavedAttributes save_client_attributes(Context& ctx, GLbitfield groups);
 
+// What glXCopyContext does. The contexts may be of any kinds. Textures are bound only if the two share them.
+void copy_attributes(Context& from, Context& to, GLbitfield groups);
+
 }  // namespace penumbra::state::legacy

@@ -86,7 +86,7 @@ bool may_join(Context& ctx) {
   const RenderState& render = ctx.render();
   const LegacyState& state = ctx.legacy();
   if (!settings().shortcuts || render.polygon.mode != std::array<GLenum, 2>{GL_FILL, GL_FILL} ||
-      render.provoking_vertex != GL_LAST_VERTEX_CONVENTION || state.line_stipple.enabled ||
+      render.polygon.smooth || render.provoking_vertex != GL_LAST_VERTEX_CONVENTION || state.line_stipple.enabled ||
       state.render_mode.mode != GL_RENDER) {
     return false;
   }

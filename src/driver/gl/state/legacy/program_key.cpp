@@ -167,6 +167,10 @@ fixedfn::Key program_key(Context& ctx, const glsl::Program* user, PrimitiveClass
   const bool draws_pixels = fixedfn::draws_pixels(key.purpose);
   const Shapes shapes = shapes_of(ctx.render().polygon, primitives);
   key.lowering.smooth_lines = !draws_pixels && shapes.some_lines && ctx.render().line.smooth && !is_multisampling(ctx);
+  const bool smooths_polygons = primitives == PrimitiveClass::kTriangles && ctx.render().polygon.smooth;
+  const bool fades_points = shapes.some_points && ctx.render().point.fades();
+  key.lowering.partly_covers =
+      !draws_pixels && (smooths_polygons || fades_points) && (is_multisampling(ctx) ? fades_points : smooths_polygons);
   if (!ctx.is_compat()) return key;
 
   const bool has_vertex_shader = user && user->shader(ir::Stage::kVertex);

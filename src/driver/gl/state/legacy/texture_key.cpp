@@ -110,7 +110,8 @@ TextureStage texture_stage(Context& ctx, int unit) {
     stage.rgb = explicit_combiner(state.rgb, unit);
     stage.alpha = explicit_combiner(state.alpha, unit);
   } else {
-    set_classic_function(stage, state.mode, base, fixedfn::texture_source(unit));
+    const GLenum mode = state.mode == GL_REPLACE_EXT ? GL_REPLACE : state.mode;
+    set_classic_function(stage, mode, base, fixedfn::texture_source(unit));
   }
   return stage;
 }
