@@ -6,6 +6,7 @@
 
 #include "glsl/harness.hpp"
 #include "glsl/limits.hpp"
+#include "support/text.hpp"
 
 namespace penumbra::glsl_test {
 namespace {
@@ -139,15 +140,7 @@ std::string repeated(std::string_view text, size_t count) {
   return result;
 }
 
-// `pattern` once for each level, with '@' for the level and '$' for the one before.
-std::string levels(std::string_view pattern, int count) {
-  std::string result;
-  for (int level = 1; level <= count; ++level) {
-    for (const char c : pattern)
-      result += c == '@' ? std::to_string(level) : c == '$' ? std::to_string(level - 1) : std::string(1, c);
-  }
-  return result;
-}
+using test_text::levels;
 
 TEST(Limits, Size) {
   expect_refusal(vertex(std::string(glsl::kMaxSourceBytes, ' ')), "the source exceeds the limit of 8388608 bytes");

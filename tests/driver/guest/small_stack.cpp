@@ -7,21 +7,14 @@
 #include "guest/stories.hpp"
 #include "support/gl_context.hpp"
 #include "support/pictures.hpp"
+#include "support/text.hpp"
 
 namespace guest {
 namespace {
 
 using namespace gl_support;
 
-// `pattern` once for each level, with '@' for the level and '$' for the one before.
-std::string levels(std::string_view pattern, int count) {
-  std::string result;
-  for (int level = 1; level <= count; ++level) {
-    for (const char c : pattern)
-      result += c == '@' ? std::to_string(level) : c == '$' ? std::to_string(level - 1) : std::string(1, c);
-  }
-  return result;
-}
+using test_text::levels;
 
 // Each makes x equal to 1 when the uniform `one` is.
 struct DeepShader {
