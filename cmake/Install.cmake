@@ -29,7 +29,7 @@ foreach(name penumbra penumbra-osmesa)
 endforeach()
 
 # The command, the driver and the model readers.
-set(runtime_targets penumbra-read-gltf penumbra-read-assimp)
+set(runtime_targets penumbra-read penumbra-read-assimp)
 set(driver_targets EGL_penumbra GLX_penumbra OSMesa)
 file(WRITE ${staged}/penumbra.json "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"libEGL_penumbra.so.0\"}}\n")
 set(runtime_files ${staged}/penumbra.json src/cli/batch/ray_runner.py)
@@ -55,7 +55,7 @@ function(install_notices destination)
   endforeach()
 endfunction()
 set(built_in llvm-19-dev libstdc++6 khronos-api libglvnd-dev libxxhash-dev zlib1g-dev libzstd-dev libglm-dev libcli11-dev
-    nlohmann-json3-dev libfmt-dev libstb-dev libtinygltf-dev fonts-dejavu-core)
+    nlohmann-json3-dev libfmt-dev libstb-dev fonts-dejavu-core)
 install_notices(share/doc/penumbra/third-party PACKAGES ${built_in})
 
 # The wheel has everything in one folder. It cannot hold links, so each library has the name that programs ask for.
@@ -74,7 +74,8 @@ foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
   install(PROGRAMS ${library} DESTINATION penumbra/native/glvnd RENAME ${name} ${wheel})
 endforeach()
 install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in} libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip1
-                libpng-dev libtinyexr-dev)
+                libpng-dev libtinyexr-dev libpugixml-dev libzip-dev libssl3 libbz2-1.0 libjpeg62-turbo libwebp-dev libtiff-dev
+                libdeflate0 libjbig0 liblerc4 liblzma5)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME penumbra)

@@ -111,7 +111,7 @@ struct CompareShadowsCommand {
     const scene::Scene scene = open_model(model, flags.model);
     output::check_output_paths({&path, 1}, *scene.snapshot()->inputs);
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
-    const render::Camera camera = render::choose_camera(*scene.snapshot(), flags.camera, flags.options.resolution);
+    const render::Camera camera = flags.choose_camera(*scene.snapshot());
     render::Renderer renderer(flags.driver);
     std::vector<TimedFrame> modes;
     for (size_t mode = 0; mode < render::kShadowModeNames.size(); ++mode) {

@@ -29,6 +29,20 @@ void fill_closed_streams() {
   }
 }
 
+// CLI11 takes a word in square brackets for a list, but here it is a file's name or a glob. So such a word is parsed
+// with a zero at its end, which no argument can hold, and every option takes that off again.
+void parse_keeping_brackets(CLI::App& app, std::span<char*> arguments) {
+  const auto unmark = [](std::string word) { return word.substr(0, word.find('\0')); };
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) option->transform(unmark);
+  }
+  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend() - 1);
+  for (std::string& word : reversed) {
+    if (word.ends_with(']')) word += '\0';
+  }
+  app.parse(reversed);
+}
+
 int run_command_line(std::span<char*> arguments) {
   CLI::App app("OpenGL without a GPU, and a renderer of colour, metric depth and smooth shadows.", "penumbra");
   app.set_version_flag("--version", scene::text("penumbra ", version()));
@@ -46,7 +60,7 @@ int run_command_line(std::span<char*> arguments) {
   penumbra batch models/ --views 24 --output dataset/
   MUJOCO_GL=egl penumbra run -- python train.py)");
   try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    parse_keeping_brackets(app, arguments);
     if (!app.get_subcommands().empty()) return 0;
     print_aside(app.help());
     return kBadUsage;

@@ -6,6 +6,7 @@
 #include "cli/flag_values.hpp"
 #include "render/lights.hpp"
 #include "render/missing.hpp"
+#include "scene/paths.hpp"
 
 namespace penumbra::cli {
 namespace {
@@ -40,9 +41,19 @@ glm::dvec3 parse_color(const std::string& text) {
 
 glm::dmat4 parse_pose(const std::string& text) {
   const Numbers numbers = parse_numbers("--camera-pose", text, std::string(15, ','));
-  glm::dmat4 pose;
-  for (int i = 0; i < 16; ++i) pose[i % 4][i / 4] = numbers[i];
-  return pose;
+  return glm::transpose(scene::matrix_from_columns(numbers));
+}
+
+void parse_joints(std::string_view text, std::map<std::string, double>& joints) {
+  for (size_t start = 0; start <= text.size();) {
+    const size_t equals = text.find('=', start);
+    if (equals == std::string_view::npos)
+      throw CLI::ValidationError("--joint", scene::text("expected NAME=VALUE but got '", text, "'"));
+    const size_t end = std::min(text.find(',', equals), text.size());
+    const std::string name(scene::trimmed(text.substr(start, equals - start)));
+    joints[name] = parse_numbers("--joint", std::string(text.substr(equals + 1, end - equals - 1)), "VALUE")[0];
+    start = end + 1;
+  }
 }
 
 render::Resolution to_resolution(const Numbers& sides) {
@@ -62,6 +73,7 @@ scene::Scene open_model(const std::string& path, const ModelSettings& settings, 
     if (settings.animation_time || settings.animation_index) {
       scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
     }
+    if (!settings.joints.empty()) scene.set_joints(settings.joints);
   } catch (const scene::Error& error) {
     throw scene::LoadError(error.what(), scene.model().source_files);
   }
@@ -94,6 +106,12 @@ void PictureFlags::add_model_flags(CLI::App& command) {
   add_number(command, "--animation-time", "S", model.animation_time, "Pose the model at this time, in seconds");
   command.add_option("--animation-index", model.animation_index, "Which animation; default 0")->type_name("N");
   command
+      .add_option_function<std::string>(
+          "--joint", [this](const std::string& text) { parse_joints(text, model.joints); },
+          "Set joints of a URDF, in radians or metres; repeat it, or put commas between them")
+      ->trigger_on_parse()
+      ->type_name("NAME=VALUE");
+  command
       .add_option("--confine", model.confine,
                   "The one folder that the model may read; default its own, with ../textures and ../materials")
       ->type_name("DIR")
@@ -117,9 +135,8 @@ void PictureFlags::add_camera_flags(CLI::App& command) {
           "--camera-pose,--pose", [this](const std::string& text) { camera.pose = parse_pose(text); },
           "Camera to world: 16 numbers, row by row")
       ->type_name("MATRIX");
-  static constexpr std::array<std::string_view, 2> kAxesNames{"opengl", "opencv"};
-  add_choice(command, "--pose-axes", pose_axes_, kAxesNames,
-             "The camera looks down -Z with +Y up, or down +Z with +Y down");
+  add_choice(command, "--pose-axes", pose_axes, render::kPoseAxesNames,
+             "Of a pose or a transforms.json: the camera looks down -Z with +Y up, or down +Z with +Y down");
   add_number(command, "--camera-view-angle", "DEG", camera.view_angle_degrees,
              "The vertical field of view; default 30");
   add_number(command, "--orthographic-height", "H", camera.orthographic_height,
@@ -137,9 +154,9 @@ void PictureFlags::add_look_flags(CLI::App& command) {
       command, "--resolution", "W,H",
       [this](const Numbers& sides) {
         options.resolution = to_resolution(sides);
-        has_resolution_ = true;
+        has_resolution = true;
       },
-      "Default 1280,720");
+      "Default 1280,720, or as much of that as has the shape of the file's camera");
   command.add_option("--samples", options.samples, "Colour samples for each pixel, from 1 to 64; default 4")
       ->type_name("N");
   command.add_flag_callback("--no-background", [this] { options.background = false; }, "A transparent background");
@@ -205,15 +222,20 @@ void PictureFlags::exclude_camera_flags(CLI::App& command, CLI::Option& camera_f
 }
 
 render::CameraRequest PictureFlags::apply(const output::StoredCamera& stored, render::Resolution& resolution) const {
-  resolution = has_resolution_ ? options.resolution : stored.resolution.value_or(options.resolution);
+  resolution = has_resolution ? options.resolution : stored.resolution.value_or(options.resolution);
   render::CameraRequest request = stored.at(resolution);
   if (camera.near) request.near = camera.near;
   if (camera.far) request.far = camera.far;
   return request;
 }
 
+render::Camera PictureFlags::choose_camera(const scene::Snapshot& scene) {
+  if (!has_resolution) options.resolution = render::resolution_for(scene, camera, options.resolution);
+  return render::choose_camera(scene, camera, options.resolution);
+}
+
 void PictureFlags::finish() {
-  if (camera.pose && pose_axes_ == Axes::kOpenCv) camera.pose = render::swap_opencv_axes(*camera.pose);
+  if (camera.pose && pose_axes == render::PoseAxes::kOpenCv) camera.pose = render::swap_opencv_axes(*camera.pose);
   for (scene::Light& light : options.lights)
     light.intensity = render::kKeyBrightness / static_cast<double>(options.lights.size());
   render::validate(options);

@@ -17,6 +17,7 @@ struct ModelSettings {
   std::optional<glm::dvec3> up;
   std::optional<double> animation_time;
   std::optional<int> animation_index;
+  std::map<std::string, double> joints;
 };
 
 // Loads and poses a model. Throws scene::LoadError.
@@ -36,22 +37,21 @@ class PictureFlags {
   static void exclude_camera_flags(CLI::App& command, CLI::Option& camera_file);
   // A camera from a file, and its resolution, with what the flags say of resolution, near and far.
   render::CameraRequest apply(const output::StoredCamera& stored, render::Resolution& resolution) const;
+  // Without --resolution, it also gives the picture the shape of the model's own camera.
+  render::Camera choose_camera(const scene::Snapshot& scene);
 
   ModelSettings model;
   render::CameraRequest camera;
   render::Options options;
   render::Driver driver = render::Driver::kPenumbra;
+  render::PoseAxes pose_axes = render::PoseAxes::kOpenGl;
+  bool has_resolution = false;
 
  private:
-  enum class Axes : uint8_t { kOpenGl, kOpenCv };
-
   void add_model_flags(CLI::App& command);
   void add_camera_flags(CLI::App& command);
   void add_look_flags(CLI::App& command);
   void add_light_flags(CLI::App& command);
-
-  bool has_resolution_ = false;
-  Axes pose_axes_ = Axes::kOpenGl;
 };
 
 }  // namespace penumbra::cli

@@ -1,7 +1,6 @@
 // penumbra render: one model, one camera, any number of files.
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <future>
 
 #include "cli/commands.hpp"
@@ -10,6 +9,8 @@
 #include "output/products.hpp"
 #include "render/renderer.hpp"
 #include "scene/error.hpp"
+#include "scene/formats.hpp"
+#include "scene/paths.hpp"
 
 namespace penumbra::cli {
 namespace {
@@ -38,13 +39,13 @@ struct RenderCommand {
       if (paths[i]) wanted.push_back({static_cast<Product>(i), *paths[i]});
     }
     // The model's own name with .png is often its texture.
-    if (wanted.empty())
-      wanted.push_back({Product::kColor, std::filesystem::path(model).stem().string() + "-render.png"});
+    if (wanted.empty()) wanted.push_back({Product::kColor, scene::stem_of(model) + "-render.png"});
     return wanted;
   }
 
-  void use_camera_file() {
-    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file);
+  void use_camera_file(std::span<const std::string> written) {
+    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file, flags.pose_axes);
+    output::check_output_paths(written, output::pictures_of(cameras));
     const int index = flags.camera.index.value_or(0);
     if (index < 0 || std::cmp_greater_equal(index, cameras.size())) {
       scene::fail("there is no camera ", index, ": ", camera_file, " has ", cameras.size());
@@ -59,7 +60,7 @@ struct RenderCommand {
     std::vector<std::string> written;
     for (const output::Destination& destination : wanted) written.push_back(destination.path);
     output::check_output_paths(written, {{model, camera_file}});
-    if (!camera_file.empty()) use_camera_file();
+    if (!camera_file.empty()) use_camera_file(written);
 
     // The driver starts while the model is read.
     std::future<render::Renderer> starting =
@@ -67,7 +68,7 @@ struct RenderCommand {
     const scene::Scene scene = open_model(model, flags.model);
     output::check_output_paths(written, *scene.snapshot()->inputs);
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
-    const render::Camera camera = render::choose_camera(*scene.snapshot(), flags.camera, flags.options.resolution);
+    const render::Camera camera = flags.choose_camera(*scene.snapshot());
     const render::Frame frame = starting.get().render(scene, camera, flags.options);
     std::vector<output::File> files = output::encode_frame(frame, wanted);
     if (flags.options.outputs.z_fighting && std::ranges::count(written, "-") > 0) {
@@ -89,9 +90,7 @@ void add_render_command(CLI::App& app) {
   const auto state = std::make_shared<RenderCommand>();
   CLI::App& command =
       *app.add_subcommand("render", "Draw a model file: colour, metric depth, ids, normals and shadows");
-  command.add_option("model", state->model, "glTF, GLB, OBJ, STL, PLY, FBX, Collada, 3MF, OFF or IFC")
-      ->type_name("FILE")
-      ->required();
+  command.add_option("model", state->model, std::string(scene::kFormatNames))->type_name("FILE")->required();
   const auto add_product = [&](Product product, const std::string& flag, const std::string& description) {
     command.add_option(flag, state->paths[static_cast<size_t>(product)], description)
         ->type_name("FILE")

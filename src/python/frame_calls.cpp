@@ -25,9 +25,10 @@ void drop_alpha(std::vector<uint8_t>& rgba) {
 
 Json render_frame(const Json& arguments) {
   const auto scene = object_of<const scene::Snapshot>(arguments.at("snapshot"));
-  const auto options = arguments.at("options").get<render::Options>();
-  const render::Camera camera =
-      render::choose_camera(*scene, arguments.at("camera").get<render::CameraRequest>(), options.resolution);
+  auto options = arguments.at("options").get<render::Options>();
+  const auto request = arguments.at("camera").get<render::CameraRequest>();
+  if (!arguments["options"].contains("resolution")) options.resolution = render::resolution_for(*scene, request);
+  const render::Camera camera = render::choose_camera(*scene, request, options.resolution);
   const auto frame =
       std::make_shared<Frame>(object_of<render::Renderer>(arguments.at("renderer"))->render(scene, camera, options));
   const std::string sidecar = output::sidecar_text(*frame);
@@ -86,11 +87,14 @@ Json encode_frame(const Json& arguments) { return give_bytes(encode_files(argume
 Json read_cameras(const Json& arguments) {
   Json cameras = Json::array();
   const auto wanted = arguments.at("resolution").get<std::optional<render::Resolution>>();
-  for (const output::StoredCamera& stored : output::read_cameras(path_of(arguments.at("path")))) {
+  render::PoseAxes axes{};
+  output::read_member(arguments, "pose_axes", axes);
+  const std::vector<output::StoredCamera> stored_cameras = output::read_cameras(path_of(arguments.at("path")), axes);
+  for (const output::StoredCamera& stored : stored_cameras) {
     const render::Resolution resolution = wanted.value_or(stored.resolution.value_or(render::Resolution()));
     cameras.push_back({{"request", stored.at(resolution)}, {"resolution", resolution}});
   }
-  return cameras;
+  return {{"cameras", cameras}, {"pictures", give_paths(output::pictures_of(stored_cameras))}};
 }
 
 }  // namespace

@@ -36,7 +36,8 @@ Json add_mesh(const Json& arguments) {
                            .normals = copy_array<glm::vec3>(arguments.at("normals")),
                            .colors = copy_array<glm::vec4>(arguments.at("colors")),
                            .uvs = {copy_array<glm::vec2>(arguments.at("uvs"))},
-                           .indices = copy_array<uint32_t>(arguments.at("indices"))};
+                           .indices = copy_array<uint32_t>(arguments.at("indices")),
+                           .flat = arguments.value("flat", false)};
   scene::set_positions(geometry, copy_array<glm::dvec3>(arguments.at("positions")));
   scene::validate(geometry);
   Scene& scene = scene_of(arguments);
@@ -83,6 +84,16 @@ Json describe_scene(const Json& arguments) {
   Json animations = Json::array();
   for (const scene::Animation& animation : model.animations) animations.push_back(animation.name);
   return {{"nodes", model.nodes.size()}, {"animations", animations}, {"up", model.up}, {"warnings", model.warnings}};
+}
+
+Json list_joints(const Json& arguments) {
+  const Scene& scene = scene_of(arguments);
+  Json joints = Json::array();
+  for (const int index : scene.joints(arguments.at("node"))) {
+    const scene::Joint& joint = scene.model().joints[index];
+    if (joint.mimics == scene::kNone) joints.push_back({joint.name, joint.position});
+  }
+  return joints;
 }
 
 Json find_bounds(const Json& arguments) {
@@ -135,6 +146,12 @@ void add_scene_calls(Calls& calls) {
   };
   calls["set_up"] = [](const Json& arguments) {
     scene_of(arguments).set_up(arguments.at("up").get<glm::dvec3>());
+    return Json();
+  };
+  calls["joints"] = list_joints;
+  calls["set_joints"] = [](const Json& arguments) {
+    scene_of(arguments).set_joints(arguments.at("positions").get<std::map<std::string, double>>(),
+                                   arguments.at("node"));
     return Json();
   };
   calls["animate"] = [](const Json& arguments) {

@@ -3,9 +3,14 @@
 Usage: write_seeds.py FOLDER
 """
 
+import os
 import random
 import re
+import subprocess
 import sys
+import tempfile
+import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,15 +28,31 @@ def glsl_seeds():
         yield b"#version 330 core\n" + path.read_bytes()
 
 
-def random_seeds(size, zeros=0):
-    return [bytes(zeros) + random.Random(seed).randbytes(size) for seed in range(40)]
+def random_seeds(size):
+    return [random.Random(seed).randbytes(size) for seed in range(40)]
+
+
+def model_seeds():
+    """The files that the readers' tests write, by the formats that the fuzzer of models knows."""
+    with tempfile.TemporaryDirectory() as kept:
+        tests = ["ctest", "--test-dir", ROOT / "build/release", "-R", "^readers$"]
+        subprocess.run(tests, env=os.environ | {"PENUMBRA_KEEP_FILES": kept}, check=True)
+        seeds = defaultdict(list)
+        for path in sorted(Path(kept).iterdir()):
+            kind = {".glb": "gltf", ".png": "image", ".img": "image"}.get(path.suffix, path.suffix[1:])
+            if kind == "3mf" and zipfile.is_zipfile(path):
+                with zipfile.ZipFile(path) as archive:
+                    parts = [archive.read(name) for name in archive.namelist() if name.endswith(("model", "config"))]
+                seeds[kind].append(b"\0".join(parts))
+            elif path.stat().st_size < 20_000:
+                seeds[kind].append(path.read_bytes())
+    return seeds
 
 
 def main(folder):
-    seeds = {
+    seeds = model_seeds() | {
         "glsl": glsl_seeds(),
         "calls": random_seeds(600),
-        "accessors": random_seeds(200, 96),
         "cache": random_seeds(100),
     }
     for name, inputs in seeds.items():

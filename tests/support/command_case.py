@@ -7,6 +7,8 @@ import os
 import subprocess
 import tempfile
 import unittest
+import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +32,9 @@ FRONT = [
     "--camera-view-up=0,1,0",
 ]
 
+# Top left, top right, bottom left and bottom right of the square.
+QUARTERS = [(-0.5, 0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)]
+
 
 class CommandCase(unittest.TestCase):
     def setUp(self):
@@ -39,6 +44,8 @@ class CommandCase(unittest.TestCase):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if seeds := os.environ.get("PENUMBRA_KEEP_FILES"):  # For the fuzzers to start from.
+            Path(seeds, f"{zlib.crc32(path.read_bytes())}{path.suffix.lower()}").write_bytes(path.read_bytes())
         return path
 
     def attempt(self, *words, prefix=(), **variables):
@@ -65,6 +72,37 @@ class CommandCase(unittest.TestCase):
         self.assertIn(done.returncode, (1, 2), done.stderr)
         self.assertRegex(done.stderr.decode(), rf"\Apenumbra: [^\n]*(?:{cause})[^\n]*\n\Z")
         self.assertEqual(self.files(), before)
+
+
+class ModelCase(CommandCase):
+    def extent(self, model, *flags):
+        """Left, right, bottom and top of what is seen from the front, in model units."""
+        model = self.write("model.gltf", model.text()) if isinstance(model, Gltf) else model
+        rows, columns = np.nonzero(self.depth_of(model, *FRONT, *flags))
+        return (
+            [(columns.min() - 40) / 10, (columns.max() - 39) / 10, (39 - rows.max()) / 10, (40 - rows.min()) / 10]
+            if len(rows)
+            else None
+        )
+
+    def picture(self, model, *flags):
+        model = self.write("model.gltf", model.text()) if isinstance(model, Gltf) else model
+        done = self.penumbra("render", model, *FRONT, "-o", "-", "--background-color=0,0,0", *flags)
+        self.warnings = done.stderr.decode()
+        return np.array(Image.open(io.BytesIO(done.stdout)))
+
+    def colour(self, model, *flags):
+        return self.colours(model, *flags, at=[(0, 0)])
+
+    def colours(self, model, *flags, at=QUARTERS):
+        """A letter for each point: R, G, B, Y, W for any grey, K for nothing or black, and ? for the rest."""
+        picture = self.picture(model, "--no-ground", *flags).astype(int)
+        names = {(1, 0, 0): "R", (0, 1, 0): "G", (0, 0, 1): "B", (1, 1, 0): "Y", (1, 1, 1): "W"}
+        pixels = [picture[int(40 - 10 * y), int(40 + 10 * x)] for x, y in at]
+        return "".join("K" if max(rgb) < 30 else names.get(tuple(rgb > 0.7 * max(rgb)), "?") for rgb in pixels)
+
+    def assert_unreadable(self, cause, name, content):
+        self.assert_refused(f"{name}: .*{cause}", "render", self.write(name, content), "--output=p.png")
 
 
 class Gltf:
@@ -111,6 +149,23 @@ def textured_gltf(uri, **material):
 
 
 def png_of(rows):
+    return picture_of(rows, "png")
+
+
+def picture_of(rows, kind, mode=None, **options):
     file = io.BytesIO()
-    Image.fromarray(np.array(rows, np.uint8)).save(file, "png")
+    Image.fromarray(np.array(rows, np.uint8)).convert(mode).save(file, kind, **options)
     return file.getvalue()
+
+
+def zip_of(entries, zip64=False):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in entries.items():
+            with archive.open(name, "w", force_zip64=zip64) as entry:
+                entry.write(content.encode() if isinstance(content, str) else content)
+    return file.getvalue()
+
+
+# Red, green, blue and yellow, in the order of QUARTERS.
+FOUR_COLOURS = np.uint8([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [255, 255, 0]]]).repeat(16, 0).repeat(16, 1)

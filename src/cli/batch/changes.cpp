@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "scene/load.hpp"
+#include "scene/formats.hpp"
 #include "scene/paths.hpp"
 
 namespace penumbra::cli {
@@ -39,15 +39,16 @@ bool ChangeDetector::has_changed(BatchModel& model, const std::string& source) {
     return now.bytes != model.bytes ||
            (now.modified != model.modified && now.modified != model.modified / kSecond * kSecond);
   }
-  std::vector<scene::SourceFile> files = model.reading.files;
+  std::vector<scene::SourceFile> files = model.report.files;
   for (scene::SourceFile& file : files) {
     if (!file.needed) continue;
-    const std::string path = (file.name.empty() ? finder.find_model() : finder.find(file.name)).real_path;
+    const std::string path =
+        (file.name.empty() ? finder.find_model() : finder.find(file.name, file.named_in)).real_path;
     const scene::FileStamp now = scene::stamp_of(path);
     if (now.bytes != file.stamp.bytes || (now != file.stamp && digest_of_file(path) != file.digest)) return true;
     file.stamp = now;
   }
-  model.reading.files = std::move(files);
+  model.report.files = std::move(files);
   return false;
 }
 
@@ -61,8 +62,8 @@ bool ChangeDetector::may_have_changed(const BatchModel& model) {
                              });
 }
 
-bool ChangeDetector::is_newer_than_views(const Reading& reading, const BatchModel& model) {
-  return std::ranges::any_of(reading.files, [&](const scene::SourceFile& file) {
+bool ChangeDetector::is_newer_than_views(const LoadReport& report, const BatchModel& model) {
+  return std::ranges::any_of(report.files, [&](const scene::SourceFile& file) {
     return !file.name.empty() && file.stamp.modified > model.unrecorded_since;
   });
 }

@@ -20,7 +20,7 @@ class ChangeDetector {
   // For a model whose files were not recorded: whether any file that it could read is newer than its views. Only then
   // is it worth loading, for is_newer_than_views.
   bool may_have_changed(const BatchModel& model);
-  static bool is_newer_than_views(const Reading& reading, const BatchModel& model);
+  static bool is_newer_than_views(const LoadReport& report, const BatchModel& model);
 
  private:
   std::string confine_;

@@ -13,8 +13,8 @@ Collector::Collector(const BatchFolder& folder, Manifest& manifest, Progress& pr
 }
 
 // A view must not land where its model looks for a texture in vain.
-std::string Collector::input_among_views(const BatchModel& model, const Reading& reading) const {
-  for (const std::filesystem::path path : BatchModel{.source = model.source, .reading = reading}.input_paths()) {
+std::string Collector::input_among_views(const BatchModel& model, const LoadReport& report) const {
+  for (const std::filesystem::path path : BatchModel{.source = model.source, .report = report}.input_paths()) {
     if (path.parent_path() == real_folder_ + "/" + model.folder && file_names_.contains(path.filename())) {
       return path.filename();
     }
@@ -38,8 +38,8 @@ void Collector::take(const TaskEvent& event) {
     stopped_.insert(index);
     if (event.error.empty()) report(model, error);
   };
-  if (event.reading) {
-    if (const std::string name = input_among_views(model, *event.reading); !name.empty()) {
+  if (event.report) {
+    if (const std::string name = input_among_views(model, *event.report); !name.empty()) {
       return stop(input_in_the_way(model, name));
     }
   }
@@ -48,8 +48,8 @@ void Collector::take(const TaskEvent& event) {
     if (model.checksum(slot) == 0) unplaced_.emplace_back(index, slot);
   }
   if (!apply_event(event, manifest_)) return stop("its files changed while it was being drawn; run the batch again");
-  if (event.reading && warned_.insert(index).second) {
-    for (const std::string& warning : event.reading->warnings) {
+  if (event.report && warned_.insert(index).second) {
+    for (const std::string& warning : event.report->warnings) {
       progress_.print(scene::one_line(scene::text("warning: ", model.source, ": ", warning)));
     }
   }

@@ -21,7 +21,7 @@ class Collector {
  private:
   using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] std::string input_among_views(const BatchModel& model, const Reading& reading) const;
+  [[nodiscard]] std::string input_among_views(const BatchModel& model, const LoadReport& report) const;
   void report(BatchModel& model, const std::string& error) const;
 
   const BatchFolder& folder_;

@@ -117,10 +117,13 @@ struct BatchCommand {
     return chosen;
   }
 
-  [[nodiscard]] std::vector<BatchView> choose_views() const {
+  // Adds the camera files and their photographs to `read`.
+  std::vector<BatchView> choose_views(std::vector<std::string>& read) const {
     std::vector<BatchView> views;
     for (const std::string& path : camera_files) {
-      for (const output::StoredCamera& stored : output::read_cameras(path)) {
+      read.push_back(path);
+      for (const output::StoredCamera& stored : output::read_cameras(path, flags.pose_axes)) {
+        if (!stored.picture.empty()) read.push_back(stored.picture);
         BatchView& view = views.emplace_back();
         view.camera = flags.apply(stored, view.resolution);
       }
@@ -129,7 +132,9 @@ struct BatchCommand {
       scene::fail("--views moves the camera around the model, so it cannot have a position, pose or index");
     }
     for (int i = 0; camera_files.empty() && i < view_count; ++i) {
-      views.push_back({.camera = flags.camera, .resolution = flags.options.resolution});
+      views.push_back({.camera = flags.camera,
+                       .resolution = flags.options.resolution,
+                       .shaped_by_camera = flags.camera.index && !flags.has_resolution});
       views.back().camera.azimuth_degrees += 360.0 * i / view_count;
     }
     if (views.size() > kMaxViews) scene::fail("there are more cameras than the limit of ", kMaxViews);
@@ -164,9 +169,10 @@ struct BatchCommand {
     flags.finish();
     if (contact_sheet && color_format == "exr")
       scene::fail("a contact sheet is made from PNG or JPEG pictures, not EXR");
-    const BatchRequest request{.wanted = {.settings = choose_settings(), .views = choose_views()},
+    std::vector<std::string> camera_inputs;
+    const BatchRequest request{.wanted = {.settings = choose_settings(), .views = choose_views(camera_inputs)},
                                .sources = find_models(inputs),
-                               .other_inputs = camera_files,
+                               .other_inputs = camera_inputs,
                                .overwrite = overwrite,
                                .contact_sheet = contact_sheet,
                                .run_tasks = [this](const TaskList& tasks) { run_tasks(tasks); }};

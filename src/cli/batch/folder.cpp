@@ -150,7 +150,7 @@ bool apply_event(const TaskEvent& event, Manifest& manifest) {
     scene::fail("a task has reported on a view that the batch does not have");
   }
   BatchModel& model = manifest.models[event.model_index];
-  if (event.reading && !model.take_reading(*event.reading)) return false;
+  if (event.report && !model.take_reading(*event.report)) return false;
   for (size_t i = 0; i < event.checksums.size(); ++i) {
     if (model.checksum(event.view * files + i) == 0) model.set_checksum(event.view * files + i, event.checksums[i]);
   }

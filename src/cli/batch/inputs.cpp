@@ -9,7 +9,7 @@
 #include "cli/batch/globs.hpp"
 #include "output/files.hpp"
 #include "scene/error.hpp"
-#include "scene/load.hpp"
+#include "scene/formats.hpp"
 #include "scene/paths.hpp"
 
 namespace penumbra::cli {

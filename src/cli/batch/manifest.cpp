@@ -6,6 +6,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "base/assert.hpp"
 #include "base/settings.hpp"
 
 namespace penumbra::cli {
@@ -36,7 +37,7 @@ std::vector<Checksum> parse_checksums(std::string_view digits) {
 }
 
 Json model_form(const BatchModel& model) {
-  Json form = model.reading;
+  Json form = model.report;
   form.update({{"source", model.source},
                {"relative_source", model.relative_source},
                {"folder", model.folder},
@@ -59,7 +60,7 @@ BatchModel parse_model(const Json& form) {
           .status = form.value("status", ""),
           .error = form.value("error", ""),
           .release = form.value("release", ""),
-          .reading = form.get<Reading>(),
+          .report = form.get<LoadReport>(),
           .unrecorded_since = form.value("unrecorded_since", int64_t{0}),
           .checksums = parse_checksums(form.value("checksums", ""))};
 }
@@ -107,9 +108,9 @@ bool BatchModel::has_views() const {
   return std::ranges::any_of(checksums, [](Checksum checksum) { return checksum != 0; });
 }
 
-bool BatchModel::take_reading(const Reading& fresh) {
-  if (has_views()) return have_same_contents(reading.files, fresh.files);
-  reading = fresh;
+bool BatchModel::take_reading(const LoadReport& fresh) {
+  if (has_views()) return have_same_contents(report.files, fresh.files);
+  report = fresh;
   release = version();
   unrecorded_since = 0;
   return true;
@@ -117,7 +118,7 @@ bool BatchModel::take_reading(const Reading& fresh) {
 
 std::vector<std::string> BatchModel::input_paths() const {
   std::vector<std::string> paths{source};
-  for (const scene::SourceFile& file : reading.files) {
+  for (const scene::SourceFile& file : report.files) {
     paths.push_back((std::filesystem::path(source).parent_path() / file.path).lexically_normal());
   }
   return paths;
@@ -128,6 +129,7 @@ std::string Manifest::file_name(size_t slot) const {
 }
 
 std::vector<size_t> Manifest::missing_views(const BatchModel& model) const {
+  PENUMBRA_ASSERT(!settings.files.empty());
   std::vector<size_t> missing;
   for (size_t slot = 0; slot < slot_count(); ++slot) {
     const size_t view = slot / settings.files.size();
@@ -168,7 +170,10 @@ std::string first_difference(const Manifest& one, const Manifest& other) {
   std::string difference = first_difference(look_of(one), look_of(other), "settings");
   if (difference.empty() && one.views.size() != other.views.size()) return "the number of views";
   for (size_t i = 0; difference.empty() && i < one.views.size(); ++i) {
-    difference = first_difference(one.views[i], other.views[i], scene::text("views/", i));
+    BatchView view = one.views[i];
+    // Version 1 does not say whether a resolution was given.
+    if (std::min(one.version, other.version) == 1) view.shaped_by_camera = other.views[i].shaped_by_camera;
+    difference = first_difference(view, other.views[i], scene::text("views/", i));
   }
   return difference;
 }

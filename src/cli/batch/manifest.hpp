@@ -22,7 +22,7 @@ struct BatchModel {
   std::string error;
   bool was_done = false;  // Before this run. Not stored.
   std::string release;    // That drew its views.
-  Reading reading;
+  LoadReport report;
   // Version 1 did not record a model's files. For views from then, this is when that manifest was written; else 0.
   int64_t unrecorded_since = 0;
   std::vector<Checksum> checksums;  // For each file of each view, or fewer. 0 for one that has not been written.
@@ -31,7 +31,7 @@ struct BatchModel {
   void set_checksum(size_t slot, Checksum checksum);
   [[nodiscard]] bool has_views() const;
   // Returns false, and changes nothing, if it has views that were drawn from other files.
-  bool take_reading(const Reading& fresh);
+  bool take_reading(const LoadReport& fresh);
   // The absolute paths of the files that it read, looked for or names.
   [[nodiscard]] std::vector<std::string> input_paths() const;
 };

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "base/settings.hpp"
+#include "cli/batch/model_matching.hpp"
 #include "cli/batch/ownership.hpp"
 #include "cli/batch/progress.hpp"
-#include "cli/batch/roster.hpp"
 #include "cli/commands.hpp"
 
 namespace penumbra::cli {
@@ -58,7 +58,7 @@ class Preparation {
 
   PreparedBatch run() {
     take_up(folder_.read_manifest());
-    const std::vector<size_t> models = enrol(request_.sources, folder_.path(), changes_, manifest_);
+    const std::vector<size_t> models = match_models(request_.sources, folder_.path(), changes_, manifest_);
     for (const size_t index : models) candidates_.push_back({&manifest_.models[index]});
     request_.overwrite ? survey_for_overwrite() : survey_for_resuming();
     if (!doomed_.empty() || std::ranges::any_of(candidates_, &Candidate::is_doubtful)) try_models();
@@ -121,8 +121,8 @@ class Preparation {
           !has_changed && model.release != version() && model.has_views() && is_unfinished(model);
       if (has_changed || candidate.has_other_look) {
         start_over(candidate);
-      } else if (!model.reading.lacks.empty() && !manifest_.settings.options.allow_missing) {
-        model.error = model.reading.lacks;
+      } else if (!model.report.lacks.empty() && !manifest_.settings.options.allow_missing) {
+        model.error = model.report.lacks;
       } else {
         candidate.is_doubtful = changes_.may_have_changed(model);
       }
@@ -167,8 +167,8 @@ class Preparation {
     };
     const auto take = [&](const TaskEvent& event) {
       BatchModel& trial = trials.at(event.model_index);
-      if (event.reading) trial.reading = *event.reading;
-      if (event.reading) progress.advance(1);
+      if (event.report) trial.report = *event.report;
+      if (event.report) progress.advance(1);
       if (!event.checksums.empty()) trial.checksums = event.checksums;
       if (trial.error.empty()) trial.error = event.error;
     };
@@ -180,7 +180,7 @@ class Preparation {
   void judge(Candidate& candidate, const BatchModel& trial) {
     BatchModel& model = *candidate.model;
     if (candidate.is_doubtful) {
-      if (!ChangeDetector::is_newer_than_views(trial.reading, model)) return;
+      if (!ChangeDetector::is_newer_than_views(trial.report, model)) return;
       start_over(candidate);
     }
     if (!trial.has_views()) model.error = trial.error.empty() ? kEndedEarly : trial.error;

@@ -31,6 +31,7 @@ std::string name_in(const output::Json& form) {
 
 void to_json(output::Json& form, const SourceFile& value) {
   form = {{"name", name_form(value.name)}, {"path", name_form(value.path)}, {"needed", value.needed}};
+  if (!value.named_in.empty()) form["named_in"] = name_form(value.named_in);
   if (!value.stamp.exists() || !value.needed) return;
   form.update({{"bytes", value.stamp.bytes},
                {"modified", value.stamp.modified},
@@ -40,6 +41,7 @@ void to_json(output::Json& form, const SourceFile& value) {
 
 void from_json(const output::Json& form, SourceFile& value) {
   value = {name_in(form.at("name")), name_in(form.at("path")), form.at("needed")};
+  if (form.contains("named_in")) value.named_in = name_in(form["named_in"]);
   if (!form.contains("bytes")) return;
   value.stamp = {form.at("bytes"), form.at("modified"), form.at("changed")};
   value.digest = std::strtoull(form.at("digest").get<std::string>().c_str(), nullptr, 16);
@@ -49,12 +51,12 @@ void from_json(const output::Json& form, SourceFile& value) {
 
 namespace penumbra::cli {
 
-PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index)
-PENUMBRA_JSON_MEMBERS(BatchView, name, camera, resolution)
+PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index, joints)
+PENUMBRA_JSON_MEMBERS(BatchView, name, camera, resolution, shaped_by_camera)
 PENUMBRA_JSON_MEMBERS(BatchSettings, model, options, driver, files)
 PENUMBRA_JSON_MEMBERS(BatchTask, model_index, source, folder, settings, views)
-PENUMBRA_JSON_MEMBERS(Reading, files, warnings, lacks)
-PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, reading, view, checksums, error)
+PENUMBRA_JSON_MEMBERS(LoadReport, files, warnings, lacks)
+PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, report, view, checksums, error)
 
 namespace {
 
@@ -66,7 +68,7 @@ class TaskRun {
     try {
       render_views(open_model(task_.source, task_.settings.model, true));
     } catch (const scene::LoadError& error) {
-      send({.reading = reading_of(error.source_files), .error = placeless(error.what())});
+      send({.report = report_of(error.source_files), .error = placeless(error.what())});
     } catch (const std::bad_alloc&) {
       send({.error = "out of memory"});
     } catch (const std::exception& error) {
@@ -92,7 +94,7 @@ class TaskRun {
     return message;
   }
 
-  [[nodiscard]] Reading reading_of(std::vector<scene::SourceFile> files) const {
+  [[nodiscard]] LoadReport report_of(std::vector<scene::SourceFile> files) const {
     const std::string folder = scene::folder_of(scene::absolute_path(task_.source));
     for (scene::SourceFile& file : files) file.path = std::filesystem::path(file.path).lexically_relative(folder);
     return {std::move(files)};
@@ -100,19 +102,21 @@ class TaskRun {
 
   void render_views(const scene::Scene& scene) const {
     render::Options options = task_.settings.options;
-    Reading reading = reading_of(scene.model().source_files);
-    reading.lacks = placeless(render::missing_files_error(*scene.snapshot(), options.outputs));
-    if (!reading.lacks.empty() && !options.allow_missing) return send({.reading = reading, .error = reading.lacks});
-    std::ranges::copy(warnings_of(scene, options), std::inserter(reading.warnings, reading.warnings.end()));
-    send({.reading = reading});
+    LoadReport report = report_of(scene.model().source_files);
+    report.lacks = placeless(render::missing_files_error(*scene.snapshot(), options.outputs));
+    if (!report.lacks.empty() && !options.allow_missing) return send({.report = report, .error = report.lacks});
+    std::ranges::copy(warnings_of(scene, options), std::inserter(report.warnings, report.warnings.end()));
+    send({.report = report});
 
     render::Renderer renderer(task_.settings.driver);
     std::future<void> storing;  // The disk syncs one view while the next is drawn.
     for (const auto& [index, view] : task_.views) {
       std::vector<output::Destination> destinations = task_.settings.files;
       for (output::Destination& file : destinations) file.path = staged_path(view.name + file.path);
-      options.resolution = view.resolution;
-      const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, view.resolution);
+      options.resolution = view.shaped_by_camera
+                               ? render::resolution_for(*scene.snapshot(), view.camera, view.resolution)
+                               : view.resolution;
+      const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, options.resolution);
       std::vector<output::File> files = output::encode_frame(renderer.render(scene, camera, options), destinations);
       if (storing.valid()) storing.get();
       storing = std::async(std::launch::async, &TaskRun::store_view, this, index, std::move(files));

@@ -20,6 +20,7 @@ struct BatchView {
   std::string name;  // What its files' names start with.
   render::CameraRequest camera;
   render::Resolution resolution;
+  bool shaped_by_camera = false;  // The picture is as much of `resolution` as has the shape of the model's camera.
 };
 
 // What all of a batch's pictures share.
@@ -39,7 +40,7 @@ struct BatchTask {
 };
 
 // What loading a model has shown.
-struct Reading {
+struct LoadReport {
   std::vector<scene::SourceFile> files;  // The model's own is first. Paths are relative to its folder.
   std::set<std::string> warnings;
   std::string lacks;  // The error that --allow-missing has set aside.
@@ -50,10 +51,10 @@ using Checksum = uint32_t;
 inline constexpr Checksum kAnyChecksum = UINT32_MAX;  // Version 1 of the manifest has none.
 Checksum checksum_of(std::string_view bytes);
 
-// One line of JSON on a task's standard output: first the reading, then each view, and perhaps an error.
+// One line of JSON on a task's standard output: first the report, then each view, and perhaps an error.
 struct TaskEvent {
   size_t model_index = 0;
-  std::optional<Reading> reading;
+  std::optional<LoadReport> report;
   size_t view = 0;
   std::vector<Checksum> checksums;  // Of that view's files.
   std::string error;
@@ -62,7 +63,7 @@ struct TaskEvent {
 PENUMBRA_JSON_FORM(BatchView);
 PENUMBRA_JSON_FORM(BatchSettings);
 PENUMBRA_JSON_FORM(BatchTask);
-PENUMBRA_JSON_FORM(Reading);
+PENUMBRA_JSON_FORM(LoadReport);
 PENUMBRA_JSON_FORM(TaskEvent);
 
 // What a task calls a file in its folder.

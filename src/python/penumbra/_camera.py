@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from penumbra._native import AnyPath, Error, call, numbers, path_bytes, path_list
+from penumbra._native import AnyPath, Error, call, lent_bytes, numbers, path_bytes, path_list
 from penumbra._options import describe_resolution
 
 _OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
@@ -47,17 +47,26 @@ class Camera:
         return [dataclasses.replace(self, azimuth=self.azimuth + 360 * i / views) for i in range(views)]
 
     @staticmethod
-    def load(path: AnyPath | Iterable[AnyPath], resolution: tuple[int, int] | None = None) -> list["Camera"]:
-        """The cameras of a sidecar, a transforms.json or a list of those, at their own resolution or at this one."""
+    def load(
+        path: AnyPath | Iterable[AnyPath],
+        resolution: tuple[int, int] | None = None,
+        *,
+        pose_axes: Literal["opengl", "opencv"] = "opengl",
+    ) -> list["Camera"]:
+        """The cameras of a sidecar, a transforms.json or a list of those, at their own resolution or at this one.
+
+        `pose_axes` are those of the matrices in a transforms.json.
+        """
         size = None if resolution is None else describe_resolution(resolution)
-        return [
-            _from_request(stored["request"], stored["resolution"], file)
-            for file in path_list(path)
-            for stored in call("read_cameras", path=path_bytes(file), resolution=size)
-        ]
+        cameras = []
+        for file in path_list(path):
+            read = call("read_cameras", path=path_bytes(file), resolution=size, pose_axes=pose_axes)
+            files = os.fsencode(os.path.realpath(file)) + b"\0" + lent_bytes(read["pictures"])
+            cameras += [_from_request(stored["request"], stored["resolution"], files) for stored in read["cameras"]]
+        return cameras
 
 
-def _from_request(request: dict[str, Any], size: dict[str, int], file: AnyPath) -> Camera:
+def _from_request(request: dict[str, Any], size: dict[str, int], files: bytes) -> Camera:
     lens = request["intrinsics"]
     return Camera(
         pose=np.array(request["pose"]),
@@ -66,7 +75,7 @@ def _from_request(request: dict[str, Any], size: dict[str, int], file: AnyPath) 
         near=request["near"],
         far=request["far"],
         resolution=(size["width"], size["height"]),
-        _file=os.fsencode(os.path.realpath(file)) + b"\0",
+        _file=files,
     )
 
 

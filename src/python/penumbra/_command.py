@@ -1,6 +1,7 @@
 """The command's other subcommands, as functions. A keyword is a flag: `no_ground=True`, `resolution=(640, 480)`.
 
 A flag that may be repeated takes a list: `cameras=["a.json", "b.json"]`, `point_light=[(0, 2, 0), (1, 2, 0)]`.
+`joint` takes a dictionary.
 """
 
 import json
@@ -8,7 +9,7 @@ import os
 import subprocess
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ def _flag_words(name: str, value: Any) -> list[str]:
         return [flag] if value else []
     if not _is_several(value):
         return [f"{flag}={os.fsdecode(value) if isinstance(value, bytes | os.PathLike) else value}"]
+    if isinstance(value, Mapping):
+        return [f"{flag}={key}={one}" for key, one in value.items()]
     values = list(value)
     if name in _FILE_LISTS:
         if not values:

@@ -2,8 +2,10 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -108,6 +110,7 @@ class Scene:
         normals: ArrayLike | None = None,
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
+        flat: bool = False,
         material: Material | None = None,
         name: str = "",
         transform: ArrayLike | None = None,
@@ -116,6 +119,7 @@ class Scene:
         """Adds triangles for `faces` of three columns, lines for two, or points for none. The arrays are copied.
 
         Integer `colors` are sRGB from 0 to 255; floats are linear. In `uvs`, (0, 0) is the texture's top left.
+        Without `normals`, only creases are sharp; with `flat`, every edge is.
         """
         indices = None if faces is None else _indices(faces)
         index = self._ask(
@@ -126,6 +130,7 @@ class Scene:
             normals=None if normals is None else rows("normals", normals, 3),
             colors=None if colors is None else linear_colors(colors),
             uvs=None if uvs is None else rows("uvs", uvs, 2),
+            flat=bool(flat),
             material=material and describe_material(material),
             name=name,
             transform=_matrix(transform),
@@ -224,6 +229,28 @@ class Scene:
             animation = names.index(animation)
         self._ask("animate", seconds=seconds, animation=animation)
 
+    @property
+    def joints(self) -> Mapping[str, float]:
+        """The positions of a URDF's joints, in the file's order. Fixed joints and those that mimic are left out."""
+        return _joints(self, -1)
+
+    def set_joints(self, positions: Mapping[str, float] | ArrayLike) -> None:
+        """Moves some joints by name, or all in the order of `joints`. Positions are in radians or metres."""
+        _set_joints(self, -1, positions)
+
+
+def _joints(scene: Scene, node: int) -> Mapping[str, float]:
+    found = scene._ask("joints", node=node)
+    if len(dict(found)) < len(found):
+        raise Error("several robots have joints of the same name; use the node that `add` returned for each")
+    return MappingProxyType(dict(found))
+
+
+def _set_joints(scene: Scene, node: int, positions: Mapping[str, float] | ArrayLike) -> None:
+    names = list(positions if isinstance(positions, Mapping) else _joints(scene, node))
+    values = numbers("positions", list(positions.values()) if isinstance(positions, Mapping) else positions, len(names))
+    scene._ask("set_joints", node=node, positions=dict(zip(names, values, strict=True)))
+
 
 def take_snapshot(scene: Scene) -> Handle:
     """The scene as it is now; later edits leave it alone."""
@@ -269,6 +296,15 @@ class Node:
     @visible.setter
     def visible(self, visible: bool) -> None:
         self.scene._ask("set_visible", node=self.index, visible=bool(visible))
+
+    @property
+    def joints(self) -> Mapping[str, float]:
+        """As Scene.joints, of the robot below this node."""
+        return _joints(self.scene, self.index)
+
+    def set_joints(self, positions: Mapping[str, float] | ArrayLike) -> None:
+        """As Scene.set_joints, for the robot below this node."""
+        _set_joints(self.scene, self.index, positions)
 
     def vertices(self, primitive: int = 0) -> NDArray[np.float64]:
         """A copy of its mesh's positions. A mesh has one primitive for each of its materials."""

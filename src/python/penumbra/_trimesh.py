@@ -49,11 +49,14 @@ def _material_of(source: Any) -> Material:
     )
 
 
+def _is_gltf(mesh: Any) -> bool:
+    return "from_gltf_primitive" in getattr(mesh, "metadata", ())
+
+
 def _vertex_colors(mesh: Any, colors: Any) -> NDArray[Any]:
     """glTF's are linear, whatever their type. Those of other formats are sRGB."""
     given = np.asarray(colors)
-    is_gltf = "from_gltf_primitive" in getattr(mesh, "metadata", ())
-    return given / np.iinfo(given.dtype).max if is_gltf and given.dtype.kind in "iu" else given
+    return given / np.iinfo(given.dtype).max if _is_gltf(mesh) and given.dtype.kind in "iu" else given
 
 
 def _path_arguments(path: Any) -> MeshArguments:
@@ -70,6 +73,9 @@ def _path_arguments(path: Any) -> MeshArguments:
 def _surface_arguments(mesh: Any) -> Iterator[MeshArguments]:
     faces = np.asarray(mesh.faces)
     arguments = {"vertices": mesh.vertices, "faces": faces}
+    if _is_gltf(mesh):  # What glTF says of a mesh without normals or a material.
+        default = Material(color=(1, 1, 1), metallic=1, roughness=1, double_sided=False)
+        arguments |= {"flat": True, "material": default}
     # Asking would make trimesh compute normals, which round every edge off. Its own exporters look in the cache too.
     if "vertex_normals" in getattr(mesh, "_cache", ()):
         arguments["normals"] = mesh.vertex_normals
@@ -77,9 +83,11 @@ def _surface_arguments(mesh: Any) -> Iterator[MeshArguments]:
     if visual.kind == "vertex":
         yield arguments | {"colors": _vertex_colors(mesh, visual.vertex_colors)}
     elif visual.kind == "face":
-        corners = {name: np.asarray(arguments[name])[faces.ravel()] for name in arguments.keys() - {"faces"}}
+        corners = {
+            name: np.asarray(arguments[name])[faces.ravel()] for name in arguments.keys() & {"vertices", "normals"}
+        }
         colors = np.repeat(visual.face_colors, 3, axis=0)
-        yield corners | {"faces": np.arange(faces.size).reshape(-1, 3), "colors": colors}
+        yield arguments | corners | {"faces": np.arange(faces.size).reshape(-1, 3), "colors": colors}
     elif visual.kind == "texture":
         if visual.uv is not None:
             arguments["uvs"] = np.asarray(visual.uv)[:, :2] * (1, -1) + (0, 1)  # Its v runs upwards.

@@ -2,9 +2,12 @@
 #include "output/camera_files.hpp"
 
 #include <cmath>
+#include <filesystem>
 
+#include "output/codecs.hpp"
 #include "output/files.hpp"
 #include "output/json_forms.hpp"
+#include "scene/paths.hpp"
 
 namespace penumbra::output {
 namespace {
@@ -59,34 +62,73 @@ void check_pinhole(const Json& file, const Json& frame) {
   }
 }
 
+// The photograph's name may lack its ending, as in NeRF's own scenes. Empty if there is no such file.
+std::string find_picture(const Json& frame, const std::string& folder) {
+  std::string name = optional_member<std::string>(frame, "file_path").value_or("");
+  if (name.empty()) return {};
+  std::ranges::replace(name, '\\', '/');
+  for (const char* ending : {"", ".png", ".jpg", ".jpeg", ".PNG", ".JPG", ".JPEG"}) {
+    const std::filesystem::path path = std::filesystem::path(folder) / (name + ending);
+    if (std::error_code ignored; is_regular_file(path, ignored)) return scene::absolute_path(path);
+  }
+  return {};
+}
+
+// One side of a frame's lens, which a file gives in pixels or as an angle. Whichever the frame itself gives wins.
+struct FocalLength {
+  std::optional<double> pixels;
+  std::optional<double> angle;
+
+  FocalLength(const Json& holder, const std::string& axis)
+      : pixels(optional_member<double>(holder, ("fl_" + axis).c_str())),
+        angle(optional_member<double>(holder, ("camera_angle_" + axis).c_str())) {}
+
+  [[nodiscard]] bool is_given() const { return pixels || angle; }
+  [[nodiscard]] double across(double side) const { return pixels ? *pixels : side / 2 / std::tan(*angle / 2); }
+};
+
 // A frame's own values replace the file's. These files put the centre of the top-left pixel at (0.5, 0.5).
-StoredCamera read_nerf_frame(const Json& file, const Json& frame) {
+StoredCamera read_nerf_frame(const Json& file, const Json& frame, const std::string& folder, render::PoseAxes axes) {
   const auto number = [&](const char* name) {
-    return optional_member<double>(frame.contains(name) ? frame : file, name);
+    const std::optional<double> own = optional_member<double>(frame, name);
+    return own ? own : optional_member<double>(file, name);
   };
   check_pinhole(file, frame);
+  const auto pose = required_member<glm::dmat4>(frame, "transform_matrix");
+  StoredCamera stored{.request = {.pose = axes == render::PoseAxes::kOpenCv ? render::swap_opencv_axes(pose) : pose},
+                      .picture = find_picture(frame, folder)};
 
-  StoredCamera stored{.request = {.pose = required_member<glm::dmat4>(frame, "transform_matrix")}};
-  const std::optional<double> angle = number("camera_angle_x");
-  if (!angle && !number("fl_x")) scene::fail("it has neither 'camera_angle_x' nor 'fl_x'");
-  if (!number("w") || !number("h")) {
-    if (!angle) scene::fail("it has 'fl_x' but no 'w' and 'h'");
-    stored.horizontal_angle = angle;
+  // Half of one lens with half of another would stretch the picture.
+  const Json& lens = FocalLength(frame, "x").is_given() || FocalLength(frame, "y").is_given() ? frame : file;
+  const FocalLength x(lens, "x");
+  const FocalLength y(lens, "y");
+  if (!x.is_given() && !y.is_given()) scene::fail("it has neither 'camera_angle_x' nor 'fl_x'");
+  if (number("w") && number("h")) {
+    const glm::dvec2 size = glm::clamp(glm::round(glm::dvec2(*number("w"), *number("h"))), -1e9, 1e9);
+    stored.resolution = {static_cast<int>(size.x), static_cast<int>(size.y)};
+  } else if (!stored.picture.empty()) {
+    stored.resolution = picture_size(scene::MappedFile(stored.picture).bytes().value_or(""));
+    if (!stored.resolution)
+      scene::fail("it has no 'w' and 'h', and ", scene::one_line(stored.picture), " is no PNG or JPEG that gives them");
+  }
+  if (!stored.resolution) {
+    if (!x.angle) scene::fail("it has no 'w' and 'h', and the frame's picture is not there to give them");
+    stored.horizontal_angle = x.angle;
     return stored;
   }
-  const glm::dvec2 size = glm::clamp(glm::dvec2(*number("w"), *number("h")), -1e9, 1e9);
-  stored.resolution = {static_cast<int>(size.x), static_cast<int>(size.y)};
-  const double fx = number("fl_x") ? *number("fl_x") : size.x / 2 / std::tan(*angle / 2);
-  const double fy = number("camera_angle_y") ? size.y / 2 / std::tan(*number("camera_angle_y") / 2) : fx;
-  stored.request.intrinsics = {fx, number("fl_y").value_or(fy), number("cx").value_or(size.x / 2) - 0.5,
+  const glm::dvec2 size(stored.resolution->width, stored.resolution->height);
+  const double fx = x.is_given() ? x.across(size.x) : y.across(size.y);
+  stored.request.intrinsics = {fx, y.is_given() ? y.across(size.y) : fx, number("cx").value_or(size.x / 2) - 0.5,
                                number("cy").value_or(size.y / 2) - 0.5};
+  // An angle alone holds for a picture of any shape.
+  if (!x.pixels && !y.is_given() && !number("w") && !number("cx") && !number("cy")) stored.horizontal_angle = x.angle;
   return stored;
 }
 
-std::vector<StoredCamera> cameras_in(const Json& file) {
+std::vector<StoredCamera> cameras_in(const Json& file, const std::string& folder, render::PoseAxes axes) {
   std::vector<StoredCamera> cameras;
   if (file.contains("frames")) {
-    for (const Json& frame : file["frames"]) cameras.push_back(read_nerf_frame(file, frame));
+    for (const Json& frame : file["frames"]) cameras.push_back(read_nerf_frame(file, frame, folder, axes));
   } else if (file.is_array()) {
     for (const Json& sidecar : file) cameras.push_back(read_sidecar(sidecar));
   } else {
@@ -130,18 +172,23 @@ render::CameraRequest StoredCamera::at(render::Resolution other) const {
     const double focal = size.x / 2 / std::tan(*horizontal_angle / 2);
     fitted.intrinsics = {focal, focal, (size.x - 1) / 2, (size.y - 1) / 2};
   } else if (fitted.intrinsics && resolution && *resolution != other) {
-    const render::Intrinsics& lens = *request.intrinsics;
-    const glm::dvec2 ratio = size / glm::dvec2(resolution->width, resolution->height);
-    fitted.intrinsics = {lens.fx * ratio.x, lens.fy * ratio.y, (lens.cx + 0.5) * ratio.x - 0.5,
-                         (lens.cy + 0.5) * ratio.y - 0.5};
+    fitted.intrinsics = render::resized(*request.intrinsics, *resolution, other);
   }
   return fitted;
 }
 
-std::vector<StoredCamera> read_cameras(const std::string& path) {
+std::vector<std::string> pictures_of(std::span<const StoredCamera> cameras) {
+  std::vector<std::string> paths;
+  for (const StoredCamera& camera : cameras) {
+    if (!camera.picture.empty()) paths.push_back(camera.picture);
+  }
+  return paths;
+}
+
+std::vector<StoredCamera> read_cameras(const std::string& path, render::PoseAxes axes) {
   const std::string text = read_file(path);
   try {
-    return cameras_in(parse_json(text));
+    return cameras_in(parse_json(text), scene::folder_of(path), axes);
   } catch (const Json::exception& error) {
     scene::fail(scene::one_line(path), ": ", describe(error));
   } catch (const scene::Error& error) {

@@ -18,12 +18,16 @@ struct StoredCamera {
   render::CameraRequest request;
   std::optional<render::Resolution> resolution;  // The one that its intrinsics are for.
   std::optional<double> horizontal_angle;        // In radians, if that is all that the file says of the lens.
+  std::string picture;  // The path of the frame's photograph, if it has one. No output may replace it.
 
   // With the same field of view across the picture.
   [[nodiscard]] render::CameraRequest at(render::Resolution other) const;
 };
 
 // One sidecar, a list of them, or NeRF's transforms.json. Throws scene::Error, also for a lens that is no pinhole.
-std::vector<StoredCamera> read_cameras(const std::string& path);
+// `axes` are those of a transforms.json's matrices. A sidecar says what its own are.
+std::vector<StoredCamera> read_cameras(const std::string& path, render::PoseAxes axes = render::PoseAxes::kOpenGl);
+
+std::vector<std::string> pictures_of(std::span<const StoredCamera> cameras);
 
 }  // namespace penumbra::output

@@ -119,6 +119,15 @@ std::string encode_pfm(Pixels<float> pixels) {
 std::string encode_npy(Pixels<float> pixels) { return write_npy(pixels, "<f4"); }
 std::string encode_npy(Pixels<uint32_t> pixels) { return write_npy(pixels, "<u4"); }
 
+std::optional<render::Resolution> picture_size(std::string_view bytes) {
+  render::Resolution size;
+  const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT32_MAX));
+  if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), length, &size.width, &size.height,
+                             nullptr))
+    return std::nullopt;
+  return size;
+}
+
 std::vector<uint8_t> decode_picture(const std::string& bytes, render::Resolution& size) {
   errno = 0;
   const std::unique_ptr<stbi_uc, void (*)(void*)> rgba(

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/assert.hpp"
 #include "render/camera.hpp"
 
 namespace penumbra::output {
@@ -16,7 +18,10 @@ struct Pixels {
   render::Resolution size;
   std::span<const T> values;
 
-  [[nodiscard]] int channels() const { return static_cast<int>(values.size() / size.pixels()); }
+  [[nodiscard]] int channels() const {
+    PENUMBRA_ASSERT(size.pixels() > 0 && values.size() % size.pixels() == 0);
+    return static_cast<int>(values.size() / size.pixels());
+  }
 };
 
 std::string encode_png(Pixels<uint8_t> pixels);   // 1, 3 or 4 channels.
@@ -29,5 +34,7 @@ std::string encode_npy(Pixels<uint32_t> pixels);
 
 // PNG or JPEG to RGBA.
 std::vector<uint8_t> decode_picture(const std::string& bytes, render::Resolution& size);
+// From its header. Nothing if it is no picture.
+std::optional<render::Resolution> picture_size(std::string_view bytes);
 
 }  // namespace penumbra::output

@@ -85,6 +85,7 @@ PENUMBRA_JSON_FORM(Light);
 
 namespace penumbra::render {
 PENUMBRA_JSON_ENUM(Driver, kDriverNames)
+PENUMBRA_JSON_ENUM(PoseAxes, kPoseAxesNames)
 PENUMBRA_JSON_ENUM(DepthBuffer, kDepthBufferNames)
 PENUMBRA_JSON_ENUM(ShadowMode, kShadowModeNames)
 PENUMBRA_JSON_ENUM(ShadowFit, kShadowFitNames)

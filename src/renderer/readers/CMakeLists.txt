@@ -2,25 +2,30 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(image_libraries REQUIRED IMPORTED_TARGET stb libpng libjpeg libwebp libtiff-4)
+pkg_check_modules(format_libraries REQUIRED IMPORTED_TARGET draco libzip pugixml zlib)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 
-add_library(penumbra_reader_common STATIC allowance.cpp files.cpp images.cpp serve.cpp)
-target_link_libraries(penumbra_reader_common PUBLIC penumbra_scene PkgConfig::stb meshoptimizer::meshoptimizer
-                      Threads::Threads)
+# Each folder is one unit of a unity build.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/assimp/[^/]*$")
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" folder ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+add_library(penumbra_readers STATIC readers.cpp serve.cpp ${sources})
+set_target_properties(penumbra_readers PROPERTIES UNITY_BUILD_MODE GROUP)
+target_link_libraries(penumbra_readers PUBLIC penumbra_scene PkgConfig::image_libraries PkgConfig::format_libraries
+                      meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json Threads::Threads)
 
-add_library(penumbra_reader_gltf STATIC gltf.cpp gltf_accessors.cpp gltf_compression.cpp gltf_document.cpp
-            gltf_materials.cpp)
-target_link_libraries(penumbra_reader_gltf PUBLIC penumbra_reader_common PkgConfig::tinygltf PkgConfig::draco)
-
-add_library(penumbra_reader_assimp STATIC assimp.cpp assimp_meshes.cpp material_files.cpp repairs.cpp)
-target_link_libraries(penumbra_reader_assimp PUBLIC penumbra_reader_common PkgConfig::assimp)
-
+add_executable(penumbra-read main.cpp)
+add_executable(penumbra-read-assimp assimp/assimp.cpp assimp/main.cpp)
+target_link_libraries(penumbra-read-assimp PRIVATE PkgConfig::assimp)
 add_custom_target(readers)
-foreach(kind gltf assimp)
-  add_executable(penumbra-read-${kind} ${kind}_main.cpp)
-  target_link_libraries(penumbra-read-${kind} PRIVATE penumbra_reader_${kind})
-  add_dependencies(readers penumbra-read-${kind})
+foreach(program penumbra-read penumbra-read-assimp)
+  target_link_libraries(${program} PRIVATE penumbra_readers)
+  target_link_options(${program} PRIVATE LINKER:--as-needed)
+  penumbra_link_layers(${program} scene)
+  add_dependencies(readers ${program})
 endforeach()

@@ -5,14 +5,14 @@
 #include <cstdio>
 #include <new>
 
-#include "readers/allowance.hpp"
+#include "readers/common/allowance.hpp"
 #include "readers/readers.hpp"
 #include "scene/error.hpp"
 #include "scene/wire.hpp"
 
 namespace penumbra::scene {
 
-int serve(std::span<char*> arguments, Model (*read)(Bytes, ModelFiles&)) {
+int serve(std::span<char*> arguments, Reader read) {
   if (arguments.size() != 4) {
     std::fputs("This program is a part of Penumbra; use 'penumbra render'.\n", stderr);
     return 2;

@@ -1,7 +1,8 @@
 # Each shader becomes a string: part.vert is shaders::kPartVert.
 set(strings "")
-foreach(name GroundFrag GroundVert LightingGlsl PartFrag PartVert SettingGlsl ShadowsGlsl)
-  string(REGEX REPLACE "(.)([A-Z])" "\\1.\\2" file ${name})
+foreach(name FrameUniformsGlsl GroundFrag GroundVert LightingGlsl PartFrag PartVert ShadowsGlsl)
+  string(REGEX REPLACE "(.)([A-Z])" "\\1_\\2" file ${name})
+  string(REGEX REPLACE "_([^_]+)$" ".\\1" file ${file})
   string(TOLOWER shaders/${file} file)
   file(READ ${file} source)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -11,6 +11,7 @@ namespace penumbra::render {
 namespace {
 
 using scene::fail;
+using scene::Lens;
 
 // The corners of every part's box, pulled in to the model's own: a turned box is loose.
 std::vector<glm::dvec3> outline_points(const scene::Snapshot& scene) {
@@ -94,7 +95,42 @@ void validate_lens(const Camera& camera) {
   }
 }
 
+const scene::PlacedLens& camera_at(const scene::Snapshot& scene, int index) {
+  if (index < 0 || std::cmp_greater_equal(index, scene.cameras.size())) {
+    fail("there is no camera ", index, ": the model has ", scene.cameras.size());
+  }
+  if (!scene.cameras[index].pose) fail("camera ", index, " has no place: no node of the model holds it");
+  return scene.cameras[index];
+}
+
+// With its angle and its height from top to bottom.
+Lens upright(Lens lens, Resolution resolution) {
+  if (!lens.is_horizontal) return lens;
+  const double ratio = static_cast<double>(resolution.height) / resolution.width;
+  lens.view_angle_degrees = glm::degrees(2 * std::atan(std::tan(glm::radians(lens.view_angle_degrees) / 2) * ratio));
+  lens.orthographic_height *= ratio;
+  return lens;
+}
+
+// The file's planes hold wherever the user has given none, and they agree with what the user has given.
+void add_planes(const scene::Lens& lens, Camera& camera) {
+  const bool has_near = lens.near && (*lens.near > 0 || (*lens.near == 0 && camera.orthographic_height > 0));
+  if (!camera.near && has_near && *lens.near < camera.far.value_or(INFINITY)) camera.near = lens.near;
+  // Some files write the largest float for a far plane that they do not want.
+  constexpr double kEndless = 1e30;
+  if (!camera.far && lens.far && *lens.far > camera.near.value_or(0) && *lens.far < kEndless) camera.far = lens.far;
+}
+
 }  // namespace
+
+Resolution resolution_for(const scene::Snapshot& scene, const CameraRequest& request, Resolution most) {
+  const double aspect = request.index && !request.intrinsics ? camera_at(scene, *request.index).lens.aspect : 0;
+  if (!(aspect > 0) || std::isinf(aspect)) return most;
+  const auto side = [](double pixels, int longest) {
+    return static_cast<int>(std::clamp<double>(std::round(pixels), 1, longest));
+  };
+  return {side(most.height * aspect, most.width), side(most.width / aspect, most.height)};
+}
 
 Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request, Resolution resolution) {
   validate(resolution);
@@ -106,17 +142,15 @@ Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request,
     fail("the orthographic height must be positive");
   Camera camera{.intrinsics = request.intrinsics, .near = request.near, .far = request.far};
   if (request.index) {
-    if (*request.index < 0 || std::cmp_greater_equal(*request.index, scene.cameras.size())) {
-      fail("there is no camera ", *request.index, ": the model has ", scene.cameras.size());
-    }
-    const scene::PlacedLens& placed = scene.cameras[*request.index];
-    camera.pose = placed.pose;
-    camera.view_angle_degrees = placed.lens.view_angle_degrees;
-    if (!request.intrinsics && !request.view_angle_degrees)
-      camera.orthographic_height = placed.lens.orthographic_height;
+    const scene::PlacedLens& placed = camera_at(scene, *request.index);
+    camera.pose = *placed.pose;
+    const Lens lens = upright(placed.lens, resolution);
+    camera.view_angle_degrees = lens.view_angle_degrees;
+    if (!request.intrinsics && !request.view_angle_degrees) camera.orthographic_height = lens.orthographic_height;
   }
   camera.view_angle_degrees = request.view_angle_degrees.value_or(camera.view_angle_degrees);
   camera.orthographic_height = request.orthographic_height.value_or(camera.orthographic_height);
+  if (request.index) add_planes(camera_at(scene, *request.index).lens, camera);
   validate_lens(camera);
   if (!request.index) camera.pose = request.pose ? *request.pose : aim(scene, request, camera, resolution);
   validate_pose(camera.pose);
@@ -136,6 +170,11 @@ void validate(Resolution resolution) {
 }
 
 glm::dmat4 swap_opencv_axes(const glm::dmat4& pose) { return {pose[0], 0.0 - pose[1], 0.0 - pose[2], pose[3]}; }
+
+Intrinsics resized(const Intrinsics& lens, Resolution from, Resolution to) {
+  const glm::dvec2 ratio = glm::dvec2(to.width, to.height) / glm::dvec2(from.width, from.height);
+  return {lens.fx * ratio.x, lens.fy * ratio.y, (lens.cx + 0.5) * ratio.x - 0.5, (lens.cy + 0.5) * ratio.y - 0.5};
+}
 
 Intrinsics intrinsics_of(const Camera& camera, Resolution resolution) {
   if (camera.intrinsics) return *camera.intrinsics;

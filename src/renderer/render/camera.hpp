@@ -52,6 +52,15 @@ Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request,
 void validate(const Camera& camera);
 void validate(Resolution resolution);
 
+// The largest picture within `most` that has the shape of the model's own camera, if one is asked for and has a shape.
+Resolution resolution_for(const scene::Snapshot& scene, const CameraRequest& request, Resolution most = {});
+
+// The same field of view in other pixels.
+Intrinsics resized(const Intrinsics& lens, Resolution from, Resolution to);
+
+// The axes in which a pose is given.
+enum class PoseAxes : uint8_t { kOpenGl, kOpenCv };
+
 // Converts a pose between OpenGL's axes and OpenCV's (looking down +Z, +Y down), in either direction.
 glm::dmat4 swap_opencv_axes(const glm::dmat4& pose);
 

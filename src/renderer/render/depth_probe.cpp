@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kProbePoints = 1024;
 
-size_t count_stored_values(Painter& painter, const DepthRange& range, double from, double to) {
+size_t count_stored_values(SceneDrawer& drawer, const DepthRange& range, double from, double to) {
   const View view{{kProbePoints, 1}, {kProbePoints, kProbePoints, (kProbePoints - 1) / 2.0, 0}, range};
   scene::Geometry row{.topology = scene::Topology::kPoints};
   for (int i = 0; i < kProbePoints; ++i) {
@@ -22,11 +22,11 @@ size_t count_stored_values(Painter& painter, const DepthRange& range, double fro
   scene::Snapshot scene{.parts = {{.geometry = std::make_shared<const scene::Geometry>(std::move(row)),
                                    .local_bounds = {glm::dvec3(-range.far), glm::dvec3(range.far)}}}};
   const auto shared = std::make_shared<const scene::Snapshot>(std::move(scene));
-  painter.set_scene(shared);
-  painter.set(make_setting(*shared, view, {}, {}, 0));
+  drawer.set_scene(shared);
+  drawer.set(make_frame_uniforms(*shared, view, {}, {}, 0));
   Target target;
   target.begin({view.resolution, range.buffer});
-  painter.draw(camera_pass(view, Purpose::kDepth, 1), {{{shared->parts.data()}}});
+  drawer.draw(camera_pass(view, PassKind::kDepth, 1), {{{shared->parts.data()}}});
   std::vector<uint32_t> values = target.read_depth_bits();
   std::ranges::sort(values);
   return std::unique(values.begin(), values.end()) - values.begin();
@@ -34,7 +34,7 @@ size_t count_stored_values(Painter& painter, const DepthRange& range, double fro
 
 }  // namespace
 
-double probe_depth_step(Painter& painter, const DepthRange& range, double distance) {
+double probe_depth_step(SceneDrawer& drawer, const DepthRange& range, double distance) {
   constexpr double kSteps = 32;
   constexpr size_t kEnoughValues = 16;
   const double whole = range.far - range.near;
@@ -44,7 +44,7 @@ double probe_depth_step(Painter& painter, const DepthRange& range, double distan
   while (true) {
     length = std::min(length, whole);
     const double from = std::clamp(distance - length / 2, range.near, std::max(range.far - length, range.near));
-    const size_t values = count_stored_values(painter, range, from, from + length);
+    const size_t values = count_stored_values(drawer, range, from, from + length);
     if (values >= kEnoughValues || length == whole || (values > 1 && length >= distance / 4)) {
       return length / static_cast<double>(std::max<size_t>(values - 1, 1));
     }

@@ -1,11 +1,11 @@
 // Measures a depth buffer by drawing into it.
 #pragma once
 
-#include "render/painter.hpp"
+#include "render/scene_drawer.hpp"
 
 namespace penumbra::render {
 
 // As Renderer::measure_depth_step.
-double probe_depth_step(Painter& painter, const DepthRange& range, double distance);
+double probe_depth_step(SceneDrawer& drawer, const DepthRange& range, double distance);
 
 }  // namespace penumbra::render

@@ -1,4 +1,4 @@
-// This must follow what the painter samples for each purpose.
+// This must follow what SceneDrawer samples for each kind of pass.
 #include "render/missing.hpp"
 
 #include <set>
@@ -10,10 +10,11 @@ namespace {
 
 void add_needs(const scene::Part& part, bool colored, std::set<int>& needs) {
   const scene::Material& material = part.material;
-  // Outside colour, only holes count: alpha in the base map, or a cut-out map that a material file may name.
+  // Outside colour, only holes count: alpha in the base or opacity map, or a cut-out map that a material file may name.
   if (colored || !part.geometry->uvs[0].empty()) needs.insert(part.missing_material);
   if (colored || material.alpha_mode != scene::AlphaMode::kOpaque) {
     needs.insert(material.textures[scene::kBaseColorMap].missing);
+    needs.insert(material.textures[scene::kOpacityMap].missing);
   }
   if (!colored || material.unlit) return;
   for (const scene::Texture& texture : material.textures) needs.insert(texture.missing);
@@ -29,6 +30,9 @@ std::string missing_files_error(const scene::Snapshot& scene, const Outputs& out
   if (scene.missing.empty() || !drawn) return {};
   std::set<int> needs;
   for (const scene::Part& part : scene.parts) add_needs(part, colored, needs);
+  for (size_t i = 0; i < scene.missing.size(); ++i) {
+    if (scene.missing[i].is_geometry) needs.insert(static_cast<int>(i));
+  }
   needs.erase(scene::kNone);
   if (needs.empty()) return {};
 

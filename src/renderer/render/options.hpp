@@ -14,6 +14,8 @@ namespace penumbra::render {
 enum class Driver : uint8_t { kPenumbra, kSystem };
 inline constexpr std::array<std::string_view, 2> kDriverNames{"penumbra", "system"};
 
+inline constexpr std::array<std::string_view, 2> kPoseAxesNames{"opengl", "opencv"};
+
 enum class DepthBuffer : uint8_t { kNone, kZ8, kZ16, kZ24, kZ32, kZ32F, kReversed, kW };
 inline constexpr std::array<std::string_view, 8> kDepthBufferNames{"none", "z8",   "z16",      "z24",
                                                                    "z32",  "z32f", "reversed", "w"};

@@ -5,39 +5,39 @@
 
 #include "render/context.hpp"
 #include "render/depth_probe.hpp"
+#include "render/frame_passes.hpp"
 #include "render/missing.hpp"
-#include "render/shot.hpp"
 #include "scene/error.hpp"
 
 namespace penumbra::render {
 
-class Renderer::Studio {
+class Renderer::Implementation {
  public:
-  explicit Studio(Driver driver)
+  explicit Implementation(Driver driver)
       : context_(driver == Driver::kPenumbra ? make_penumbra_context() : make_system_context()) {
     context_->use([this] {
       info_ = {reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
                reinterpret_cast<const char*>(glGetString(GL_VERSION))};
       if (!gl::has_extension("GL_ARB_clip_control"))
         scene::fail("the driver lacks GL_ARB_clip_control: ", info_.renderer);
-      equipment_ = std::make_unique<Equipment>();
+      resources_ = std::make_unique<FrameResources>();
     });
   }
-  Studio(const Studio&) = delete;
-  Studio& operator=(const Studio&) = delete;
-  ~Studio() {
+  Implementation(const Implementation&) = delete;
+  Implementation& operator=(const Implementation&) = delete;
+  ~Implementation() {
     try {
-      context_->use([this] { equipment_.reset(); });
+      context_->use([this] { resources_.reset(); });
     } catch (const std::exception&) {
       // Its names would be deleted from whichever context is current. Ours takes the objects with it.
-      std::ignore = equipment_.release();
+      std::ignore = resources_.release();
     }
   }
 
   template <class Work>
   auto use(const Work& work) {
-    decltype(work(*equipment_)) result{};
-    context_->use([&] { result = work(*equipment_); });
+    decltype(work(*resources_)) result{};
+    context_->use([&] { result = work(*resources_); });
     return result;
   }
   [[nodiscard]] const DriverInfo& info() const { return info_; }
@@ -45,10 +45,10 @@ class Renderer::Studio {
  private:
   std::unique_ptr<Context> context_;
   DriverInfo info_;
-  std::unique_ptr<Equipment> equipment_;
+  std::unique_ptr<FrameResources> resources_;
 };
 
-Renderer::Renderer(Driver driver) : studio_(std::make_unique<Studio>(driver)) {}
+Renderer::Renderer(Driver driver) : implementation_(std::make_unique<Implementation>(driver)) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
@@ -62,15 +62,16 @@ Frame Renderer::render(const std::shared_ptr<const scene::Snapshot>& scene, cons
   validate(camera);
   validate(options);
   check_nothing_missing(*scene, options);
-  return studio_->use([&](Equipment& equipment) { return shoot(equipment, scene, camera, options); });
+  return implementation_->use([&](FrameResources& resources) { return draw_frame(resources, scene, camera, options); });
 }
 
 double Renderer::measure_depth_step(const DepthRange& range, double distance) {
   validate(Camera{.near = range.near, .far = range.far});
   if (!(distance >= range.near && distance <= range.far)) scene::fail("the distance must lie from near to far");
-  return studio_->use([&](Equipment& equipment) { return probe_depth_step(equipment.painter, range, distance); });
+  return implementation_->use(
+      [&](FrameResources& resources) { return probe_depth_step(resources.drawer, range, distance); });
 }
 
-const DriverInfo& Renderer::driver() const { return studio_->info(); }
+const DriverInfo& Renderer::driver() const { return implementation_->info(); }
 
 }  // namespace penumbra::render

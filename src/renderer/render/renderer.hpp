@@ -35,8 +35,8 @@ class Renderer {
   [[nodiscard]] const DriverInfo& driver() const;
 
  private:
-  class Studio;
-  std::unique_ptr<Studio> studio_;
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
 };
 
 }  // namespace penumbra::render

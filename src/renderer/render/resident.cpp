@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "base/assert.hpp"
 #include "base/tasks.hpp"
 #include "scene/normals.hpp"
 
@@ -37,6 +38,7 @@ ResidentMesh upload_mesh(const scene::Geometry& geometry, const scene::Box& boun
   upload_attribute(mesh, 2, geometry.colors);
   upload_attribute(mesh, 3, geometry.uvs[0]);
   upload_attribute(mesh, 4, geometry.uvs[1]);
+  upload_attribute(mesh, 5, geometry.tangents);
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.name());
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(geometry.indices).size_bytes()),
                geometry.indices.data(), GL_STATIC_DRAW);
@@ -58,7 +60,11 @@ void configure_sampler(GLuint sampler, const scene::Texture& texture) {
   constexpr std::array<GLint, 3> kWraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
   glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, kWraps[static_cast<size_t>(texture.wrap_u)]);
   glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, kWraps[static_cast<size_t>(texture.wrap_v)]);
-  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  // In the order of scene::Mipmaps.
+  constexpr std::array<GLint, 3> kLinear{GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR};
+  constexpr std::array<GLint, 3> kNearest{GL_NEAREST_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST};
+  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
+                      (texture.nearest_minified ? kNearest : kLinear)[static_cast<size_t>(texture.mipmaps)]);
   glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture.nearest ? GL_NEAREST : GL_LINEAR);
 }
 
@@ -84,12 +90,11 @@ void Resident::update(const std::shared_ptr<const scene::Snapshot>& scene) {
 }
 
 void Resident::add_meshes(std::span<const scene::Part* const> parts) {
-  constexpr float kCreaseDegrees = 35;
   std::vector<std::optional<scene::Geometry>> smoothed(parts.size());
   parallel_for(static_cast<uint32_t>(parts.size()), [&](uint32_t i) {
     const scene::Geometry& geometry = *parts[i]->geometry;
     if (geometry.topology == scene::Topology::kTriangles && geometry.normals.empty()) {
-      smoothed[i] = scene::with_normals(geometry, kCreaseDegrees);
+      smoothed[i] = scene::with_normals(geometry);
     }
   });
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -112,12 +117,14 @@ std::span<const uint32_t> Resident::indices(const scene::Part& part) {
 }
 
 void Resident::bind(const scene::Texture& texture, scene::TextureRole role) {
+  PENUMBRA_ASSERT(scene_ && texture.image != scene::kNone);
   glActiveTexture(GL_TEXTURE0 + role);
   const std::pair key(scene_->images[texture.image], role == scene::kBaseColorMap || role == scene::kEmissiveMap);
   auto image = textures_.find(key);
   if (image == textures_.end()) image = textures_.emplace(key, upload_image(*key.first, key.second)).first;
   glBindTexture(GL_TEXTURE_2D, image->second.name());
-  const auto [sampler, is_new] = samplers_.try_emplace({texture.wrap_u, texture.wrap_v, texture.nearest});
+  const auto [sampler, is_new] = samplers_.try_emplace(
+      {texture.wrap_u, texture.wrap_v, texture.nearest, texture.nearest_minified, texture.mipmaps});
   if (is_new) configure_sampler(sampler->second.name(), texture);
   glBindSampler(role, sampler->second.name());
 }

@@ -40,7 +40,7 @@ class Resident {
   std::shared_ptr<const scene::Snapshot> scene_;
   std::map<std::shared_ptr<const scene::Geometry>, ResidentMesh> meshes_;
   std::map<std::pair<std::shared_ptr<const scene::Image>, bool>, gl::Texture> textures_;  // And whether it is sRGB.
-  std::map<std::tuple<scene::Wrap, scene::Wrap, bool>, gl::Sampler> samplers_;
+  std::map<std::tuple<scene::Wrap, scene::Wrap, bool, bool, scene::Mipmaps>, gl::Sampler> samplers_;
 };
 
 }  // namespace penumbra::render

@@ -36,7 +36,7 @@ void ShadowMaps::allocate(int size, size_t layers) {
 }
 
 void ShadowMaps::update(const std::shared_ptr<const scene::Snapshot>& scene, const ShadowPlan& plan, ShadowMode mode,
-                        Painter& painter) {
+                        SceneDrawer& drawer) {
   if (plan.layers.empty()) return;
   if (plan.map_size != size_ || plan.layers.size() > drawn_.size()) allocate(plan.map_size, plan.layers.size());
   if (scene != scene_) std::ranges::fill(drawn_, std::nullopt);
@@ -57,10 +57,10 @@ void ShadowMaps::update(const std::shared_ptr<const scene::Snapshot>& scene, con
     glDepthMask(GL_TRUE);
     glClearBufferfv(GL_DEPTH, 0, &empty);
     glDepthFunc(GL_GEQUAL);
-    const Pass pass{.variant = {.purpose = Purpose::kShadowMap},
+    const Pass pass{.variant = {.pass_kind = PassKind::kShadowMap},
                     .to_clip = to_clip,
                     .pixels_per_unit = size_ / plan.layers[i].span.x};
-    painter.draw(pass, parts_in(*scene, to_clip));
+    drawer.draw(pass, parts_in(*scene, to_clip));
     drawn_[i] = to_clip;
   }
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "render/painter.hpp"
+#include "render/scene_drawer.hpp"
 #include "render/shadow_fit.hpp"
 
 namespace penumbra::render {
@@ -16,7 +16,7 @@ class ShadowMaps {
 
   // Draws the layers that differ from the last call's, and binds them all to their texture units.
   void update(const std::shared_ptr<const scene::Snapshot>& scene, const ShadowPlan& plan, ShadowMode mode,
-              Painter& painter);
+              SceneDrawer& drawer);
 
  private:
   void allocate(int size, size_t layers);

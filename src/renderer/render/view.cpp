@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/assert.hpp"
+
 namespace penumbra::render {
 namespace {
 
@@ -22,6 +24,7 @@ glm::dvec2 distances_in_view(const scene::Snapshot& scene, const View& view) {
 }  // namespace
 
 glm::dmat4 View::projection() const {
+  PENUMBRA_ASSERT(resolution.width > 0 && resolution.height > 0 && lens.fx > 0 && lens.fy > 0);
   const glm::dvec2 size(resolution.width, resolution.height);
   const glm::dvec2 scale = 2.0 * glm::dvec2(lens.fx, -lens.fy) / size;
   const glm::dvec2 centre = 2.0 * (glm::dvec2(lens.cx, lens.cy) + 0.5) / size - 1.0;
@@ -48,10 +51,9 @@ glm::dvec3 View::world_point(const glm::dvec2& pixel, double distance) const {
 }
 
 View View::resized(Resolution other) const {
-  const glm::dvec2 ratio = glm::dvec2(other.width, other.height) / glm::dvec2(resolution.width, resolution.height);
   View view = *this;
   view.resolution = other;
-  view.lens = {lens.fx * ratio.x, lens.fy * ratio.y, (lens.cx + 0.5) * ratio.x - 0.5, (lens.cy + 0.5) * ratio.y - 0.5};
+  view.lens = render::resized(lens, resolution, other);
   return view;
 }
 

@@ -17,17 +17,17 @@ struct PeeledLayer {
   std::vector<float> distances;
 };
 
-PeeledLayer peel(Painter& painter, const scene::Snapshot& scene, const View& view, const Pass& pass) {
+PeeledLayer peel(SceneDrawer& drawer, const scene::Snapshot& scene, const View& view, const Pass& pass) {
   Target target;
   target.begin({view.resolution, view.range.buffer, {GL_RGBA32UI}});
   glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
-  painter.draw(pass, parts_in(scene, pass.to_clip));
+  drawer.draw(pass, parts_in(scene, pass.to_clip));
   return {target.read<glm::uvec4>(0, GL_RGBA_INTEGER, GL_UNSIGNED_INT, 1), target.read_distances(view.range)};
 }
 
-std::array<PeeledLayer, 2> peel_two(Painter& painter, const scene::Snapshot& scene, View view, double point_size) {
+std::array<PeeledLayer, 2> peel_two(SceneDrawer& drawer, const scene::Snapshot& scene, View view, double point_size) {
   view.range.buffer = DepthBuffer::kReversed;
-  PeeledLayer nearest = peel(painter, scene, view, camera_pass(view, Purpose::kNearestSurface, point_size));
+  PeeledLayer nearest = peel(drawer, scene, view, camera_pass(view, PassKind::kNearestSurface, point_size));
   const gl::Texture texture;
   glActiveTexture(GL_TEXTURE0 + kNearestSurfaceUnit);
   glBindTexture(GL_TEXTURE_2D, texture.name());
@@ -35,14 +35,14 @@ std::array<PeeledLayer, 2> peel_two(Painter& painter, const scene::Snapshot& sce
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, view.resolution.width, view.resolution.height, 0, GL_RGBA_INTEGER,
                GL_UNSIGNED_INT, nearest.surfaces.data());
-  return {std::move(nearest), peel(painter, scene, view, camera_pass(view, Purpose::kSecondSurface, point_size))};
+  return {std::move(nearest), peel(drawer, scene, view, camera_pass(view, PassKind::kSecondSurface, point_size))};
 }
 
 }  // namespace
 
-void find_z_fighting(Painter& painter, const View& view, double point_size, Frame& frame) {
+void find_z_fighting(SceneDrawer& drawer, const View& view, double point_size, Frame& frame) {
   const scene::Snapshot& scene = *frame.scene;
-  const auto [first, second] = peel_two(painter, scene, view, point_size);
+  const auto [first, second] = peel_two(drawer, scene, view, point_size);
   frame.z_fighting.assign(view.resolution.pixels(), 0);
   std::map<std::pair<uint32_t, uint32_t>, size_t> pixels_by_ids;
   for (size_t i = 0; i < frame.z_fighting.size(); ++i) {

@@ -1,2 +1,2 @@
 find_package(glm REQUIRED GLOBAL)
-penumbra_layer(scene LIBRARIES glm::glm ${CMAKE_DL_LIBS})
+penumbra_layer(scene USES base LIBRARIES glm::glm ${CMAKE_DL_LIBS})

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <numeric>
 #include <span>
+
+#include "base/assert.hpp"
 
 namespace penumbra::scene {
 namespace {
@@ -22,6 +23,7 @@ glm::dvec2 slerp_weights(KeyValue from, KeyValue to, double t) {
 }
 
 std::vector<double> sample_channel(const Channel& channel, double seconds) {
+  PENUMBRA_ASSERT(!channel.times.empty() && std::ranges::is_sorted(channel.times));
   const bool cubic = channel.interpolation == Interpolation::kCubicSpline;
   const size_t slots_per_key = cubic ? 3 : 1;
   const size_t width = channel.values.size() / (channel.times.size() * slots_per_key);
@@ -83,8 +85,7 @@ Factors factors_of(const Transform& transform) {
     if (parts.scale[i] != 0) axes[i] /= parts.scale[i];
   }
   if (glm::length(glm::cross(axes[0], axes[1])) > 0) {
-    const glm::dquat turn = glm::quat_cast(glm::dmat3(frame_towards({}, glm::cross(axes[1], axes[0]), axes[1])));
-    parts.rotation = {turn.x, turn.y, turn.z, turn.w};
+    parts.rotation = quaternion_of(frame_towards({}, glm::cross(axes[1], axes[0]), axes[1]));
   }
   const glm::dmat3 unturn = glm::transpose(glm::dmat3(compose({}, parts.rotation, glm::dvec3(1))));
   for (int i = 0; i < 3; ++i) {
@@ -104,28 +105,41 @@ Transform product_of(const Factors& factors) {
 
 }  // namespace
 
+Transform decompose(const glm::dmat4& matrix) { return factors_of({.matrix = matrix}).parts; }
+
 void apply_animation(const Animation& animation, double seconds, Model& model) {
   std::erase_if(model.rest_poses, [&](const auto& entry) {
     const auto& [node, rest] = entry;
     if (rest.owner != animation.owner) return false;
     model.nodes[node].transform = rest.transform;
     model.nodes[node].morph_weights = rest.morph_weights;
+    if (rest.visible) model.nodes[node].visible = *rest.visible;
     return true;
   });
   std::map<int, Factors> moved;
   for (const Channel& channel : animation.channels) {
     Node& node = model.nodes[channel.node];
-    model.rest_poses.try_emplace(channel.node, RestPose{animation.owner, node.transform, node.morph_weights});
+    RestPose& rest =
+        model.rest_poses.try_emplace(channel.node, RestPose{animation.owner, node.transform, node.morph_weights})
+            .first->second;
     std::vector<double> value = sample_channel(channel, seconds);
     if (channel.property == Property::kMorphWeights) {
-      node.morph_weights = std::move(value);
+      node.morph_weights.resize(std::max(node.morph_weights.size(), channel.first_weight + value.size()));
+      std::ranges::copy(value, node.morph_weights.begin() + channel.first_weight);
+      continue;
+    }
+    if (channel.property == Property::kVisibility) {
+      if (!rest.visible) rest.visible = node.visible;
+      node.visible = value[0] != 0;
       continue;
     }
     Transform& parts = moved.try_emplace(channel.node, factors_of(node.transform)).first->second.parts;
     if (channel.property == Property::kRotation) {
       parts.rotation = {value[0], value[1], value[2], value[3]};
+    } else if (channel.property == Property::kScale) {
+      parts.scale = {value[0], value[1], value[2]};
     } else {
-      (channel.property == Property::kScale ? parts.scale : parts.translation) = {value[0], value[1], value[2]};
+      parts.translation = channel.origin + glm::dvec3(value[0], value[1], value[2]);
     }
   }
   for (const auto& [node, factors] : moved) model.nodes[node].transform = product_of(factors);

@@ -9,4 +9,7 @@ namespace penumbra::scene {
 // time. The model must be valid.
 void apply_animation(const Animation& animation, double seconds, Model& model);
 
+// As translation, rotation and scale. Any shear is lost.
+Transform decompose(const glm::dmat4& matrix);
+
 }  // namespace penumbra::scene

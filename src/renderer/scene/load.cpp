@@ -1,4 +1,5 @@
-// The libraries that parse model files crash and loop on some corrupt ones, so they run in a child process.
+// Models are read in a child process: a damaged file can crash a library, and a small one can ask for any amount of
+// work.
 #include "scene/load.hpp"
 
 #include <fcntl.h>
@@ -6,21 +7,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 
 #include "scene/error.hpp"
+#include "scene/formats.hpp"
 #include "scene/paths.hpp"
 #include "scene/wire.hpp"
 
 namespace penumbra::scene {
 namespace {
-
-bool is_gltf_extension(std::string_view extension) {
-  return extension == "gltf" || extension == "glb" || extension == "vrm";
-}
 
 class ReaderProcess {
  public:
@@ -69,7 +66,7 @@ class ReaderProcess {
 
 Model load_model(const std::string& path, const LoadOptions& options) {
   const std::string program =
-      find_runtime_file(is_gltf_extension(extension_of(path)) ? "penumbra-read-gltf" : "penumbra-read-assimp");
+      find_runtime_file(format_of(path) == Format::kOther ? "penumbra-read-assimp" : "penumbra-read");
   ReaderProcess reader(program, path, options);
   std::optional<Reply> reply = receive_reply(reader.reply());
   const int status = reader.wait();
@@ -83,13 +80,6 @@ Model load_model(const std::string& path, const LoadOptions& options) {
   if (signal == SIGXCPU) fail("reading it passed the time limit; it is very complex, or damaged");
   if (signal == SIGKILL) fail("the reader was killed, probably for lack of memory");
   fail("it crashed the reader; it is damaged, or has something that the reader cannot take");
-}
-
-bool has_model_extension(const std::string& path) {
-  static constexpr std::array<std::string_view, 11> kOthers{"obj", "stl", "ply", "fbx", "dae", "3mf",
-                                                            "off", "ifc", "3ds", "x3d", "amf"};
-  const std::string extension = extension_of(path);
-  return is_gltf_extension(extension) || std::find(kOthers.begin(), kOthers.end(), extension) != kOthers.end();
 }
 
 }  // namespace penumbra::scene

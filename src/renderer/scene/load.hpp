@@ -11,7 +11,4 @@ namespace penumbra::scene {
 // LoadError if the reader could say which files it had asked for.
 Model load_model(const std::string& path, const LoadOptions& options);
 
-// Whether the name ends as a model file's usually does; for picking models out of a folder.
-bool has_model_extension(const std::string& path);
-
 }  // namespace penumbra::scene

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 namespace penumbra::scene {
 
@@ -63,6 +64,22 @@ glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, co
   matrix[3] = glm::dvec4(translation, 1);
   return matrix;
 }
+
+glm::dmat4 translation_by(const glm::dvec3& offset) { return compose(offset, {0, 0, 0, 1}, glm::dvec3(1)); }
+
+glm::dmat4 scaling_by(const glm::dvec3& factors) { return compose(glm::dvec3(0), {0, 0, 0, 1}, factors); }
+
+glm::dmat4 rotation_about(const glm::dvec3& axis, double radians) {
+  if (!(glm::length(axis) > 0)) return glm::dmat4(1);
+  return compose(glm::dvec3(0), {glm::normalize(axis) * std::sin(radians / 2), std::cos(radians / 2)}, glm::dvec3(1));
+}
+
+glm::dvec4 quaternion_of(const glm::dmat3& rotation) {
+  const glm::dquat turn = glm::quat_cast(rotation);
+  return {turn.x, turn.y, turn.z, turn.w};
+}
+
+bool is_mirror(const glm::dmat4& affine) { return glm::determinant(glm::dmat3(affine)) < 0; }
 
 glm::dmat4 frame_towards(const glm::dvec3& origin, const glm::dvec3& forward, const glm::dvec3& up) {
   const glm::dvec3 back = -glm::normalize(forward);

@@ -41,6 +41,21 @@ glm::dmat3 normal_matrix(const glm::dmat4& affine);
 // Translation * rotation * scale. The rotation is a quaternion (x, y, z, w) of any length.
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale);
 
+glm::dmat4 translation_by(const glm::dvec3& offset);
+glm::dmat4 scaling_by(const glm::dvec3& factors);
+// Anticlockwise, seen from the axis's tip. The axis has any length; if that is 0, nothing turns.
+glm::dmat4 rotation_about(const glm::dvec3& axis, double radians);
+// The quaternion of a matrix whose axes are perpendicular, of unit length, and right-handed.
+glm::dvec4 quaternion_of(const glm::dmat3& rotation);
+bool is_mirror(const glm::dmat4& affine);
+
+// Of the first 16 numbers.
+glm::dmat4 matrix_from_columns(const auto& numbers) {
+  glm::dmat4 matrix;
+  for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = numbers[i];
+  return matrix;
+}
+
 // The rigid frame at `origin` whose -Z axis is `forward`, and whose +Y axis is as near to `up` as it can be.
 glm::dmat4 frame_towards(const glm::dvec3& origin, const glm::dvec3& forward, const glm::dvec3& up);
 

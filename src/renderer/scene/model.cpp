@@ -34,6 +34,7 @@ void validate_primitive(const Primitive& primitive, const Model& model) {
   for (const MorphTarget& target : primitive.targets) {
     check_attribute_length(target.positions.size(), geometry, "morphed positions");
     check_attribute_length(target.normals.size(), geometry, "morphed normals");
+    check_attribute_length(target.tangents.size(), geometry, "morphed tangents");
   }
   for (const JointSet& set : primitive.joint_sets) {
     if (set.joints.size() != geometry.positions.size() || set.weights.size() != geometry.positions.size()) {
@@ -71,7 +72,8 @@ void validate_nodes(const Model& model) {
 void validate_channel(const Channel& channel, const Model& model) {
   check_required_reference(channel.node, model.nodes.size(), "node");
   const size_t slots = channel.times.size() * (channel.interpolation == Interpolation::kCubicSpline ? 3 : 1);
-  const size_t width = channel.property == Property::kRotation ? 4 : 3;
+  const size_t width = channel.property == Property::kRotation ? 4 : channel.property == Property::kVisibility ? 1 : 3;
+  if (channel.first_weight < 0 || channel.first_weight > kMaxMorphTargets) fail("an animation names no morph target");
   const bool matched = channel.property == Property::kMorphWeights ? slots != 0 && channel.values.size() % slots == 0
                                                                    : channel.values.size() == slots * width;
   if (slots == 0 || !matched) fail("an animation's values do not match its times");
@@ -82,6 +84,24 @@ void validate_channel(const Channel& channel, const Model& model) {
   }
 }
 
+// Scanners write 0, 0, 0 for the points that they missed, which stretch a survey's box all the way to zero. This is a
+// point among the others if most lie close together and far from zero, and else zero.
+glm::dvec3 origin_despite_strays(const Geometry& geometry, std::span<const glm::dvec3> positions) {
+  constexpr size_t kSamples = 31;
+  constexpr double kFar = 1000;  // Times their spread.
+  const size_t corners = geometry.indices.empty() ? positions.size() : geometry.indices.size();
+  std::vector<glm::dvec3> samples;
+  for (size_t i = 0; i < std::min(kSamples, corners); ++i) {
+    const uint32_t vertex = vertex_at(geometry, i * corners / std::min(kSamples, corners));
+    if (vertex < positions.size() && is_finite(positions[vertex]) && positions[vertex] != glm::dvec3(0))
+      samples.push_back(positions[vertex]);
+  }
+  if (samples.size() < 3) return glm::dvec3(0);
+  Box box;
+  for (const glm::dvec3& sample : samples) box.add(sample);
+  return glm::length(box.centre()) > kFar * box.radius() && box.radius() > 0 ? box.centre() : glm::dvec3(0);
+}
+
 }  // namespace
 
 void validate(const Geometry& geometry) {
@@ -90,6 +110,7 @@ void validate(const Geometry& geometry) {
   if (geometry.topology > Topology::kPoints) fail("a mesh is not made of triangles, lines or points");
   if (element_count(geometry) > kMaxTriangles) fail("a mesh has more triangles than the limit of ", kMaxTriangles);
   check_attribute_length(geometry.normals.size(), geometry, "normals");
+  check_attribute_length(geometry.tangents.size(), geometry, "tangents");
   check_attribute_length(geometry.colors.size(), geometry, "colours");
   for (const auto& uvs : geometry.uvs) check_attribute_length(uvs.size(), geometry, "texture coordinates");
   for (const uint32_t index : geometry.indices) {
@@ -102,6 +123,7 @@ void validate(const Material& material, size_t image_count) {
     check_reference(texture.image, image_count, "image");
     if (texture.uv_set != 0 && texture.uv_set != 1) fail("a texture's coordinate set must be 0 or 1");
     if (std::max(texture.wrap_u, texture.wrap_v) > Wrap::kMirror) fail("a texture has an unknown wrap mode");
+    if (texture.mipmaps > Mipmaps::kOff) fail("a texture has an unknown filter");
   }
 }
 
@@ -130,6 +152,10 @@ void validate(const Model& model) {
   for (const Animation& animation : model.animations) {
     for (const Channel& channel : animation.channels) validate_channel(channel, model);
   }
+  for (const Joint& joint : model.joints) {
+    check_required_reference(joint.node, model.nodes.size(), "node");
+    check_reference(joint.mimics, model.joints.size(), "joint");
+  }
   for (const int node : model.numbering) check_required_reference(node, model.nodes.size(), "node");
   for (const auto& rest : model.rest_poses) check_required_reference(rest.first, model.nodes.size(), "node");
 }
@@ -148,13 +174,26 @@ void set_positions(Geometry& geometry, std::span<const glm::dvec3> positions) {
   for (size_t i = 0; i < positions.size(); ++i) {
     if (is_drawn[i] != 0 && is_finite(positions[i])) drawn.add(positions[i]);
   }
-  geometry.origin = drawn.is_far_from_zero() ? drawn.centre() : glm::dvec3(0);
+  geometry.origin = drawn.is_far_from_zero() ? drawn.centre() : origin_despite_strays(geometry, positions);
   geometry.positions.resize(positions.size());
   for (size_t i = 0; i < positions.size(); ++i) geometry.positions[i] = positions[i] - geometry.origin;
 }
 
+void divide_by_alpha(std::span<uint8_t> rgba) {
+  for (size_t i = 0; i < rgba.size(); i += 4) {
+    const int alpha = rgba[i + 3];
+    if (alpha == 0 || alpha == 255) continue;
+    for (size_t channel = i; channel < i + 3; ++channel)
+      rgba[channel] = std::min((rgba[channel] * 255 + alpha / 2) / alpha, 255);
+  }
+}
+
 float srgb_to_linear(float encoded) {
   return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+}
+
+glm::vec3 srgb_to_linear(const glm::vec3& encoded) {
+  return {srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b)};
 }
 
 }  // namespace penumbra::scene

@@ -25,6 +25,9 @@ struct Image {
 
 enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
 
+// How a texture that is seen from afar uses its smaller copies.
+enum class Mipmaps : uint8_t { kBlended, kNearest, kOff };
+
 struct Texture {
   int image = kNone;
   int missing = kNone;  // In place of an image that could not be had: which of Model::missing it is.
@@ -32,9 +35,12 @@ struct Texture {
   glm::mat3 uv_transform{1};
   Wrap wrap_u = Wrap::kRepeat;
   Wrap wrap_v = Wrap::kRepeat;
-  bool nearest = false;  // Magnify without filtering.
+  bool nearest = false;           // Magnify without filtering.
+  bool nearest_minified = false;  // Take one texel from a mipmap, not four.
+  Mipmaps mipmaps = Mipmaps::kBlended;
 };
 
+// Pickles store textures in this order, so a new role goes last.
 enum TextureRole : uint8_t {
   kBaseColorMap,
   kMetallicRoughnessMap,
@@ -42,6 +48,7 @@ enum TextureRole : uint8_t {
   kOcclusionMap,
   kEmissiveMap,
   kTransmissionMap,
+  kOpacityMap,  // Its alpha multiplies the base colour's.
   kTextureRoleCount
 };
 
@@ -63,6 +70,9 @@ struct Material {
   std::array<Texture, kTextureRoleCount> textures;
 };
 
+// The look of a mesh that has colours at its vertices and no material.
+inline const Material kVertexColorMaterial{.base_color = glm::vec4(1), .roughness = 0.9F};
+
 enum class Topology : uint8_t { kTriangles, kLines, kPoints };
 
 // Each attribute is empty, or has one element for each position.
@@ -72,14 +82,17 @@ struct Geometry {
   std::vector<glm::vec3> normals;
   std::vector<glm::vec4> colors;  // Linear.
   std::array<std::vector<glm::vec2>, 2> uvs;
-  std::vector<uint32_t> indices;  // Empty: the vertices in order.
-  glm::dvec3 origin{0};           // Is added to every position, so that floats keep their digits far from zero.
+  std::vector<uint32_t> indices;    // Empty: the vertices in order.
+  glm::dvec3 origin{0};             // Is added to every position, so that floats keep their digits far from zero.
+  std::vector<glm::vec4> tangents;  // Towards greater u. The bitangent is cross(normal, tangent) times w.
+  bool flat = false;                // Without normals, each face is flat. Otherwise only creases are sharp.
 };
 
-// Displacements; either may be empty.
+// Displacements; each may be empty.
 struct MorphTarget {
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
+  std::vector<glm::vec3> tangents;
 };
 
 // Four of the joints that move each vertex.
@@ -112,7 +125,7 @@ struct Node {
   std::string name;
   int parent = kNone;
   Transform transform;
-  bool visible = true;  // False for a node outside the file's default scene.
+  bool visible = true;  // False hides its children too, as for a node outside the file's default scene.
   int mesh = kNone;
   int skin = kNone;
   int camera = kNone;
@@ -126,7 +139,7 @@ struct Skin {
   std::vector<glm::dmat4> inverse_bind_matrices;
 };
 
-enum class Property : uint8_t { kTranslation, kRotation, kScale, kMorphWeights };
+enum class Property : uint8_t { kTranslation, kRotation, kScale, kMorphWeights, kVisibility };
 enum class Interpolation : uint8_t { kStep, kLinear, kCubicSpline };
 
 struct Channel {
@@ -135,6 +148,8 @@ struct Channel {
   Interpolation interpolation = Interpolation::kLinear;
   std::vector<float> times;   // Seconds, ascending.
   std::vector<float> values;  // For each key: the value, or in-tangent, value and out-tangent.
+  glm::dvec3 origin{0};       // Is added to a translation, so that floats keep their digits far from zero.
+  int first_weight = 0;       // The morph target that a key's first weight is for.
 };
 
 struct Animation {
@@ -148,12 +163,33 @@ struct RestPose {
   int owner = kNone;  // That animation's.
   Transform transform;
   std::vector<double> morph_weights;
+  std::optional<bool> visible;  // If the animation shows or hides it.
+};
+
+enum class JointType : uint8_t { kRevolute, kPrismatic };
+
+// A joint of a robot, which moves one node. Positions are in radians or in model units.
+struct Joint {
+  std::string name;
+  int node = kNone;
+  JointType type = JointType::kRevolute;
+  glm::dmat4 origin{1};  // The node's transform at position 0.
+  glm::dvec3 axis{1, 0, 0};
+  double position = 0;
+  int mimics =
+      kNone;  // A joint that mimics no other. This one's position is then multiplier times that's, plus offset.
+  double multiplier = 1;
+  double offset = 0;
 };
 
 // A camera in a file. It looks down its node's -Z axis.
 struct Lens {
   double view_angle_degrees = 30;  // Vertical.
   double orthographic_height = 0;  // 0 for perspective.
+  double aspect = 0;               // Width over height; 0 if the file does not say.
+  std::optional<double> near;
+  std::optional<double> far;
+  bool is_horizontal = false;  // The angle or the height is really across the picture, whatever its shape.
 };
 
 enum class LightType : uint8_t { kDirectional, kPoint, kSpot };
@@ -171,11 +207,13 @@ struct Light {
   double size = 0;  // Diameter for soft shadows: degrees if directional, else model units. 0: chosen.
 };
 
-// A texture or material file that is absent, damaged or out of reach. It is an error for the outputs that depend on it.
+// A texture, material file or shape that is absent, damaged or out of reach. It is an error for the outputs that depend
+// on it.
 struct MissingFile {
   std::string model;  // The path of the model that names it.
   std::string what;   // Such as "texture 'skin.png'".
   std::string reason;
+  bool is_geometry = false;  // A robot's mesh, or a shape that is not drawn: every output depends on it.
 
   [[nodiscard]] std::string warning() const { return one_line(text(what, " is left out: ", reason)); }
 };
@@ -195,8 +233,11 @@ struct Model {
   std::vector<SourceFile> source_files;
 
   // A Scene keeps these two.
-  std::vector<int> numbering;          // Every node, in the order in which ids and cameras are counted.
+  std::vector<int> numbering;          // Every node, in the order in which ids are counted.
   std::map<int, RestPose> rest_poses;  // Of the nodes that an animation has moved.
+
+  std::vector<Joint> joints;
+  double metres_per_unit = 1;  // As a Collada file states it. Only a robot's meshes are ever scaled by it.
 };
 
 // These throw Error for a reference out of range, a cycle, attributes of unequal length, or a limit passed.
@@ -219,6 +260,25 @@ inline uint32_t vertex_at(const Geometry& geometry, size_t corner) {
 // counts.
 void set_positions(Geometry& geometry, std::span<const glm::dvec3> positions);
 
+// Calls `visit` with each of the attributes, empty or not.
+template <class SomeGeometry, class Visit>
+void for_each_attribute(SomeGeometry& geometry, const Visit& visit) {
+  visit(geometry.positions);
+  visit(geometry.normals);
+  visit(geometry.tangents);
+  visit(geometry.colors);
+  for (auto& uvs : geometry.uvs) visit(uvs);
+}
+
+// Appends an item, and returns its index.
+template <class T>
+int append_item(std::vector<T>& items, T item) {
+  items.push_back(std::move(item));
+  return static_cast<int>(items.size()) - 1;
+}
+
+void divide_by_alpha(std::span<uint8_t> rgba);
 float srgb_to_linear(float encoded);
+glm::vec3 srgb_to_linear(const glm::vec3& encoded);
 
 }  // namespace penumbra::scene

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/assert.hpp"
+
 namespace penumbra::scene {
 namespace {
 
@@ -43,19 +45,20 @@ std::vector<glm::vec4> face_normals(const Geometry& mesh) {
 }
 
 uint32_t duplicate_vertex(Geometry& mesh, uint32_t vertex) {
-  const auto duplicate = [vertex](auto& values) {
+  for_each_attribute(mesh, [vertex](auto& values) {
     if (!values.empty()) values.push_back(values[vertex]);
-  };
-  duplicate(mesh.positions);
-  duplicate(mesh.colors);
-  for (auto& uvs : mesh.uvs) duplicate(uvs);
-  mesh.normals.emplace_back(0);
+  });
+  mesh.normals.back() = glm::vec3(0);
   return static_cast<uint32_t>(mesh.positions.size() - 1);
 }
 
 }  // namespace
 
-Geometry with_normals(const Geometry& triangles, float crease_degrees) {
+Geometry with_normals(const Geometry& triangles) {
+  PENUMBRA_ASSERT(triangles.topology == Topology::kTriangles);
+  constexpr float kCreaseDegrees = 35;
+  constexpr float kCoplanarDegrees = 0.03F;  // The least angle whose cosine a float tells from 1.
+  constexpr size_t kSidesSearched = 32;      // The tip of a flat cone has a side for each face.
   Geometry mesh = triangles;
   if (mesh.indices.empty()) {
     mesh.indices.resize(mesh.positions.size());
@@ -65,7 +68,7 @@ Geometry with_normals(const Geometry& triangles, float crease_degrees) {
   mesh.normals.assign(mesh.positions.size(), glm::vec3(0));
   const std::vector<glm::vec4> faces = face_normals(mesh);
   const CornersByVertex groups = group_corners(mesh.indices, mesh.positions.size());
-  const float least_cosine = std::cos(glm::radians(crease_degrees));
+  const float least_cosine = std::cos(glm::radians(triangles.flat ? kCoplanarDegrees : kCreaseDegrees));
 
   // The faces around a vertex that lie within the crease angle of the first of them.
   struct Side {
@@ -80,7 +83,7 @@ Geometry with_normals(const Geometry& triangles, float crease_degrees) {
       const glm::vec4& face = faces[corner / 3];
       if (face.w == 0) continue;
       const glm::vec3 normal(face);
-      size_t side = 0;
+      size_t side = sides.size() - std::min(sides.size(), kSidesSearched);
       while (side < sides.size() && glm::dot(sides[side].first_normal, normal) < least_cosine) ++side;
       if (side == sides.size()) sides.push_back({normal, side == 0 ? vertex : duplicate_vertex(mesh, vertex)});
       mesh.indices[corner] = sides[side].vertex;

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
@@ -18,6 +19,10 @@
 
 namespace penumbra::scene {
 namespace {
+
+char lower_letter(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 'a' - 'A') : letter;
+}
 
 std::string own_folder() {
   Dl_info symbol{};
@@ -43,10 +48,18 @@ bool transfer_all(int descriptor, Byte* bytes, size_t size, Call call) {
 
 std::string lower_case(std::string_view letters) {
   std::string lowered(letters);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  for (char& letter : lowered) letter = lower_letter(letter);
   return lowered;
+}
+
+bool equals_ignoring_case(std::string_view one, std::string_view other) {
+  return std::ranges::equal(one, other, {}, lower_letter, lower_letter);
+}
+
+std::string_view trimmed(std::string_view letters) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  letters.remove_prefix(std::min(letters.find_first_not_of(kBlanks), letters.size()));
+  return letters.substr(0, letters.find_last_not_of(kBlanks) + 1);
 }
 
 std::string extension_of(std::string_view path) {
@@ -59,6 +72,8 @@ std::string folder_of(std::string_view path) {
   if (slash == std::string_view::npos) return ".";
   return std::string(path.substr(0, slash == 0 ? 1 : slash));
 }
+
+std::string stem_of(std::string_view path) { return std::filesystem::path(path).stem(); }
 
 std::string real_path(const std::string& path) {
   std::array<char, PATH_MAX> resolved{};

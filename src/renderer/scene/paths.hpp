@@ -10,11 +10,19 @@ namespace penumbra::scene {
 // Of ASCII letters alone.
 std::string lower_case(std::string_view letters);
 
+bool equals_ignoring_case(std::string_view one, std::string_view other);
+
+// Without the blanks and line ends around it.
+std::string_view trimmed(std::string_view letters);
+
 // In lower case and without the dot; empty if there is none.
 std::string extension_of(std::string_view path);
 
 // "." for a bare name.
 std::string folder_of(std::string_view path);
+
+// Without its folders and its extension.
+std::string stem_of(std::string_view path);
 
 // With every link resolved; empty if the file does not exist.
 std::string real_path(const std::string& path);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/assert.hpp"
 #include "scene/error.hpp"
 
 namespace penumbra::scene {
@@ -26,44 +27,68 @@ const PlacedNode& place_node(const Model& model, size_t index, std::vector<Place
   return placed[index];
 }
 
-void displace(std::vector<glm::vec3>& values, const std::vector<glm::vec3>& displacements, float weight) {
-  for (size_t i = 0; i < std::min(values.size(), displacements.size()); ++i) values[i] += weight * displacements[i];
+template <class Vector>
+void displace(std::vector<Vector>& values, const std::vector<glm::vec3>& displacements, float weight) {
+  for (size_t i = 0; i < std::min(values.size(), displacements.size()); ++i) {
+    for (int axis = 0; axis < 3; ++axis) values[i][axis] += weight * displacements[i][axis];
+  }
 }
 
-void apply_skin(Geometry& geometry, const std::vector<JointSet>& sets, const std::vector<glm::dmat4>& joints) {
-  for (size_t vertex = 0; vertex < geometry.positions.size(); ++vertex) {
-    glm::dmat4 blend(0);
-    double total = 0;
-    for (const JointSet& set : sets) {
-      for (int i = 0; i < 4; ++i) {
-        const double weight = set.weights[vertex][i];
-        if (weight == 0) continue;
-        const uint32_t joint = set.joints[vertex][i];
-        if (joint >= joints.size()) fail("a skin of ", joints.size(), " joints has no joint ", joint);
-        blend += joints[joint] * weight;
-        total += weight;
-      }
+// The weighted mean of a vertex's joints; nothing if it has no weights.
+std::optional<glm::dmat4> blend_joints(std::span<const JointSet> sets, size_t vertex,
+                                       std::span<const glm::dmat4> joints) {
+  glm::dmat4 blend(0);
+  double total = 0;
+  for (const JointSet& set : sets) {
+    for (int i = 0; i < 4; ++i) {
+      const double weight = set.weights[vertex][i];
+      if (weight == 0) continue;
+      const uint32_t joint = set.joints[vertex][i];
+      if (joint >= joints.size()) fail("a skin of ", joints.size(), " joints has no joint ", joint);
+      blend += joints[joint] * weight;
+      total += weight;
     }
-    if (total == 0) continue;
-    blend /= total;
-    geometry.positions[vertex] =
-        transform_point(blend, glm::dvec3(geometry.positions[vertex]) + geometry.origin) - geometry.origin;
-    if (!geometry.normals.empty()) geometry.normals[vertex] = normal_matrix(blend) * geometry.normals[vertex];
   }
+  return total == 0 ? std::nullopt : std::optional(blend / total);
 }
 
-std::shared_ptr<const Geometry> deform(const Primitive& primitive, const std::vector<double>& morph_weights,
-                                       const std::vector<glm::dmat4>& joints) {
-  const size_t targets = std::min(primitive.targets.size(), morph_weights.size());
-  const bool skinned = !joints.empty() && !primitive.joint_sets.empty();
-  if (targets == 0 && !skinned) return primitive.geometry;
-  Geometry geometry = *primitive.geometry;
-  for (size_t i = 0; i < targets; ++i) {
-    displace(geometry.positions, primitive.targets[i].positions, static_cast<float>(morph_weights[i]));
-    displace(geometry.normals, primitive.targets[i].normals, static_cast<float>(morph_weights[i]));
+// Joints alone place a skinned vertex; its node places only those that have no weights. Returns the transform from the
+// result's axes to the world's: a mirror if the joints mirror most of the mesh, so that its faces keep their fronts.
+glm::dmat4 apply_skin(Geometry& geometry, std::span<const JointSet> sets, std::span<const glm::dmat4> joints,
+                      const glm::dmat4& node_to_world) {
+  std::vector<glm::dvec3> positions(geometry.positions.size());
+  size_t mirrored = 0;
+  for (size_t i = 0; i < positions.size(); ++i) {
+    const glm::dmat4 to_world = blend_joints(sets, i, joints).value_or(node_to_world);
+    mirrored += is_mirror(to_world) ? 1 : 0;
+    positions[i] = transform_point(to_world, glm::dvec3(geometry.positions[i]) + geometry.origin);
+    turn_vertex(geometry, i, to_world);
   }
-  if (skinned) apply_skin(geometry, primitive.joint_sets, joints);
-  return std::make_shared<const Geometry>(std::move(geometry));
+  const glm::dmat4 frame = scaling_by({2 * mirrored > positions.size() ? -1 : 1, 1, 1});
+  for (size_t i = 0; frame[0].x < 0 && i < positions.size(); ++i) {
+    positions[i].x *= -1;
+    turn_vertex(geometry, i, frame);
+  }
+  set_positions(geometry, positions);
+  return frame;
+}
+
+// Sets the part's geometry. Skinning also replaces its transform.
+void deform(const Primitive& primitive, std::span<const double> morph_weights, std::span<const glm::dmat4> joints,
+            Part& part) {
+  part.geometry = primitive.geometry;
+  morph_weights = morph_weights.first(std::min(primitive.targets.size(), morph_weights.size()));
+  const bool skinned = !joints.empty() && !primitive.joint_sets.empty();
+  if (!skinned && std::ranges::all_of(morph_weights, [](double weight) { return weight == 0; })) return;
+  Geometry geometry = *primitive.geometry;
+  for (size_t i = 0; i < morph_weights.size(); ++i) {
+    const auto weight = static_cast<float>(morph_weights[i]);
+    displace(geometry.positions, primitive.targets[i].positions, weight);
+    displace(geometry.normals, primitive.targets[i].normals, weight);
+    displace(geometry.tangents, primitive.targets[i].tangents, weight);
+  }
+  if (skinned) part.to_world = apply_skin(geometry, primitive.joint_sets, joints, part.to_world);
+  part.geometry = std::make_shared<const Geometry>(std::move(geometry));
 }
 
 class Poser {
@@ -71,6 +96,8 @@ class Poser {
   explicit Poser(const Model& model) : model_(model), placed_(model.nodes.size()) {}
 
   Snapshot run() {
+    PENUMBRA_ASSERT(model_.numbering.size() == model_.nodes.size());
+    for (const Lens& lens : model_.cameras) snapshot_.cameras.push_back({lens});
     snapshot_.up = model_.up;
     snapshot_.images = model_.images;
     snapshot_.missing = model_.missing;
@@ -79,7 +106,7 @@ class Poser {
       const Node& node = model_.nodes[i];
       // Ids and cameras go by number, so hidden ones still count.
       const uint32_t first_id = node.mesh == kNone ? 0 : add_ids(i);
-      if (node.camera != kNone) add_camera(model_.cameras[node.camera], placed.to_world);
+      if (node.camera != kNone) add_camera(node.camera, placed.to_world);
       if (!placed.visible) continue;
       if (node.mesh != kNone) add_parts(i, first_id);
       if (node.light != kNone) add_light(model_.lights[node.light], placed.to_world);
@@ -88,25 +115,21 @@ class Poser {
   }
 
  private:
-  // In the axes of the node that has the skin, whose own transform thus cancels, as glTF requires.
-  std::vector<glm::dmat4> joint_matrices(const Node& node, glm::dmat4& to_world) {
+  // From the mesh's axes to the world's.
+  std::vector<glm::dmat4> joint_matrices(const Node& node) {
     std::vector<glm::dmat4> joints;
     if (node.skin == kNone) return joints;
-    if (glm::determinant(to_world) <= 0) to_world = glm::dmat4(1);
-    const glm::dmat4 from_world = glm::inverse(to_world);
     const Skin& skin = model_.skins[node.skin];
     joints.reserve(skin.joints.size());
     for (size_t i = 0; i < skin.joints.size(); ++i) {
-      const glm::dmat4& joint_to_world = place_node(model_, skin.joints[i], placed_).to_world;
-      joints.push_back(from_world * joint_to_world * skin.inverse_bind_matrices[i]);
+      joints.push_back(place_node(model_, skin.joints[i], placed_).to_world * skin.inverse_bind_matrices[i]);
     }
     return joints;
   }
 
   [[nodiscard]] Material material_of(const Primitive& primitive) const {
     if (primitive.material != kNone) return model_.materials[primitive.material];
-    if (primitive.geometry->colors.empty()) return {};
-    return {.base_color = glm::vec4(1), .roughness = 0.9F};
+    return primitive.geometry->colors.empty() ? Material() : kVertexColorMaterial;
   }
 
   // Returns the first.
@@ -122,14 +145,14 @@ class Poser {
 
   void add_parts(size_t node_index, uint32_t first_id) {
     const Node& node = model_.nodes[node_index];
-    glm::dmat4 to_world = placed_[node_index].to_world;
-    const std::vector<glm::dmat4> joints = joint_matrices(node, to_world);
+    const std::vector<glm::dmat4> joints = joint_matrices(node);
     for (const Primitive& primitive : model_.meshes[node.mesh].primitives) {
-      Part part{.geometry = deform(primitive, node.morph_weights, joints),
-                .to_world = to_world,
+      Part part{.to_world = placed_[node_index].to_world,
                 .material = material_of(primitive),
                 .missing_material = primitive.missing_material,
                 .id = first_id};
+      deform(primitive, node.morph_weights, joints, part);
+      const glm::dmat4 to_world = part.to_world;
       if (node.instances.empty()) add_part(part);
       for (const glm::dmat4& instance : node.instances) {
         part.to_world = to_world * instance;
@@ -154,8 +177,9 @@ class Poser {
     snapshot_.parts.push_back(std::move(part));
   }
 
-  void add_camera(const Lens& lens, const glm::dmat4& to_world) {
-    snapshot_.cameras.push_back({lens, frame_towards(to_world[3], -to_world[2], to_world[1])});
+  void add_camera(int index, const glm::dmat4& to_world) {
+    if (snapshot_.cameras[index].pose) index = append_item(snapshot_.cameras, {model_.cameras[index]});
+    snapshot_.cameras[index].pose = frame_towards(to_world[3], -to_world[2], to_world[1]);
   }
 
   void add_light(Light light, const glm::dmat4& to_world) {
@@ -174,6 +198,13 @@ class Poser {
 
 glm::dmat4 to_matrix(const Transform& transform) {
   return transform.matrix ? *transform.matrix : compose(transform.translation, transform.rotation, transform.scale);
+}
+
+void turn_vertex(Geometry& geometry, size_t vertex, const glm::dmat4& affine) {
+  if (!geometry.normals.empty()) geometry.normals[vertex] = normal_matrix(affine) * geometry.normals[vertex];
+  if (geometry.tangents.empty()) return;
+  glm::vec4& tangent = geometry.tangents[vertex];
+  tangent = {glm::normalize(transform_direction(affine, tangent)), is_mirror(affine) ? -tangent.w : tangent.w};
 }
 
 Snapshot pose(const Model& model) { return Poser(model).run(); }

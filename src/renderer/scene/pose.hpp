@@ -7,6 +7,9 @@ namespace penumbra::scene {
 
 glm::dmat4 to_matrix(const Transform& transform);
 
+// Turns the normal and the tangent of a vertex as `affine` turns its surface.
+void turn_vertex(Geometry& geometry, size_t vertex, const glm::dmat4& affine);
+
 // Everything but the inputs. The model must be valid, and have its numbering.
 Snapshot pose(const Model& model);
 

@@ -8,18 +8,13 @@
 
 #include "scene/animation.hpp"
 #include "scene/error.hpp"
+#include "scene/joints.hpp"
 #include "scene/limits.hpp"
 #include "scene/load.hpp"
 #include "scene/pose.hpp"
 
 namespace penumbra::scene {
 namespace {
-
-template <class T>
-int append_item(std::vector<T>& items, T item) {
-  items.push_back(std::move(item));
-  return static_cast<int>(items.size()) - 1;
-}
 
 // Moves a reference to follow its target, which is about to be appended to `existing`.
 template <class T>
@@ -74,9 +69,12 @@ Scene Scene::load(const std::string& path, const LoadOptions& options) {
     Model model = load_model(path, options);
     files = model.source_files;
     for (MissingFile& file : model.missing) file.model = path;
+    const auto lost = std::ranges::find(model.missing, true, &MissingFile::is_geometry);
+    const std::string cause = lost == model.missing.end() ? "the file has nothing to draw"
+                                                          : text("cannot use ", lost->what, ": ", lost->reason);
     if (options.allow_missing) turn_missing_into_warnings(model);
     Scene scene(std::move(model));
-    if (scene.snapshot()->parts.empty()) fail("the file has nothing to draw");
+    if (scene.snapshot()->parts.empty()) fail(cause);
     return scene;
   } catch (const LoadError& error) {
     throw LoadError(named(error), error.source_files);
@@ -154,6 +152,10 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
     shift_below_root(rest.owner);
     model_.rest_poses.emplace(node + root + 1, std::move(rest));
   }
+  for (Joint& joint : added.joints) {
+    shift_reference(joint.node, model_.nodes);
+    shift_reference(joint.mimics, model_.joints);
+  }
   std::ranges::for_each(added.numbering, shift_below_root);
   append_all(model_.numbering, added.numbering);
   append_all(model_.images, added.images);
@@ -162,6 +164,7 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
   append_all(model_.nodes, added.nodes);
   append_all(model_.skins, added.skins);
   append_all(model_.animations, added.animations);
+  append_all(model_.joints, added.joints);
   append_all(model_.cameras, added.cameras);
   append_all(model_.lights, added.lights);
   append_all(model_.warnings, added.warnings);
@@ -196,6 +199,7 @@ void Scene::set_transform(int node, const glm::dmat4& transform) {
 void Scene::set_visible(int node, bool visible) {
   check_node(node);
   model_.nodes[node].visible = visible;
+  if (const auto rest = model_.rest_poses.find(node); rest != model_.rest_poses.end()) rest->second.visible.reset();
   snapshot_.reset();
 }
 
@@ -222,6 +226,7 @@ void Scene::set_precise_vertices(int node, std::span<const glm::dvec3> positions
   }
   set_positions(moved, positions);
   moved.normals = std::move(normals);
+  moved.tangents.clear();
   validate(moved);
   model_.meshes[model_.nodes[node].mesh].primitives[primitive].geometry =
       std::make_shared<const Geometry>(std::move(moved));
@@ -241,6 +246,17 @@ void Scene::animate(double seconds, int animation) {
   }
   apply_animation(model_.animations[animation], seconds, model_);
   snapshot_.reset();
+}
+
+void Scene::set_joints(const std::map<std::string, double>& positions, int below) {
+  if (below != kNone) check_node(below);
+  move_joints(model_, positions, below);
+  snapshot_.reset();
+}
+
+std::vector<int> Scene::joints(int below) const {
+  if (below != kNone) check_node(below);
+  return joints_below(model_, below);
 }
 
 const std::shared_ptr<const Snapshot>& Scene::snapshot() const {

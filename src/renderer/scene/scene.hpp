@@ -33,7 +33,7 @@ struct Part {
 
 struct PlacedLens {
   Lens lens;
-  glm::dmat4 pose{1};  // Camera to world, rigid, in OpenGL's axes.
+  std::optional<glm::dmat4> pose;  // Camera to world, rigid, in OpenGL's axes. Absent if no node holds the camera.
 };
 
 // A scene at one moment, in the model's own units and axes. It never changes: an edit leads to a new one.
@@ -41,7 +41,7 @@ struct Snapshot {
   std::vector<Part> parts;
   std::vector<std::shared_ptr<const Image>> images;
   std::vector<std::string> id_names;  // The name of id i is element i - 1. A hidden node keeps its ids.
-  std::vector<PlacedLens> cameras;
+  std::vector<PlacedLens> cameras;    // As Model::cameras, each at its first node; then those at any further nodes.
   std::vector<Light> lights;
   Box bounds;  // Of the vertices that are drawn.
   glm::dvec3 up{0, 1, 0};
@@ -83,6 +83,9 @@ class Scene {
   // Poses the nodes as an animation has them at that time, held at its first and last keys. That undoes the pose of any
   // other animation of the same model, and leaves alone what the animation does not move.
   void animate(double seconds, int animation = 0);
+  // Moves joints of a robot by name, in radians or model units; the others stay. `below` picks one robot of several.
+  void set_joints(const std::map<std::string, double>& positions, int below = kNone);
+  [[nodiscard]] std::vector<int> joints(int below = kNone) const;  // Indices into Model::joints.
 
   // The model as edited. A Scene that is made from it is the same as this one.
   [[nodiscard]] const Model& model() const { return model_; }

@@ -30,11 +30,12 @@ FileStamp stamp_of(const std::string& path);
 uint64_t digest_of(std::string_view bytes);
 
 struct SourceFile {
-  std::string name;     // As the model spells it. Empty for the model's own file.
-  std::string path;     // Absolute: where it was found, or else where the name points.
-  bool needed = true;   // False if the model only names it, as for a kind of map that is not drawn.
-  FileStamp stamp;      // That of no file if it was not found, or lies outside what may be read.
-  uint64_t digest = 0;  // Of what was read, if LoadOptions::digests asked for it.
+  std::string name;      // As the model spells it. Empty for the model's own file.
+  std::string path;      // Absolute: where it was found, or else where the name points.
+  bool needed = true;    // False if the model only names it, as for a kind of map that is not drawn.
+  FileStamp stamp;       // That of no file if it was not found, or lies outside what may be read.
+  uint64_t digest = 0;   // Of what was read, if LoadOptions::digests asked for it.
+  std::string named_in;  // The folder of the file that names it, relative to the model's. Empty if that is the same.
 };
 
 std::vector<std::string> paths_of(const std::vector<SourceFile>& files);

@@ -108,7 +108,8 @@ class Wire {
 
   void field(Image& image) { (*this)(image.width, image.height, image.rgba); }
   void field(Texture& map) {
-    (*this)(map.image, map.missing, map.uv_set, map.uv_transform, map.wrap_u, map.wrap_v, map.nearest);
+    (*this)(map.image, map.missing, map.uv_set, map.uv_transform, map.wrap_u, map.wrap_v, map.nearest,
+            map.nearest_minified, map.mipmaps);
   }
   void field(Material& look) {
     (*this)(look.base_color, look.emissive, look.metallic, look.roughness, look.transmission, look.normal_scale,
@@ -116,9 +117,9 @@ class Wire {
   }
   void field(Geometry& geometry) {
     (*this)(geometry.topology, geometry.positions, geometry.normals, geometry.colors, geometry.uvs, geometry.indices,
-            geometry.origin);
+            geometry.origin, geometry.tangents, geometry.flat);
   }
-  void field(MorphTarget& target) { (*this)(target.positions, target.normals); }
+  void field(MorphTarget& target) { (*this)(target.positions, target.normals, target.tangents); }
   void field(JointSet& set) { (*this)(set.joints, set.weights); }
   void field(Primitive& part) {
     (*this)(part.geometry, part.material, part.missing_material, part.targets, part.joint_sets);
@@ -131,23 +132,31 @@ class Wire {
   }
   void field(Skin& skin) { (*this)(skin.joints, skin.inverse_bind_matrices); }
   void field(Channel& channel) {
-    (*this)(channel.node, channel.property, channel.interpolation, channel.times, channel.values);
+    (*this)(channel.node, channel.property, channel.interpolation, channel.times, channel.values, channel.origin,
+            channel.first_weight);
   }
   void field(Animation& animation) { (*this)(animation.name, animation.channels, animation.owner); }
-  void field(RestPose& rest) { (*this)(rest.owner, rest.transform, rest.morph_weights); }
-  void field(Lens& lens) { (*this)(lens.view_angle_degrees, lens.orthographic_height); }
+  void field(RestPose& rest) { (*this)(rest.owner, rest.transform, rest.morph_weights, rest.visible); }
+  void field(Lens& lens) {
+    (*this)(lens.view_angle_degrees, lens.orthographic_height, lens.aspect, lens.near, lens.far, lens.is_horizontal);
+  }
+  void field(Joint& joint) {
+    (*this)(joint.name, joint.node, joint.type, joint.origin, joint.axis, joint.position, joint.mimics,
+            joint.multiplier, joint.offset);
+  }
   void field(Light& light) {
     (*this)(light.type, light.position, light.direction, light.color, light.intensity, light.reference_distance,
             light.range, light.inner_cone_degrees, light.outer_cone_degrees, light.size);
   }
-  void field(MissingFile& file) { (*this)(file.model, file.what, file.reason); }
+  void field(MissingFile& file) { (*this)(file.model, file.what, file.reason, file.is_geometry); }
   void field(SourceFile& file) {
-    (*this)(file.name, file.path, file.needed, file.stamp.bytes, file.stamp.modified, file.stamp.changed, file.digest);
+    (*this)(file.name, file.path, file.needed, file.stamp.bytes, file.stamp.modified, file.stamp.changed, file.digest,
+            file.named_in);
   }
   void field(Model& model) {
     (*this)(model.images, model.materials, model.meshes, model.nodes, model.skins, model.animations, model.cameras,
             model.lights, model.up, model.warnings, model.missing, model.source_files, model.numbering,
-            model.rest_poses);
+            model.rest_poses, model.joints, model.metres_per_unit);
   }
 
   End& end_;

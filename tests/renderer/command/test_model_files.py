@@ -6,9 +6,9 @@ import zipfile
 import zlib
 
 import numpy as np
-from command_case import FRONT, SQUARE, SQUARE_OBJ, TEXTURED_OBJ, Gltf, png_of, textured_gltf
+from command_case import FRONT, SQUARE, SQUARE_OBJ, TEXTURED_OBJ, Gltf, ModelCase, png_of, textured_gltf
 from PIL import Image
-from test_models import TEXT_FILES, ModelCase, three_mf
+from test_models import TEXT_FILES, three_mf
 
 RED, BLUE = png_of([[[255, 0, 0]]]), png_of([[[0, 0, 255]]])
 
@@ -17,9 +17,6 @@ class FilesCase(ModelCase):
     def obj(self, texture, folder="."):
         self.write(f"{folder}/m.mtl", f"newmtl paint\nKd 0 1 0\nmap_Kd {texture}\n")
         return self.write(f"{folder}/m.obj", TEXTURED_OBJ)
-
-    def colour(self, model, *flags):
-        return "RGB"[self.picture(model, *flags)[40, 40].argmax()]
 
     def refuse(self, cause, model, *flags):
         self.assert_refused(cause, "render", model, *FRONT, *(flags or ["--output=p.png"]))
@@ -108,7 +105,7 @@ class MissingFiles(FilesCase):
         model = self.obj("t.img")
         self.refuse("'t.img': No such file.*--allow-missing", model)
         noise = Image.fromarray(np.random.default_rng(1).integers(0, 255, (40, 40, 3), np.uint8))
-        for kind in ("png", "jpeg", "tga", "bmp", "gif"):
+        for kind in ("png", "jpeg", "tga", "bmp", "gif", "webp", "tiff"):
             file = io.BytesIO()
             noise.save(file, kind)
             self.write("t.img", file.getvalue())
@@ -125,7 +122,12 @@ class MissingFiles(FilesCase):
     def test_an_absent_or_damaged_material_file(self):
         model = self.write("m.obj", TEXTURED_OBJ)
         self.refuse("m.mtl.*--allow-missing", model)
-        for content in ("", "version https://git-lfs.github.com/spec/v1\n", bytes(99), "newmtl other\nKd 1 0 0\nnewm"):
+        for content in (
+            "<html>",
+            "version https://git-lfs.github.com/spec/v1\n",
+            bytes(99),
+            "newmtl other\nKd 1 0 0\nnewm",
+        ):
             self.write("m.mtl", content)
             self.refuse("m.mtl.*--allow-missing", model)
         self.assertTrue(self.picture(model, "--allow-missing").any())

@@ -5,26 +5,7 @@ import struct
 import zipfile
 
 import numpy as np
-from command_case import FRONT, SQUARE, SQUARE_FACES, SQUARE_OBJ, CommandCase, Gltf, png_of
-from PIL import Image
-
-
-class ModelCase(CommandCase):
-    def extent(self, model, *flags):
-        """Left, right, bottom and top of what is seen from the front, in model units."""
-        model = self.write("model.gltf", model.text()) if isinstance(model, Gltf) else model
-        rows, columns = np.nonzero(self.depth_of(model, *FRONT, *flags))
-        return (
-            [(columns.min() - 40) / 10, (columns.max() - 39) / 10, (39 - rows.max()) / 10, (40 - rows.min()) / 10]
-            if len(rows)
-            else None
-        )
-
-    def picture(self, model, *flags):
-        model = self.write("model.gltf", model.text()) if isinstance(model, Gltf) else model
-        done = self.penumbra("render", model, *FRONT, "-o", "-", "--background-color=0,0,0", *flags)
-        self.warnings = done.stderr.decode()
-        return np.array(Image.open(io.BytesIO(done.stdout)))
+from command_case import FRONT, SQUARE, SQUARE_FACES, SQUARE_OBJ, Gltf, ModelCase, png_of
 
 
 class GltfFeatures(ModelCase):

@@ -11,7 +11,7 @@ void main() {
   bool hit = height > 0.0 && descent > 1e-6;
   Receiver receiver = receiver_at(origin + direction * (height / max(descent, 1e-6)), ground.xyz);
 
-#if PURPOSE == FOR_SHADOW_MASK
+#if PASS_KIND == FOR_SHADOW_MASK
   color_out = vec4(hit ? shadow_mask(receiver) : 1.0);
 #else
   float total = dot(surroundings(ground.xyz), vec3(1.0)) + 1e-6;

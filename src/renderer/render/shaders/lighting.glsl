@@ -1,11 +1,11 @@
 // Lights, surroundings, and glTF's metal-and-roughness material. A light of 1 makes white paper white.
 
-struct Finish {
+struct Surface {
   vec3 color;
   vec3 normal;
   float metallic;
   float roughness;
-  float openness;  // To the surroundings.
+  float unoccluded;  // To the surroundings.
 };
 
 // What arrives at a point that faces the light, if nothing is in the way.
@@ -49,20 +49,20 @@ float schlick_weight(float cosine) {
   return rest * rest * rest * rest * rest;
 }
 
-void shade(Receiver receiver, Finish finish, out vec3 diffuse, out vec3 specular) {
+void shade(Receiver receiver, Surface surface, out vec3 diffuse, out vec3 specular) {
   vec3 to_eye = unit(towards(eye, receiver.position));
-  float facing_eye = clamp(dot(finish.normal, to_eye), 1e-3, 1.0);
-  float roughness = clamp(finish.roughness, 0.08, 1.0);
+  float facing_eye = clamp(dot(surface.normal, to_eye), 1e-3, 1.0);
+  float roughness = clamp(surface.roughness, 0.08, 1.0);
   float alpha = roughness * roughness;
-  vec3 head_on = mix(vec3(0.04), finish.color, finish.metallic);
+  vec3 head_on = mix(vec3(0.04), surface.color, surface.metallic);
 
   vec3 mirrored = mix(head_on, max(head_on, 1.0 - roughness), schlick_weight(facing_eye));
-  specular = mirrored * reflection(reflect(-to_eye, finish.normal), roughness) * finish.openness;
-  vec3 gathered = surroundings(finish.normal) * finish.openness;
+  specular = mirrored * reflection(reflect(-to_eye, surface.normal), roughness) * surface.unoccluded;
+  vec3 gathered = surroundings(surface.normal) * surface.unoccluded;
   for (int i = 0; i < LIGHT_COUNT; ++i) {
     vec3 to_light;
     vec3 arriving = light_at(i, receiver.position, to_light);
-    float facing_light = max(dot(finish.normal, to_light), 0.0);
+    float facing_light = max(dot(surface.normal, to_light), 0.0);
     float lit = 0.0;
     if (facing_light > 0.0 && dot(receiver.normal, to_light) > 0.0) lit = visibility(i, receiver);
     arriving *= facing_light * lit;
@@ -70,13 +70,13 @@ void shade(Receiver receiver, Finish finish, out vec3 diffuse, out vec3 specular
 
     // The GGX distribution, with Hammon's approximation of Smith's masking.
     vec3 halfway = unit(to_light + to_eye);
-    float aligned = dot(finish.normal, halfway);
+    float aligned = dot(surface.normal, halfway);
     float lobe = alpha / max(aligned * aligned * (alpha * alpha - 1.0) + 1.0, 1e-5);
     float masking = 0.5 / mix(2.0 * facing_light * facing_eye, facing_light + facing_eye, alpha);
     vec3 fresnel = mix(head_on, vec3(1.0), schlick_weight(clamp(dot(halfway, to_eye), 0.0, 1.0)));
     specular += arriving * fresnel * (lobe * lobe * masking);
   }
-  diffuse = gathered * finish.color * (0.96 - 0.96 * finish.metallic);
+  diffuse = gathered * surface.color * (0.96 - 0.96 * surface.metallic);
 }
 
 #if LINEAR_COLOR

@@ -1,10 +1,13 @@
-// The fragments of a part, for every purpose.
+// The fragments of a part, for every kind of pass.
 
 #if NEEDS_POSITION
 in vec3 position;
 #endif
 #if NORMALS
 in vec3 vertex_normal;
+#endif
+#if TANGENTS
+in vec4 vertex_tangent;
 #endif
 #if COLORS
 in vec4 vertex_color;
@@ -16,8 +19,9 @@ uniform uvec2 identity;  // The id, and 1 + the part's index.
 
 #if TEXTURED
 in vec4 uvs;
-uniform vec4 uv_transforms[12];  // Two rows for each map. The first one's w is the map's strength.
+uniform vec4 uv_transforms[2 * MAP_COUNT];  // Two rows for each map. The first one's w is the map's strength.
 uniform sampler2D base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map, transmission_map;
+uniform sampler2D opacity_map;
 
 vec2 map_uv(int role, int set) {
   vec3 uv = vec3(set == 1 ? uvs.xy : uvs.zw, 1.0);
@@ -32,6 +36,9 @@ vec4 base_color() {
 #endif
 #if BASE_COLOR_MAP
   color *= texture(base_color_map, map_uv(0, BASE_COLOR_MAP));
+#endif
+#if OPACITY_MAP
+  color.a *= texture(opacity_map, map_uv(6, OPACITY_MAP)).a;
 #endif
   return color;
 }
@@ -48,7 +55,7 @@ vec3 smooth_normal() {
 }
 #endif
 
-#if PURPOSE == FOR_IDS_AND_NORMALS
+#if PASS_KIND == FOR_IDS_AND_NORMALS
 layout(location = 0) out uint id_out;
 layout(location = 1) out vec4 normal_out;
 
@@ -61,18 +68,18 @@ void write_outputs(vec4 base) {
 #endif
 }
 
-#elif PURPOSE == FOR_NEAREST_SURFACE || PURPOSE == FOR_SECOND_SURFACE
+#elif PASS_KIND == FOR_NEAREST_SURFACE || PASS_KIND == FOR_SECOND_SURFACE
 uniform usampler2D nearest_surface;
 out uvec4 surface_out;
 
 void write_outputs(vec4 base) {
   surface_out = uvec4(identity.y, uint(gl_PrimitiveID), floatBitsToUint(fwidth(position.z)), 0u);
-#if PURPOSE == FOR_SECOND_SURFACE
+#if PASS_KIND == FOR_SECOND_SURFACE
   if (texelFetch(nearest_surface, ivec2(gl_FragCoord.xy), 0).xy == surface_out.xy) discard;
 #endif
 }
 
-#elif PURPOSE == FOR_SHADOW_MASK
+#elif PASS_KIND == FOR_SHADOW_MASK
 out vec4 mask_out;
 
 void write_outputs(vec4 base) {
@@ -85,7 +92,7 @@ void write_outputs(vec4 base) {
 #endif
 }
 
-#elif PURPOSE == FOR_COLOR && UNLIT
+#elif PASS_KIND == FOR_COLOR && UNLIT
 out vec4 color_out;
 
 void write_outputs(vec4 base) {
@@ -93,18 +100,25 @@ void write_outputs(vec4 base) {
   color_out = vec4(encode(base.rgb), 1.0) * alpha;
 }
 
-#elif PURPOSE == FOR_COLOR
+#elif PASS_KIND == FOR_COLOR
 out vec4 color_out;
 
 #if NORMAL_MAP
-// The tangents follow from how position and coordinates change between pixels. The map's +Y is towards smaller v.
+// Tangents that the mesh lacks follow from how position and coordinates change between pixels. The map's +Y is towards
+// smaller v. From behind, all three axes are reversed.
 vec3 mapped_normal(vec3 normal) {
   vec2 uv = map_uv(2, NORMAL_MAP);
+#if TANGENTS
+  vec3 tangent = unit(vertex_tangent.xyz - normal * dot(vertex_tangent.xyz, normal));
+  vec3 along_u = gl_FrontFacing ? tangent : -tangent;
+  vec3 along_v = cross(tangent, normal) * (vertex_tangent.w < 0.0 ? -1.0 : 1.0);
+#else
   vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
   vec3 step_x = dFdx(position), step_y = dFdy(position);
   float side = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x) * (gl_FrontFacing ? 1.0 : -1.0);
   vec3 along_u = unit(step_x * uv_y.y - step_y * uv_x.y) * side;
   vec3 along_v = unit(step_y * uv_x.x - step_x * uv_y.x) * side;
+#endif
   vec3 local = texture(normal_map, uv).xyz * 2.0 - 1.0;
   vec3 tilt = (local.x * along_u - local.y * along_v) * uv_transforms[4].w;
   return unit(tilt + normal * (local.z - dot(tilt, normal)));
@@ -114,19 +128,19 @@ vec3 mapped_normal(vec3 normal) {
 void write_outputs(vec4 base) {
   vec3 normal = smooth_normal();
   Receiver receiver = receiver_at(position, normal);
-  Finish finish = Finish(base.rgb, normal, material[2].x, material[2].y, 1.0);
+  Surface surface = Surface(base.rgb, normal, material[2].x, material[2].y, 1.0);
   vec3 emitted = material[1].rgb;
   float transmission = BLENDED == 1 ? material[2].z : 0.0;
 #if METALLIC_ROUGHNESS_MAP
   vec4 factors = texture(metallic_roughness_map, map_uv(1, METALLIC_ROUGHNESS_MAP));
-  finish.metallic *= factors.b;
-  finish.roughness *= factors.g;
+  surface.metallic *= factors.b;
+  surface.roughness *= factors.g;
 #endif
 #if NORMAL_MAP
-  finish.normal = mapped_normal(normal);
+  surface.normal = mapped_normal(normal);
 #endif
 #if OCCLUSION_MAP
-  finish.openness = mix(1.0, texture(occlusion_map, map_uv(3, OCCLUSION_MAP)).r, uv_transforms[6].w);
+  surface.unoccluded = mix(1.0, texture(occlusion_map, map_uv(3, OCCLUSION_MAP)).r, uv_transforms[6].w);
 #endif
 #if EMISSIVE_MAP
   emitted *= texture(emissive_map, map_uv(4, EMISSIVE_MAP)).rgb;
@@ -136,10 +150,10 @@ void write_outputs(vec4 base) {
 #endif
 
   vec3 diffuse, specular;
-  shade(receiver, finish, diffuse, specular);
+  shade(receiver, surface, diffuse, specular);
 #if BLENDED
   // Glass is drawn as a veil: the darker its tint and the brighter its reflection, the more it hides.
-  float clear = 0.9 * transmission * (1.0 - finish.metallic) * dot(base.rgb, vec3(1.0 / 3.0));
+  float clear = 0.9 * transmission * (1.0 - surface.metallic) * dot(base.rgb, vec3(1.0 / 3.0));
   float cover = min(1.0 - clear + clear * max(specular.r, max(specular.g, specular.b)), 1.0);
   vec3 color = (diffuse * (1.0 - clear) + specular + emitted) / cover;
   color_out = vec4(encode(compress_highlights(color)), 1.0) * cover * (material[2].w > 0.0 ? base.a : 1.0);

@@ -1,10 +1,11 @@
-// The vertices of a part, for every purpose.
+// The vertices of a part, for every kind of pass.
 
 layout(location = 0) in vec3 local_position;
 layout(location = 1) in vec3 local_normal;
 layout(location = 2) in vec4 local_color;
 layout(location = 3) in vec2 local_uv0;
 layout(location = 4) in vec2 local_uv1;
+layout(location = 5) in vec4 local_tangent;
 
 uniform mat4 to_clip;
 uniform mat4 to_view;
@@ -16,6 +17,9 @@ out vec3 position;
 #endif
 #if NORMALS
 out vec3 vertex_normal;
+#endif
+#if TANGENTS
+out vec4 vertex_tangent;
 #endif
 #if COLORS
 out vec4 vertex_color;
@@ -31,6 +35,12 @@ void main() {
 #endif
 #if NORMALS
   vertex_normal = normal_to_view * local_normal;
+#endif
+#if TANGENTS
+  // Only the directions of the axes count, so that no scale overflows.
+  mat3 axes = mat3(to_view);
+  float handedness = sign(dot(cross(unit(axes[0]), unit(axes[1])), unit(axes[2])));
+  vertex_tangent = vec4(unit(axes * local_tangent.xyz), local_tangent.w * handedness);
 #endif
 #if COLORS
   vertex_color = local_color;

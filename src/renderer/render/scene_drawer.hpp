@@ -1,0 +1,47 @@
+// Issues the draw calls of a pass, into whatever framebuffer is bound.
+#pragma once
+
+#include <memory>
+
+#include "render/draw_order.hpp"
+#include "render/frame_uniforms.hpp"
+#include "render/shader_cache.hpp"
+
+namespace penumbra::render {
+
+struct Pass {
+  Variant variant;        // The members that do not depend on the part.
+  glm::dmat4 to_clip{1};  // Both from the world.
+  glm::dmat4 to_view{1};
+  double pixels_per_unit = 1;  // Where clip w is 1.
+  double point_size = 0;       // As in Options.
+};
+
+// A pass that sees what the view does, and stores depth as its buffer does.
+Pass camera_pass(const View& view, PassKind pass_kind, double point_size);
+
+class SceneDrawer {
+ public:
+  SceneDrawer();
+
+  void set_scene(const std::shared_ptr<const scene::Snapshot>& scene);
+  void set(const FrameUniforms& uniforms);
+  [[nodiscard]] Resident& resident() { return resident_; }
+
+  void draw(const Pass& pass, const DrawList& list);
+  // Behind all that has been drawn, and only within the rectangle: left, bottom, width and height.
+  void draw_ground(const Pass& pass, const glm::ivec4& rectangle);
+
+ private:
+  void prepare(const Pass& pass, const scene::Part& part, const ResidentMesh& mesh);
+  void set_material(const LinkedVariant& program, const Variant& variant, const scene::Material& material);
+
+  ShaderCache programs_;
+  Resident resident_;
+  const scene::Snapshot* scene_ = nullptr;
+  gl::Buffer uniforms_;
+  gl::Buffer sorted_indices_;
+  gl::VertexArray no_vertices_;
+};
+
+}  // namespace penumbra::render
