@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ir/invocation.hpp"
+#include "ir/resources.hpp"
 #include "ir/slots.hpp"
 
 namespace penumbra::glsl {

@@ -6,7 +6,7 @@
 #include <new>
 #include <stdexcept>
 
-#include "ir/invocation.hpp"
+#include "ir/call.hpp"
 #include "state/legacy_hooks.hpp"
 
 namespace penumbra::api {

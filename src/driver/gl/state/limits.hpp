@@ -1,7 +1,7 @@
 // The implementation's limits, as glGet reports them. Those that shaders see are in glsl/limits.hpp.
 #pragma once
 
-#include "ir/invocation.hpp"
+#include "ir/resources.hpp"
 #include "ir/slots.hpp"
 
 namespace penumbra::state {
