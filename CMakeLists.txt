@@ -35,12 +35,11 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/Layers.cmake)
 
 # In the order of docs/architecture.md: a layer sees only those before it.
-foreach(layer base
+foreach(layer base driver/features
               driver/storage/format driver/storage/resource
               driver/compiler/ir driver/compiler/glsl driver/compiler/fixedfn driver/compiler/jit
-              driver/drawing/pipeline driver/drawing/sample driver/drawing/shading
-              driver/drawing/geometry driver/drawing/raster driver/drawing/exec
-              driver/gl/state driver/gl/api
+              driver/drawing/pipeline driver/drawing/sample driver/drawing/geometry driver/drawing/raster driver/drawing/exec
+              driver/gl/state driver/gl/api driver/gl/legacy driver/gl/dispatch
               driver/fronts/window driver/fronts/egl driver/fronts/osmesa driver/fronts/glx driver/fronts/library
               renderer/scene renderer/readers renderer/render renderer/output
               cli python)

@@ -1,8 +1,8 @@
 # A layer is a folder of sources. Its *.simd.cpp files are compiled once for each instruction set.
 
 # An include names a layer and a file, as in "raster/tile.hpp", whichever group the layer is in.
-set(PENUMBRA_INCLUDE_ROOTS src src/driver/storage src/driver/compiler src/driver/drawing src/driver/gl src/driver/fronts
-    src/renderer)
+set(PENUMBRA_INCLUDE_ROOTS src src/driver src/driver/storage src/driver/compiler src/driver/drawing src/driver/gl
+    src/driver/fronts src/renderer)
 list(TRANSFORM PENUMBRA_INCLUDE_ROOTS PREPEND ${PROJECT_SOURCE_DIR}/)
 
 set(PENUMBRA_ISAS sse4 avx2 avx512)

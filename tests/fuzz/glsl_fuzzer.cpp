@@ -14,7 +14,7 @@
 
 #include "glsl/compiler.hpp"
 #include "glsl/program.hpp"
-#include "ir/flat_shader.hpp"
+#include "ir/program.hpp"
 
 namespace penumbra {
 namespace {
@@ -35,20 +35,19 @@ size_t next_marker(std::string_view text) {
 }
 
 std::shared_ptr<const glsl::CompiledShader> compile(std::string_view text, size_t stage) {
-  const glsl::CompileResult result = glsl::compile(text, static_cast<ir::Stage>(stage), glsl::Api::kCompatibility);
+  const glsl::CompileResult result = glsl::compile(text, static_cast<ir::Stage>(stage), Api::kCompat);
   require(result.shader || result.log.find("): error: ") != std::string_view::npos);
   return result.shader;
 }
 
 // The shader may read only what the program has.
-void check_shader(const ir::Shader& shader, const glsl::Program& program) {
+void check_shader(const ir::Shader& shader, const glsl::LinkedProgram& program) {
   std::vector<ir::Slot> every_slot(ir::slot::kCount);
   std::iota(every_slot.begin(), every_slot.end(), 0);
-  const ir::FlatShader flat = ir::lower(shader, every_slot, true);
-  for (const ir::Instruction& instruction : flat.function.code)
-    require(instruction.op != ir::Op::kUniform || instruction.detail < program.default_block.size());
-  require(flat.facts.textures >> program.samplers.size() == 0);
-  require(flat.block_extents.size() <= program.blocks.size());
+  const ir::Facts facts = ir::lower(shader, every_slot, true).facts;
+  require(facts.uniform_words <= program.default_block.size());
+  require(facts.textures >> program.samplers.size() == 0);
+  require(facts.blocks >> program.blocks.size() == 0);
 }
 
 void link(const Shaders& shaders, const glsl::LinkOptions& options) {
@@ -62,7 +61,7 @@ void link(const Shaders& shaders, const glsl::LinkOptions& options) {
 
 glsl::LinkOptions options_in(std::string_view text) {
   constexpr std::string_view kFeedback = "//feedback ";
-  glsl::LinkOptions options{.api = glsl::Api::kCompatibility};
+  glsl::LinkOptions options{.api = Api::kCompat};
   while (text.find(kFeedback) != std::string_view::npos) {
     text.remove_prefix(text.find(kFeedback) + kFeedback.size());
     options.feedback_varyings.emplace_back(text.substr(0, text.find('\n')));

@@ -10,7 +10,7 @@ FOLDERS = {Path(folder).name: SOURCE / folder for folder in ORDER}
 DRIVER = ["base", *(Path(folder).name for folder in ORDER if folder.startswith("driver/"))]
 RENDERER = [layer for layer in FOLDERS if layer not in DRIVER]
 OWNERS_OF_LIBRARIES = {
-    r"asmjit/": {"jit"},
+    r"llvm(-c)?/": {"jit"},
     r"(GL|GLES\d?|EGL|KHR)/": {*DRIVER[DRIVER.index("state") :], "render", "cli"},
     r"(X11|xcb)/": {"window", "glx"},
     r"(assimp|glm|draco)/": set(RENDERER),
@@ -33,6 +33,12 @@ def faults(layer, text):
             yield included
 
 
+def later_namespaces(layer, text):
+    later = "|".join(DRIVER[DRIVER.index(layer) + 1 :]) or "$^"
+    found = re.findall(rf"\bnamespace (?:penumbra::)?({later})\b|\b({later})::", re.sub(r"//.*", "", text))
+    return [opened or used for opened, used in found]
+
+
 class Layering(unittest.TestCase):
     def test_every_source_is_in_a_layer(self):
         strays = [path for path in SOURCE.rglob("*.[ch]pp") if not {*path.parents} & {*FOLDERS.values()}]
@@ -53,7 +59,19 @@ class Layering(unittest.TestCase):
         sources = (SOURCE / "driver").rglob("*.[ch]pp")
         self.assertEqual([path.name for path in sources if plain.search(path.read_text())], [], "use base/fork.hpp")
 
+    def test_no_layer_of_the_driver_names_the_namespace_of_a_later_one(self):
+        """A declaration of its own would let it call what it may not include."""
+        found = [
+            f"{path.relative_to(SOURCE)} names {name}"
+            for layer in DRIVER[DRIVER.index("state") :]
+            for path in sorted(FOLDERS[layer].rglob("*.[ch]pp"))
+            for name in later_namespaces(layer, path.read_text())
+        ]
+        self.assertEqual(found, [])
+
     def test_the_rule_catches_each_kind_of_fault(self):
+        self.assertEqual(later_namespaces("api", "state::draw(); legacy::flush(); // egl::Display"), ["legacy"])
+        self.assertEqual(later_namespaces("state", "namespace legacy { void flush(); }"), ["legacy"])
         self.assertEqual(list(faults("raster", '#include "state/gl.hpp"\n#include "ir/op.hpp"')), ["state/gl.hpp"])
         self.assertEqual(list(faults("render", '#include "ir/op.hpp"\n#include "base/rect.hpp"')), ["ir/op.hpp"])
         self.assertEqual(list(faults("exec", "#include <GL/gl.h>\n#include <vector>")), ["GL/gl.h"])

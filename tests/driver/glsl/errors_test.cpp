@@ -12,7 +12,7 @@ namespace penumbra::glsl_test {
 namespace {
 
 void expect_refusal(const std::vector<Source>& sources, std::string_view cause,
-                    const glsl::LinkOptions& options = {.api = glsl::Api::kCompatibility}) {
+                    const glsl::LinkOptions& options = {.api = Api::kCompat}) {
   const glsl::LinkResult result = build(sources, options);
   EXPECT_EQ(result.program, nullptr) << cause;
   EXPECT_THAT(result.log, testing::HasSubstr(cause));
@@ -31,7 +31,7 @@ TEST(CompileLog, GivesLineColumnAndCause) {
 
 TEST(CompileLog, AWarningLeavesTheShaderUsable) {
   const glsl::CompileResult result =
-      glsl::compile("#extension GL_NO_such : enable\nvoid main() {}", ir::Stage::kFragment, glsl::Api::kCore);
+      glsl::compile("#extension GL_NO_such : enable\nvoid main() {}", ir::Stage::kFragment, Api::kCore);
   EXPECT_NE(result.shader, nullptr);
   EXPECT_EQ(result.log, "0:1(12): warning: extension GL_NO_such is not supported in GLSL 1.10\n");
 }
@@ -96,7 +96,7 @@ TEST(LinkLog, NamesFaultsBetweenStages) {
   expect_mismatch("uniform B { float w; };", "uniform B { float v; };", "block 'B' have different members");
   expect_refusal({vertex("void main() {}"), fragment("#version 100\nvoid main() {}")}, "cannot be linked together");
   expect_refusal({vertex("#version 100\nvoid main() {}")}, "needs both a vertex and a fragment shader",
-                 {.api = glsl::Api::kEs3});
+                 {.api = Api::kEs});
   const std::vector<std::shared_ptr<const glsl::CompiledShader>> uncompiled(1);
   EXPECT_THAT(glsl::link(uncompiled, {}).log, testing::HasSubstr("has not been compiled"));
 }
@@ -117,18 +117,18 @@ TEST(LinkLog, ResourcesFitUpToTheirLimitsAndNoFurther) {
   const auto reading = [](const std::string& declaration, const std::string& value) {
     return std::vector{vertex(declaration + "void main() { gl_Position.x = " + value + "; }")};
   };
-  expect_limit(glsl::kMaxUniformComponents, "uniform components",
+  expect_limit(kMaxStageUniformComponents, "uniform components",
                [&](auto n) { return reading("uniform float u[" + n + "];", "u[gl_VertexID]"); });
-  expect_limit(glsl::kMaxUniformBlocks, "uniform blocks",
+  expect_limit(kMaxStageUniformBlocks, "uniform blocks",
                [&](auto n) { return reading("uniform B { float f; } b[" + n + "];", "b[0].f"); });
-  expect_limit(glsl::kMaxUniformBlockBytes / 16, "bytes",
+  expect_limit(kMaxUniformBlockSize / 16, "bytes",
                [&](auto n) { return reading("uniform B { float f[" + n + "]; };", "f[0]"); });
-  expect_limit(glsl::kMaxVertexAttribs, "no room for attribute",
+  expect_limit(kMaxVertexAttribs, "no room for attribute",
                [&](auto n) { return reading("in float a[" + n + "];", "a[0]"); });
-  expect_limit(glsl::kMaxTextureImageUnits, "samplers", [&](auto n) {
+  expect_limit(kMaxStageTextureUnits, "samplers", [&](auto n) {
     return reading("struct S { sampler1D t; }; uniform S s[" + n + "];", "texture(s[gl_VertexID].t, 0.0).x");
   });
-  expect_limit(glsl::kMaxVaryingComponents, "outputs of the vertex shader exceed", [](auto n) {
+  expect_limit(kMaxVaryingComponents, "outputs of the vertex shader exceed", [](auto n) {
     return std::vector{vertex("out float v[" + n + "]; void main() {}"),
                        fragment("in float v[" + n + "]; void main() { gl_FragDepth = v[0]; }")};
   });

@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/float_environment.hpp"
-#include "shading/shader_code.hpp"
+#include "ir/call_memory.hpp"
+#include "ir/interpreter.hpp"
 
 namespace penumbra::glsl_test {
 namespace {
@@ -30,13 +30,13 @@ glsl::LinkResult build(const std::vector<Source>& sources, const glsl::LinkOptio
   return glsl::link(shaders, options);
 }
 
-glsl::Program built(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
+glsl::LinkedProgram built(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
   const glsl::LinkResult linked = build(sources, options);
   if (!linked.program) throw std::runtime_error(linked.log + sources[0].text.substr(0, 2000));
   return *linked.program;
 }
 
-const glsl::Uniform& uniform(const glsl::Program& program, std::string_view name) {
+const glsl::Uniform& uniform(const glsl::LinkedProgram& program, std::string_view name) {
   const auto found = std::ranges::find(program.uniforms, name, &glsl::Uniform::name);
   if (found == program.uniforms.end()) throw std::runtime_error("no uniform " + std::string(name));
   return *found;
@@ -57,19 +57,19 @@ Runner& Runner::bind_block(Words words) {
 }
 
 Words Runner::run() const {
-  const shading::ShaderCode code(ir::lower(*program_.shader(ir::Stage::kVertex), program_.feedback[0].slots, true));
+  using namespace ir;  // For PENUMBRA_FOR_ISA.
+  const Program code = lower(*program_.shader(Stage::kVertex), program_.feedback[0].slots, true);
   const std::vector<Row> inputs(code.input_rows());
   std::vector<Row> outputs(code.output_rows());
-  const auto padded = [](Words words) {
-    words.resize(words.size() + ir::kWordsPastGather);
-    return words;
-  };
-  const Words uniforms = padded(program_.default_block), block = padded(block_);
-  const std::vector<shading::UniformBlock> blocks(ir::kMaxUniformBlocks,
-                                                  {block.data(), static_cast<uint32_t>(block_.size())});
+  const std::vector<UniformBlock> bound(kMaxCombinedUniformBlocks,
+                                        {block_.data(), static_cast<uint32_t>(block_.size())});
+  const PaddedBlocks blocks(code, bound.data());
   LaneBits lanes = 1;
-  const FloatEnvironment environment;
-  code.run({{uniforms.data(), blocks.data()}, inputs.data(), outputs.data(), 1, &lanes});
+  const Script script = make_script(code);
+  WorkingRows memory(script.rows);
+  const Invocation invocation{inputs.data(), outputs.data(), &lanes, 1, program_.default_block.data(),
+                              blocks.data(), nullptr};
+  PENUMBRA_FOR_ISA(interpret)(code, script, invocation, memory.data());
   Words words;
   for (const Row& row : outputs) words.push_back(row.bits[0]);
   return words;

@@ -26,14 +26,12 @@ Source geometry(std::string_view text);
 Source fragment(std::string_view text);
 
 // The log is that of the first step that failed.
-glsl::LinkResult build(const std::vector<Source>& sources,
-                       const glsl::LinkOptions& options = {.api = glsl::Api::kCompatibility});
+glsl::LinkResult build(const std::vector<Source>& sources, const glsl::LinkOptions& options = {.api = Api::kCompat});
 // Throws the log if it fails.
-glsl::Program built(const std::vector<Source>& sources,
-                    const glsl::LinkOptions& options = {.api = glsl::Api::kCompatibility});
+glsl::LinkedProgram built(const std::vector<Source>& sources, const glsl::LinkOptions& options = {.api = Api::kCompat});
 
 // Throws if it is not active.
-const glsl::Uniform& uniform(const glsl::Program& program, std::string_view name);
+const glsl::Uniform& uniform(const glsl::LinkedProgram& program, std::string_view name);
 
 template <typename Scalar>
 Words words_of(const std::vector<Scalar>& scalars) {
@@ -61,10 +59,10 @@ class Runner {
     return scalars;
   }
 
-  [[nodiscard]] const glsl::Program& program() const { return program_; }
+  [[nodiscard]] const glsl::LinkedProgram& program() const { return program_; }
 
  private:
-  glsl::Program program_;
+  glsl::LinkedProgram program_;
   Words block_;
 };
 

@@ -2,9 +2,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <fstream>
-#include <sstream>
-
 #include "glsl/harness.hpp"
 #include "glsl/language.hpp"
 #include "ir/shader.hpp"
@@ -23,7 +20,7 @@ std::vector<std::string> names_of(const std::vector<Record>& records) {
 }
 
 TEST(Interface, OnlyWhatMainReachesIsActive) {
-  const glsl::Program program = built({vertex(R"(in vec4 position, idle; uniform float used, unused, elsewhere;
+  const glsl::LinkedProgram program = built({vertex(R"(in vec4 position, idle; uniform float used, unused, elsewhere;
     float never_called() { return elsewhere + idle.x; }
     void main() { gl_Position = position * used * gl_VertexID; })")});
   EXPECT_THAT(names_of(program.uniforms), ElementsAre("used"));
@@ -33,7 +30,7 @@ TEST(Interface, OnlyWhatMainReachesIsActive) {
 
 TEST(Interface, StagesShareUniformsAndStructuresAreListedByMember) {
   const std::string light = "struct Light { vec3 colour; float weights[2]; }; uniform Light lights[2];";
-  const glsl::Program program =
+  const glsl::LinkedProgram program =
       built({vertex(light + "uniform bool on = true; void main() { gl_Position.x = lights[1].weights[int(on)]; }"),
              fragment(light + "void main() { gl_FragColor.rgb = lights[0].colour; }")});
   EXPECT_THAT(names_of(program.uniforms),
@@ -46,7 +43,7 @@ TEST(Interface, StagesShareUniformsAndStructuresAreListedByMember) {
 }
 
 TEST(Interface, BlocksFollowStd140) {
-  const glsl::Program program = built({vertex(R"(struct S { int i; bvec2 b; };
+  const glsl::LinkedProgram program = built({vertex(R"(struct S { int i; bvec2 b; };
     layout(std140) uniform Block { float a; vec2 b; vec3 c; float d; S s; float e[2]; layout(row_major) mat2x3 m; vec2 f; } blocks[2];
     layout(packed) uniform Idle { float idle; };
     void main() { gl_Position.x = blocks[1].a; })")});
@@ -60,7 +57,7 @@ TEST(Interface, BlocksFollowStd140) {
 }
 
 TEST(Interface, OnlySamplersThatAreLookedUpCount) {
-  const glsl::Program program =
+  const glsl::LinkedProgram program =
       built({fragment(R"(struct Light { float power; sampler2D map; }; uniform Light lights[2];
     uniform samplerCube sky[3]; uniform int n;
     vec4 shade(Light light) { light.power *= 2; return texture(light.map, vec2(light.power)); }
@@ -71,7 +68,7 @@ TEST(Interface, OnlySamplersThatAreLookedUpCount) {
 }
 
 TEST(Interface, OnlyBuiltInStateThatIsReadIsRefreshed) {
-  const glsl::Program program =
+  const glsl::LinkedProgram program =
       built({vertex("#version 120\nvoid main() { gl_Position = ftransform() + gl_LightSource[2].diffuse; }")});
   ASSERT_EQ(program.builtin_uniforms.size(), 2);
   EXPECT_EQ(program.builtin_uniforms[0].state, glsl::BuiltinState::kModelViewProjectionMatrix);
@@ -81,7 +78,7 @@ TEST(Interface, OnlyBuiltInStateThatIsReadIsRefreshed) {
 }
 
 TEST(Interface, LayoutsOutrankBindingsAndTheRestFillTheGaps) {
-  const glsl::Program program = built(
+  const glsl::LinkedProgram program = built(
       {vertex(
            "layout(location = 1) in vec4 a; in vec4 b, c; in mat4 m; void main() { gl_Position = m * (a + b + c); }"),
        fragment("out vec4 first, second; out float others[2]; void main() { first = second = vec4(others[1] = 1); }")},
@@ -95,7 +92,7 @@ TEST(Interface, LayoutsOutrankBindingsAndTheRestFillTheGaps) {
 }
 
 TEST(Interface, VaryingsTakeSlotsOnlyIfReadOrCaptured) {
-  const glsl::Program program = built(
+  const glsl::LinkedProgram program = built(
       {vertex("out vec4 unread; out V { flat int i; noperspective centroid vec2 v; } o; out float captured[3];"
               "void main() { unread = vec4(1); o.i = 1; o.v = vec2(2); captured[2] = 3; gl_Position = unread; }"),
        fragment("in V { flat int i; noperspective centroid vec2 v; }; void main() { gl_FragColor = vec4(v, i, 1); }")},
@@ -111,10 +108,11 @@ TEST(Interface, VaryingsTakeSlotsOnlyIfReadOrCaptured) {
 }
 
 TEST(Interface, GeometryInputsTakeThePrimitivesSize) {
-  const glsl::Program program = built({vertex("out float v; void main() { v = 1; }"),
-                                       geometry("in float v[]; void copy() { gl_Position = vec4(v[3]); }"),
-                                       geometry("layout(lines_adjacency) in; layout(points, max_vertices = 5) out;"
-                                                "void copy(); void main() { copy(); EmitVertex(); }")});
+  const glsl::LinkedProgram program =
+      built({vertex("out float v; void main() { v = 1; }"),
+             geometry("in float v[]; void copy() { gl_Position = vec4(v[3]); }"),
+             geometry("layout(lines_adjacency) in; layout(points, max_vertices = 5) out;"
+                      "void copy(); void main() { copy(); EmitVertex(); }")});
   EXPECT_EQ(program.geometry.input, glsl::GeometryInput::kLinesAdjacency);
   EXPECT_EQ(program.geometry.max_vertices, 5);
   EXPECT_THAT(
@@ -122,11 +120,16 @@ TEST(Interface, GeometryInputsTakeThePrimitivesSize) {
       testing::Contains(ir::Instruction{.op = ir::Op::kInput, .detail = ir::slot::kVarying + (3 * ir::slot::kCount)}));
 }
 
-TEST(Interface, TheDriverAdvertisesEveryExtensionThatShadersCanEnable) {
-  std::ostringstream advertised;
-  advertised << std::ifstream(PENUMBRA_EXTENSIONS_FILE).rdbuf();
-  for (const glsl::ExtensionInfo& info : glsl::known_extensions()) {
-    EXPECT_NE(advertised.str().find(std::string(info.name) + " "), std::string::npos) << info.name;
+TEST(Interface, ShadersMayEnableExactlyTheExtensionsThatTheTableGivesTheirLanguage) {
+  for (const Extension& extension : extensions()) {
+    for (const auto& [api, version, first] :
+         {std::tuple(Api::kCore, 330, extension.first_glsl), std::tuple(Api::kEs, 100, extension.first_glsl_es)}) {
+      const std::string name(extension.name);
+      const std::string source =
+          "#version " + std::to_string(version) + "\n#extension " + name + " : require\nint defined_as = " + name + ";";
+      const bool compiles = glsl::compile(source, ir::Stage::kVertex, api).shader != nullptr;
+      EXPECT_EQ(compiles, first != 0 && first <= version && extension.is_in(api)) << source;
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/assert.hpp"
 #include "ir/math.hpp"
 
 namespace penumbra::fixedfn {
@@ -43,6 +44,7 @@ void Emitter::set_output4(ir::Slot first, const Vec4& values) {
 }
 
 int Emitter::add_sampler(glsl::SamplerShape shape, bool shadow, int unit) {
+  PENUMBRA_ASSERT(unit >= 0 && unit < kMaxCombinedTextureImageUnits);
   program_.samplers.push_back({.type = {.shape = shape, .shadow = shadow},
                                .stages = glsl::stage_bit(stage()),
                                .unit_word = static_cast<uint32_t>(program_.default_block.size())});

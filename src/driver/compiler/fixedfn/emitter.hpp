@@ -18,7 +18,7 @@ using Vec4 = std::array<Float, 4>;
 
 class Emitter : public ir::Builder {
  public:
-  Emitter(glsl::Program& program, ir::Stage stage, int vertices_in = 1, int vertices_out = 0)
+  Emitter(glsl::LinkedProgram& program, ir::Stage stage, int vertices_in = 1, int vertices_out = 0)
       : Builder(stage, vertices_in, vertices_out), program_(program) {}
 
   template <size_t kWords>
@@ -45,7 +45,7 @@ class Emitter : public ir::Builder {
  private:
   uint32_t word_of(State which, int index);
 
-  glsl::Program& program_;
+  glsl::LinkedProgram& program_;
 };
 
 constexpr ir::Slot tex_coord_slot(int set) { return static_cast<ir::Slot>(ir::slot::kTexCoord + 4 * set); }

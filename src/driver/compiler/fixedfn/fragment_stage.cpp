@@ -15,7 +15,7 @@ int coordinate_count(glsl::SamplerShape shape) {
 
 class FragmentStage {
  public:
-  FragmentStage(glsl::Program& program, const FragmentKey& key, bool clamps)
+  FragmentStage(glsl::LinkedProgram& program, const FragmentKey& key, bool clamps)
       : emitter_(program, ir::Stage::kFragment),
         key_(key),
         clamps_(clamps),
@@ -129,14 +129,14 @@ class FragmentStage {
   bool clamps_;
   Vec4 primary_;
   Vec4 color_;
-  std::array<std::optional<Vec4>, glsl::kMaxTextureUnits> texels_;
+  std::array<std::optional<Vec4>, kMaxTextureUnits> texels_;
 };
 
 }  // namespace
 
-ShaderPtr fixed_fragment_shader(glsl::Program& program, const Key& key) {
+ShaderPtr fixed_fragment_shader(glsl::LinkedProgram& program, const Key& key) {
   FragmentStage stage(program, key.fragment, key.lowering.clamp_fragment_color);
-  for (int unit = 0; unit < glsl::kMaxTextureUnits; ++unit) {
+  for (int unit = 0; unit < kMaxTextureUnits; ++unit) {
     if (key.fragment.stages[unit].shape != glsl::SamplerShape::kNone) stage.apply_texture(unit);
   }
   if (key.fragment.color_sum) stage.add_secondary_color();

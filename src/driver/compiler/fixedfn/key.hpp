@@ -44,7 +44,7 @@ enum class NormalLength : uint8_t { kAsItIs, kRescaled, kNormalized };
 
 struct VertexKey {
   LightingKey lighting;
-  std::array<std::array<TexGen, 4>, glsl::kMaxTextureCoords> texgen{};
+  std::array<std::array<TexGen, 4>, kMaxTextureCoords> texgen{};
   uint8_t texture_matrices = 0;  // A bit for each set whose matrix is not the identity.
   NormalLength normal_length = NormalLength::kAsItIs;
   bool fog_from_attribute = false;
@@ -83,7 +83,7 @@ struct TextureStage {
 enum class Fog : uint8_t { kOff, kLinear, kExp, kExp2 };
 
 struct FragmentKey {
-  std::array<TextureStage, glsl::kMaxTextureUnits> stages{};
+  std::array<TextureStage, kMaxTextureUnits> stages{};
   bool color_sum = false;
   Fog fog = Fog::kOff;
 };
@@ -122,7 +122,7 @@ enum class Purpose : uint8_t {
 inline constexpr ir::Slot kFirstCaptured = ir::slot::kFrontColor;
 inline constexpr ir::Slot kCapturedEnd = ir::slot::kVarying;
 inline constexpr int kPixelCoordAttribute = 1;
-inline constexpr int kPixelTextureUnit = glsl::kMaxCombinedTextureImageUnits - 1;
+inline constexpr int kPixelTextureUnit = kMaxCombinedTextureImageUnits - 1;
 
 constexpr bool draws_pixels(Purpose purpose) { return purpose >= Purpose::kBitmap; }
 

@@ -97,7 +97,7 @@ void emit_lighting(Emitter& emitter, const LightingKey& key, const Vec3& eye, co
   const int sides = key.two_sided ? 2 : 1;
   Vec3 ambient = emitter.state<3>(State::kLightModelAmbient);
   std::array<LightSums, 2> sums;
-  for (int light = 0; light < glsl::kMaxLights; ++light) {
+  for (int light = 0; light < kMaxLights; ++light) {
     if (!has_bit(key.lights, light)) continue;
     const Incidence incidence = incidence_of(emitter, key, light, eye, normal);
     accumulate(ambient, emitter.state<3>(State::kLightAmbient, light), incidence.strength);

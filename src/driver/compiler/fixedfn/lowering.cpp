@@ -29,7 +29,7 @@ void saturate_written(Emitter& emitter, ir::Slot first, int count) {
 }
 
 // A bit for each draw buffer to which the shader writes floats.
-unsigned float_outputs(const glsl::Program& program, const ir::Shader& shader) {
+unsigned float_outputs(const glsl::LinkedProgram& program, const ir::Shader& shader) {
   unsigned outputs = 0;
   for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer) {
     if (any_slot(shader.writes, static_cast<ir::Slot>(slot::kFragColor + 4 * buffer), 4)) outputs |= 1U << buffer;
@@ -101,7 +101,7 @@ void test_alpha(Emitter& emitter, const LoweringKey& key) {
 
 }  // namespace
 
-ShaderPtr lower_last_vertex_stage(glsl::Program& program, const LoweringKey& key, const ShaderPtr& shader) {
+ShaderPtr lower_last_vertex_stage(glsl::LinkedProgram& program, const LoweringKey& key, const ShaderPtr& shader) {
   const bool clips = key.clip_planes != 0 && !any_slot(shader->writes, slot::kClipDistance, ir::kClipDistances);
   const bool clamps = key.clamp_vertex_color && any_slot(shader->writes, slot::kFrontColor, 2 * kSideColorSlots);
   const bool flags_edges = key.edge_flags && shader->stage == ir::Stage::kVertex;
@@ -118,7 +118,7 @@ ShaderPtr lower_last_vertex_stage(glsl::Program& program, const LoweringKey& key
   return emitter.share();
 }
 
-ShaderPtr lower_fragment_stage(glsl::Program& program, const LoweringKey& key, const ShaderPtr& shader) {
+ShaderPtr lower_fragment_stage(glsl::LinkedProgram& program, const LoweringKey& key, const ShaderPtr& shader) {
   const unsigned outputs = float_outputs(program, *shader);
   const bool replaces_inputs = (key.two_sided_color && any_slot(shader->reads, slot::kFrontColor, kSideColorSlots)) ||
                                (key.sprite_coords & tex_coords_read(*shader)) != 0;

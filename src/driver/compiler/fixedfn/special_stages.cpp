@@ -9,7 +9,7 @@ constexpr ir::Slot kPixelCoordSlot = ir::slot::kBackColor;
 
 }  // namespace
 
-ShaderPtr capturing_shader(glsl::Program& program) {
+ShaderPtr capturing_shader(glsl::LinkedProgram& program) {
   Emitter emitter(program, ir::Stage::kFragment);
   Float sum = 0.0F;
   for (ir::Slot slot = kFirstCaptured; slot < kCapturedEnd; ++slot) sum = sum + Float(emitter.input(slot));
@@ -17,7 +17,7 @@ ShaderPtr capturing_shader(glsl::Program& program) {
   return emitter.share();
 }
 
-ShaderPtr pixel_vertex_shader(glsl::Program& program) {
+ShaderPtr pixel_vertex_shader(glsl::LinkedProgram& program) {
   Emitter emitter(program, ir::Stage::kVertex);
   emitter.set_output4(ir::slot::kPosition, emitter.attribute(0));
   emitter.set_output4(kPixelCoordSlot, emitter.attribute(kPixelCoordAttribute));
@@ -30,7 +30,7 @@ ShaderPtr pixel_vertex_shader(glsl::Program& program) {
   return emitter.share();
 }
 
-ShaderPtr pixel_fragment_shader(glsl::Program& program, Purpose purpose, const ir::Shader& fragment) {
+ShaderPtr pixel_fragment_shader(glsl::LinkedProgram& program, Purpose purpose, const ir::Shader& fragment) {
   Emitter emitter(program, ir::Stage::kFragment);
   const std::array<ir::Value, 4> pixel =
       emitter.lookup({.kind = ir::LookupKind::kExplicitLod,

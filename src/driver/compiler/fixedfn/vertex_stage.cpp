@@ -10,7 +10,7 @@ namespace {
 // Values in eye space are made on demand, so that a shader lists only the matrices that it uses.
 class VertexStage {
  public:
-  VertexStage(glsl::Program& program, const VertexKey& key)
+  VertexStage(glsl::LinkedProgram& program, const VertexKey& key)
       : emitter_(program, ir::Stage::kVertex), key_(key), object_(emitter_.attribute(0)) {
     emitter_.set_output4(ir::slot::kPosition, emitter_.transform(State::kModelViewProjectionMatrix, object_));
   }
@@ -105,7 +105,7 @@ class VertexStage {
 
 }  // namespace
 
-ShaderPtr fixed_vertex_shader(glsl::Program& program, const Key& key, const ir::Shader* fragment) {
+ShaderPtr fixed_vertex_shader(glsl::LinkedProgram& program, const Key& key, const ir::Shader* fragment) {
   const auto is_read = [fragment](ir::Slot first, int count) {
     return fragment != nullptr && any_slot(fragment->reads, first, count);
   };

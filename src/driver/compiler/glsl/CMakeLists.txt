@@ -1,1 +1,1 @@
-penumbra_layer(glsl USES ir)
+penumbra_layer(glsl USES ir features)

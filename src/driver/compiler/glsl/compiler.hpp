@@ -10,15 +10,12 @@
 #include <string_view>
 #include <vector>
 
+#include "features/features.hpp"
 #include "ir/slots.hpp"
 
 namespace penumbra::glsl {
 
-struct Program;
-
-// The context's kind, which decides the versions and extensions that a shader may ask for. Desktop contexts also take
-// the ES languages.
-enum class Api : uint8_t { kCore, kCompatibility, kEs2, kEs3 };
+struct LinkedProgram;
 
 // Immutable: any number of programs may link it.
 struct CompiledShader;
@@ -28,6 +25,7 @@ struct CompileResult {
   std::string log;                               // A line for each message: "0:12(5): error: ...".
 };
 
+// `api` decides the versions and extensions that a shader may ask for. Desktop contexts also take the ES languages.
 CompileResult compile(std::string_view source, ir::Stage stage, Api api);
 
 struct FragmentBinding {
@@ -44,7 +42,7 @@ struct LinkOptions {
 };
 
 struct LinkResult {
-  std::shared_ptr<const Program> program;  // Null if linking failed.
+  std::shared_ptr<const LinkedProgram> program;  // Null if linking failed.
   std::string log;
 };
 

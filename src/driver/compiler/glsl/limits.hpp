@@ -1,36 +1,15 @@
-// The limits that shaders see as built-in constants, and those that keep compiling quick whatever the source.
+// The limits that keep compiling quick whatever the source. Those that shaders and glGet see are in features.txt.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "ir/resources.hpp"
+#include "features/limits.hpp"  // IWYU pragma: export
 #include "ir/slots.hpp"
 
 namespace penumbra::glsl {
 
-// Queries of the API must give the same numbers. Those that name no stage hold for each stage.
-inline constexpr int kMaxVertexAttribs = ir::kGenericAttributes;
-inline constexpr int kMaxUniformComponents = 16384;
-inline constexpr int kMaxVaryingComponents = ir::kGenericVaryings;  // Also each stage's inputs, and its outputs.
-inline constexpr int kMaxTextureImageUnits = 16;
-inline constexpr int kMaxCombinedTextureImageUnits = ir::kMaxTextures;
-inline constexpr int kMaxUniformBlocks = 12;
-inline constexpr int kMaxCombinedUniformBlocks = ir::kMaxUniformBlocks;
-inline constexpr int kMaxUniformBlockBytes = 65536;
-inline constexpr int kMaxDrawBuffers = ir::kDrawBuffers;
-inline constexpr int kMaxDualSourceDrawBuffers = 1;
-inline constexpr int kMaxClipDistances = ir::kClipDistances;  // Also the clip planes.
-inline constexpr int kMaxGeometryOutputVertices = 256;
-inline constexpr int kMaxGeometryTotalOutputComponents = 1024;
-inline constexpr int kMinTexelOffset = -8;  // Also for gathers.
-inline constexpr int kMaxTexelOffset = 7;
-inline constexpr int kMaxFeedbackSeparateAttribs = 4;
-inline constexpr int kMaxFeedbackSeparateComponents = 64;
-inline constexpr int kMaxFeedbackInterleavedComponents = 128;
-inline constexpr int kMaxLights = 8;
-inline constexpr int kMaxTextureUnits = ir::kTexCoordSets;  // Of the fixed pipeline.
-inline constexpr int kMaxTextureCoords = ir::kTexCoordSets;
+static_assert(kMaxVaryingComponents == ir::kGenericVaryings && kMaxTextureCoords == ir::kTexCoordSets);
 
 // Past one of these, compiling or linking fails with a message that names it.
 inline constexpr size_t kMaxSourceBytes = size_t{8} << 20;

@@ -40,7 +40,7 @@ struct Uniform {
   uint32_t array_size = 0;
   StageBits stages = 0;
   bool builtin = false;  // Listed as active, but it has no location.
-  int block = -1;        // An index into Program::blocks, or -1 for the default block.
+  int block = -1;        // An index into LinkedProgram::blocks, or -1 for the default block.
 
   // In the default block nothing is padded: element e starts at word_offset + e * type.words(), and matrices are
   // column-major. A boolean is true if its word is not 0. A sampler is one word, which holds its texture unit.
@@ -58,7 +58,7 @@ struct UniformBlock {
   std::string name;
   uint32_t size_bytes = 0;
   StageBits stages = 0;
-  std::vector<uint32_t> uniforms;  // Indices into Program::uniforms.
+  std::vector<uint32_t> uniforms;  // Indices into LinkedProgram::uniforms.
 };
 
 // One sampler, or element of an array of them, that a shader uses.
@@ -105,7 +105,7 @@ struct GeometryLayout {
 // What the fragment shader promises about the depth that it writes.
 enum class DepthLayout : uint8_t { kAny, kGreater, kLess, kUnchanged };
 
-struct Program {
+struct LinkedProgram {
   std::array<std::shared_ptr<const ir::Shader>, kStages> shaders;  // By ir::Stage; null for an absent stage.
   bool es = false;
   bool has_scalar_shadow_lookups = false;  // From GLSL 1.30, a comparison gives one number and not a colour.

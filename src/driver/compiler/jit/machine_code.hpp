@@ -6,15 +6,16 @@
 #include <span>
 #include <string_view>
 
-#include "base/lanes.hpp"
+#include "ir/invocation.hpp"
 
 namespace penumbra::jit {
 
 class MachineCode {
  public:
-  // `slots` points into the working memory, as FrameHeader describes. Returns 0, at once, if a vector's loops use up
-  // their budget.
-  using Entry = uint32_t (*)(const void* arguments, Row* slots, const uint32_t* group_ends, uint32_t groups);
+  // `memory` has the program's first_free_row() rows, and blocks reach its extents.
+  // Returns 0, at once, if a vector's loops use up their budget.
+  using Entry = uint32_t (*)(const ir::Invocation* invocation, Row* memory, const uint32_t* tables,
+                             int64_t loop_budget);
 
   // The name goes to the perf map, if one is asked for.
   MachineCode(std::span<const std::byte> image, std::string_view name);

@@ -6,7 +6,6 @@
 
 #include "base/fork.hpp"
 #include "base/settings.hpp"
-#include "ir/call.hpp"
 #include "resource/image_users.hpp"
 
 namespace penumbra::exec {

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 
-#include "base/lanes.hpp"
 #include "base/rect.hpp"
 #include "geometry/stage.hpp"
 

@@ -23,8 +23,7 @@ enum class TextureShape : uint8_t {
   k2DArray,
   kBuffer,
   k2DMultisample,
-  k2DMultisampleArray,
-  kCubeArray
+  k2DMultisampleArray
 };
 enum class Filter : uint8_t { kNearest, kLinear };
 enum class MipFilter : uint8_t { kNone, kNearest, kLinear };

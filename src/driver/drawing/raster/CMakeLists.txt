@@ -1,1 +1,1 @@
-penumbra_layer(raster USES geometry)
+penumbra_layer(raster USES geometry jit)

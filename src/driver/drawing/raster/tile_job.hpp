@@ -10,16 +10,15 @@
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
-// Keeps StampInfo::allowed up to date.
+// The pixels of each stamp that the scissor, the viewport and the polygon stipple leave.
 class AllowedPixels {
  public:
-  explicit AllowedPixels(std::array<StampInfo, kStamps>& stamps) : stamps_(stamps) {}
-
   // `rect` is given from the tile's corner; `stipple` may be null.
   void set(const Rect& rect, const std::array<uint32_t, 32>* stipple);
+  [[nodiscard]] const LaneBits* by_stamp() const { return lanes_.data(); }
 
  private:
-  std::array<StampInfo, kStamps>& stamps_;
+  std::array<LaneBits, kStamps> lanes_{};
   Rect rect_;
   bool is_stippled_ = false;
 };
@@ -27,9 +26,9 @@ class AllowedPixels {
 struct TileJob {
   TileContext tile;
   ShadingQueue queue{tile};
-  Visibility visibility{tile, queue};
+  Visibility visibility;
   DepthBounds depth_bounds;
-  AllowedPixels allowed{tile.coverage.stamps};
+  AllowedPixels allowed;
 };
 
 // Finds the samples that a run's triangles cover, tests them, and sends them down the run's path.

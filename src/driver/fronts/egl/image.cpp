@@ -1,5 +1,5 @@
 // Images, made from textures and renderbuffers. EGL 1.5, section 3.9.
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "egl/commands.hpp"
 #include "egl/objects.hpp"
 #include "state/framebuffer.hpp"
@@ -88,7 +88,7 @@ EGLImage create_image(EGLDisplay handle, EGLContext context, EGLenum target, EGL
       fail(EGL_BAD_PARAMETER, "an image has no such attribute, or it cannot have that value");
   });
   // Programs hand an image to another context without a flush, and other drivers let them.
-  if (owner.get() == current_context()) api::flush_context(owner->gl());
+  if (owner.get() == current_context()) dispatch::flush_context(owner->gl());
   const auto image =
       std::make_shared<Image>(target == EGL_GL_RENDERBUFFER ? share_renderbuffer(owner->gl(), request.name)
                                                             : share_texture_level(owner->gl(), request));

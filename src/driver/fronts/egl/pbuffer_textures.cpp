@@ -1,7 +1,7 @@
 // Pbuffers as textures. EGL 1.5, section 3.6.
 #include <algorithm>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "egl/commands.hpp"
 #include "egl/objects.hpp"
 #include "state/mipmaps.hpp"
@@ -47,7 +47,7 @@ EGLBoolean bind_tex_image(EGLDisplay handle, EGLSurface surface, EGLint buffer) 
   const std::shared_ptr<state::Texture>& texture =
       textures.units[textures.active_unit].bound(state::TextureTarget::k2D);
   if (texture->immutable_levels() > 0) fail(EGL_BAD_MATCH, "the bound texture's storage is immutable");
-  api::flush_context(gl);
+  dispatch::flush_context(gl);
   std::vector<state::Surface> siblings;
   for (state::Surface& level : pbuffer->levels) siblings.push_back(state::share_layer(level, 0));
   state::adopt_levels(gl, *texture, siblings);
@@ -62,7 +62,7 @@ EGLBoolean release_tex_image(EGLDisplay handle, EGLSurface surface, EGLint buffe
   const std::shared_ptr<state::Texture> texture = std::exchange(pbuffer->texture, {}).lock();
   if (!texture || texture->surface(0).image != pbuffer->levels[0].image) return EGL_TRUE;
   if (const Context* context = current_context()) {
-    api::flush_context(context->gl());
+    dispatch::flush_context(context->gl());
     context->gl().touch(state::kDirtyTextures | state::kDirtyFramebuffer);
   }
   texture->clear_levels();

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "egl/commands.hpp"
 #include "egl/objects.hpp"
 #include "resource/image.hpp"
@@ -262,7 +262,7 @@ EGLBoolean copy_buffers(EGLDisplay handle, EGLSurface surface, EGLNativePixmapTy
   if (!context || context->draw_surface() != found) fail(EGL_BAD_SURFACE, "the surface is not current on this thread");
   if (!output || output->size() != found->size())
     fail(EGL_BAD_MATCH, "the pixmap has another size, or its depth is not 16, 24, 30 or 32");
-  api::flush_context(context->gl());
+  dispatch::flush_context(context->gl());
   const std::shared_ptr<state::Drawable> images = found->drawable();
   if (!output->show(context->gl().queue(), images->back ? images->back : images->front))
     fail(EGL_BAD_NATIVE_PIXMAP, "the pixmap is gone");

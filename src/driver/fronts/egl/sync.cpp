@@ -1,5 +1,5 @@
 // Fences. EGL 1.5, section 3.8.1.
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "egl/commands.hpp"
 #include "egl/objects.hpp"
 
@@ -28,7 +28,7 @@ EGLSync create_sync(EGLDisplay handle, EGLenum type, const Value* attributes) {
   if (type != EGL_SYNC_FENCE) fail(kUnknownType, "the type is not EGL_SYNC_FENCE");
   for_each_attribute(attributes, [](Value name, Value) { fail_attribute(name); });
   Context& context = fence_context(display);
-  api::flush_context(context.gl());
+  dispatch::flush_context(context.gl());
   const auto sync = std::make_shared<Sync>();
   sync->fence = context.gl().queue().fence();
   return display.syncs.add(sync);

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "egl/commands.hpp"
 #include "window/entry_name.hpp"
 
@@ -136,7 +136,7 @@ const Entry* find_entry(std::string_view name) {
 }
 
 void* get_proc_address(const char* name) {
-  if (name[0] == 'g') return reinterpret_cast<void*>(api::find_function(name));
+  if (name[0] == 'g') return reinterpret_cast<void*>(dispatch::find_function(name));
   const Entry* entry = find_entry(name);
   return entry ? entry->address : nullptr;
 }

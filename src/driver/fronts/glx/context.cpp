@@ -1,9 +1,9 @@
 // Contexts. GLX 1.4, section 3.3.7, and GLX_ARB_create_context.
 #include <optional>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "glx/commands.hpp"
-#include "state/legacy/attribute_stack.hpp"
+#include "legacy/attribute_stack.hpp"
 
 namespace penumbra::glx {
 namespace {
@@ -144,9 +144,9 @@ void copy_context(Display* /*display*/, GLXContext source, GLXContext destinatio
   if (from.get() == current_context()) {
     check_current_window();
     from->show_front();
-    api::flush_context(from->gl());
+    dispatch::flush_context(from->gl());
   }
-  state::legacy::copy_attributes(from->gl(), to->gl(), static_cast<GLbitfield>(mask));
+  legacy::copy_attributes(from->gl(), to->gl(), static_cast<GLbitfield>(mask));
 }
 
 Bool is_direct(Display* /*display*/, GLXContext context) { return find_context(context) != nullptr; }

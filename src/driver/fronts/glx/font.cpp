@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "glx/commands.hpp"
 
 namespace penumbra::glx {
@@ -10,7 +10,7 @@ namespace {
 
 template <class... Arguments>
 void call_gl(const char* name, Arguments... arguments) {
-  reinterpret_cast<void (*)(Arguments...)>(api::find_function(name))(arguments...);
+  reinterpret_cast<void (*)(Arguments...)>(dispatch::find_function(name))(arguments...);
 }
 
 // Null if the font lacks the character.

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "glx/commands.hpp"
 
 // These need Xlib's types.
@@ -90,7 +90,7 @@ void* get_proc_address(const GLubyte* bytes) {
       PENUMBRA_GLX_ENTRY(glXWaitX, wait_x, X_GLXWaitX),
   });
   const std::string_view name = reinterpret_cast<const char*>(bytes);
-  if (!name.starts_with("glX")) return reinterpret_cast<void*>(api::find_function(name));
+  if (!name.starts_with("glX")) return reinterpret_cast<void*>(dispatch::find_function(name));
   const auto* found = std::ranges::find(entries, name, &Entry::first);
   return found == entries.end() ? nullptr : found->second;
 }

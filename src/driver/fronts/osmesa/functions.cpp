@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "exec/queue.hpp"
 #include "osmesa/client_buffer.hpp"
 #include "resource/image.hpp"
@@ -202,7 +202,7 @@ GLboolean get_depth_buffer(void* handle, GLint* width, GLint* height, GLint* val
   *values = nullptr;
   const std::shared_ptr<Context> context = contexts().find(handle);
   if (!context || !context->surface || context->buffers.depth_bits == 0) return GL_FALSE;
-  if (context.get() == get_current_context()) api::flush_context(context->gl());
+  if (context.get() == get_current_context()) dispatch::flush_context(context->gl());
   ClientBuffer& client = context->client;
   client.depth_source = context->surface->drawable();
   exec::Queue queue;  // The context's own belongs to the thread where it is current.
@@ -215,7 +215,7 @@ GLboolean get_depth_buffer(void* handle, GLint* width, GLint* height, GLint* val
 }
 
 void color_clamp(GLboolean enable) {
-  auto* clamp_color = reinterpret_cast<void (*)(GLenum, GLenum)>(api::find_function("glClampColor"));
+  auto* clamp_color = reinterpret_cast<void (*)(GLenum, GLenum)>(dispatch::find_function("glClampColor"));
   if (get_current_context()) clamp_color(GL_CLAMP_FRAGMENT_COLOR, enable ? GL_TRUE : GL_FIXED_ONLY);
 }
 
@@ -225,7 +225,7 @@ void postprocess(void* /*handle*/, const char* /*filter*/, unsigned /*enable*/) 
 void* get_proc_address(const char* name) {
   if (!name) return nullptr;
   void* own = find_function(name);
-  return own ? own : reinterpret_cast<void*>(api::find_function(name));
+  return own ? own : reinterpret_cast<void*>(dispatch::find_function(name));
 }
 
 // Only an allocation throws, and OSMesa has no way to tell of it but a result of 0.

@@ -5,8 +5,8 @@
 #include <new>
 #include <utility>
 
-#include "api/front.hpp"
 #include "base/float_environment.hpp"
+#include "dispatch/front.hpp"
 #include "window/handles.hpp"
 
 namespace penumbra::window {
@@ -32,18 +32,18 @@ void set_this_threads_context(Context* context) {
 }  // namespace
 
 Context::Context(const ContextRequest& request, const Context* share)
-    : gl_(api::create_context(context_config(request), share ? share->gl_ : nullptr)) {
+    : gl_(dispatch::create_context(context_config(request), share ? share->gl_ : nullptr)) {
   if (!gl_) throw std::bad_alloc();
 }
 
-Context::~Context() { api::destroy_context(gl_); }
+Context::~Context() { dispatch::destroy_context(gl_); }
 
 Context* Context::current() { return this_threads_context; }
 
 void Context::release_current() {
   Context* const leaving = current();
   if (!leaving) return;
-  api::make_current(nullptr, nullptr, nullptr);
+  dispatch::make_current(nullptr, nullptr, nullptr);
   set_this_threads_context(nullptr);
   leaving->draw_images_ = leaving->read_images_ = nullptr;
   Binding destroyed_after_unlocking;
@@ -56,7 +56,7 @@ bool Context::make_current(const std::shared_ptr<Surface>& draw, const std::shar
   if (draw) draw->follow_output();
   if (read && read != draw) read->follow_output();
   // What is current is flushed before another thread can claim it.
-  if (leaving) api::make_current(nullptr, nullptr, nullptr);
+  if (leaving) dispatch::make_current(nullptr, nullptr, nullptr);
 
   Binding destroyed_after_unlocking;
   std::unique_lock lock(front_mutex());
@@ -94,7 +94,7 @@ bool Context::is_current_anywhere() const {
 void Context::follow_native_drawing() {
   if (!binding_.draw) return;
   follow_windows();
-  api::flush_context(*gl_);
+  dispatch::flush_context(*gl_);
   binding_.draw->fetch_front(gl_->queue());
   if (binding_.read != binding_.draw) binding_.read->fetch_front(gl_->queue());
 }
@@ -108,20 +108,20 @@ void Context::follow_windows() {
 
 void Context::show_front() {
   if (!binding_.draw) return;
-  api::flush_context(*gl_);
+  dispatch::flush_context(*gl_);
   binding_.draw->show_front(gl_->queue());
 }
 
 bool Context::swap_buffers() {
   const FloatEnvironment environment;
-  api::flush_context(*gl_);
+  dispatch::flush_context(*gl_);
   const bool shown = binding_.draw->swap(gl_->queue());
   follow_windows();
   return shown;
 }
 
 void Context::finish() {
-  api::finish_context(*gl_);
+  dispatch::finish_context(*gl_);
   show_front();
 }
 
@@ -134,7 +134,7 @@ Context::Binding Context::take_binding() {
 void Context::bind_drawables() {
   draw_images_ = binding_.draw ? binding_.draw->drawable() : nullptr;
   read_images_ = binding_.read ? binding_.read->drawable() : nullptr;
-  api::make_current(gl_, draw_images_, read_images_);
+  dispatch::make_current(gl_, draw_images_, read_images_);
 }
 
 }  // namespace penumbra::window

@@ -3,17 +3,17 @@
 #include <array>
 #include <span>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 
 namespace penumbra::window {
 namespace {
 
 int requested_version(const ContextRequest& request) { return 10 * request.major + request.minor; }
 
-state::Api requested_api(const ContextRequest& request) {
-  if (request.es) return state::Api::kEs;
+Api requested_api(const ContextRequest& request) {
+  if (request.es) return Api::kEs;
   const bool core = request.forward_compatible || (request.core_profile && requested_version(request) >= 31);
-  return core ? state::Api::kCore : state::Api::kCompat;
+  return core ? Api::kCore : Api::kCompat;
 }
 
 std::string dotted(int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); }
@@ -35,7 +35,7 @@ std::string refusal(const ContextRequest& request) {
   if (!is_defined(request))
     return "there is no " + std::string(request.forward_compatible ? "forward-compatible " : "") + family + number;
   if (request.es && request.major == 1) return "Penumbra has OpenGL ES 2.0 and 3.0, but not " + number;
-  const int newest = api::newest_version(requested_api(request));
+  const int newest = dispatch::newest_version(requested_api(request));
   if (requested_version(request) <= newest) return "";
   std::string cause = family + number + " was requested, and Penumbra has " + dotted(newest / 10, newest % 10);
   if (!request.es) cause += "; if the program calls nothing newer, set PENUMBRA_GL_VERSION=" + number;

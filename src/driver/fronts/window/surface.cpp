@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/front.hpp"
+#include "dispatch/front.hpp"
 #include "exec/queue.hpp"
 #include "resource/image.hpp"
 #include "resource/image_users.hpp"
@@ -20,7 +20,7 @@ format::Format depth_format(int bits) {
 // A window may change its size in the middle of a frame, or of a program that draws only what has changed.
 void keep_pictures(const state::Drawable& from, const state::Drawable& to) {
   using state::Drawable;
-  if (const Context* context = Context::current()) api::flush_context(context->gl());
+  if (const Context* context = Context::current()) dispatch::flush_context(context->gl());
   const Rect kept{0, 0, std::min(from.width, to.width), std::min(from.height, to.height)};
   exec::Queue queue;
   for (const auto image : {&Drawable::front, &Drawable::back, &Drawable::depth, &Drawable::stencil})
@@ -116,8 +116,8 @@ std::shared_ptr<state::Drawable> Surface::make_drawable(Size size) const {
   if (format_.depth_bits > 0) made->depth = image(depth_format(format_.depth_bits));
   if (format_.stencil_bits > 0) made->stencil = image(format::Format::kS8);
   if (output_) {
-    made->on_flush = [](void*) { Context::current()->show_front(); };
-    made->on_viewport = [](void*) { Context::current()->follow_windows(); };
+    made->on_flush = [] { Context::current()->show_front(); };
+    made->on_viewport = [] { Context::current()->follow_windows(); };
   }
   return made;
 }

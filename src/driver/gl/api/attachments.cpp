@@ -32,7 +32,7 @@ std::optional<AttachmentSite> find_attachment_site(Context& ctx, GLenum target, 
 bool has_layers(TextureTarget target) { return target == TextureTarget::k3D || target_info(target).is_array; }
 
 bool check_layer(Context& ctx, TextureTarget target, GLint layer) {
-  return (layer >= 0 && layer < (target == TextureTarget::k3D ? kMax3DTextureSize : kMaxTextureLayers)) ||
+  return (layer >= 0 && layer < (target == TextureTarget::k3D ? kMax3DTextureSize : kMaxArrayTextureLayers)) ||
          ctx.fail(GL_INVALID_VALUE, "a texture of that target has no such layer");
 }
 

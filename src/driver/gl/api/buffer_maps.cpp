@@ -1,5 +1,6 @@
 // Maps buffer objects, and answers queries about them: GL 3.3, sections 2.9.3 and 6.1.8.
 #include "api/buffers.hpp"
+#include "api/variants.hpp"
 #include "state/state_value.hpp"
 
 namespace penumbra::api {
@@ -65,16 +66,6 @@ bool find_buffer_parameter(const Context& ctx, const Buffer& buffer, GLenum pnam
   }
 }
 
-template <typename T>
-void answer_buffer_parameter(Context& ctx, GLenum target, GLenum pname, T* out) {
-  const Buffer* buffer = buffer_at(ctx, target);
-  if (!buffer) return;
-  StateValue value;
-  if (!find_buffer_parameter(ctx, *buffer, pname, value))
-    return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of buffers");
-  value.store(out);
-}
-
 }  // namespace
 
 void* map_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access) {
@@ -114,11 +105,13 @@ GLboolean unmap_buffer(Context& ctx, GLenum target) {
   return GL_TRUE;
 }
 
-void get_buffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* out) {
-  answer_buffer_parameter(ctx, target, pname, out);
-}
-void get_buffer_parameteri64v(Context& ctx, GLenum target, GLenum pname, GLint64* out) {
-  answer_buffer_parameter(ctx, target, pname, out);
+void get_buffer_parameter(Context& ctx, GLenum target, GLenum pname, Answer answer) {
+  const Buffer* buffer = buffer_at(ctx, target);
+  if (!buffer) return;
+  StateValue value;
+  if (!find_buffer_parameter(ctx, *buffer, pname, value))
+    return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of buffers");
+  answer.give(value);
 }
 
 void get_buffer_pointerv(Context& ctx, GLenum target, GLenum pname, void** out) {

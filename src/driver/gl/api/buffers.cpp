@@ -98,7 +98,7 @@ void bind_indexed_buffer(Context& ctx, GLenum target, GLuint index, GLuint name,
   if (!range || !check_bindable_buffer(ctx, name)) return;
   const bool is_uniform = target == GL_UNIFORM_BUFFER;
   if (name == 0) offset = size = 0;
-  if (offset < 0 || offset % (is_uniform ? kUniformBufferAlignment : kFeedbackAlignment) != 0) {
+  if (offset < 0 || offset % (is_uniform ? kUniformBufferOffsetAlignment : kFeedbackAlignment) != 0) {
     return ctx.error(GL_INVALID_VALUE, "offset is negative, or not aligned as the target needs");
   }
   if (!is_uniform && size % kFeedbackAlignment != 0) return ctx.error(GL_INVALID_VALUE, "size is not a multiple of 4");
@@ -121,18 +121,14 @@ bool check_buffer_range(Context& ctx, const Buffer& buffer, GLintptr offset, GLs
 }
 
 void gen_buffers(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.shared().buffers.generate(count, names);
+  generate_names(ctx, ctx.shared().buffers, count, names);
 }
 
 void delete_buffers(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Buffer> buffer = ctx.shared().buffers.remove(name);
-    if (!buffer) continue;
+  delete_names(ctx, ctx.shared().buffers, count, names, [&](const std::shared_ptr<Buffer>& buffer) {
     buffer->unmap();
     unbind_deleted_buffer(ctx, buffer);
-  }
+  });
 }
 
 GLboolean is_buffer(Context& ctx, GLuint name) { return to_boolean(ctx.shared().buffers.find(name) != nullptr); }

@@ -3,8 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "state/compatibility.hpp"
 #include "state/debug_state.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/render_state.hpp"
 #include "state/vertex_state.hpp"
 
@@ -101,7 +101,8 @@ void write_flags(Context& ctx, const Capability& capability, bool on) {
 void write_capability(Context& ctx, GLenum name, bool on) {
   const Capability capability = find_capability(ctx, name);
   if (!capability.flags.empty()) return write_flags(ctx, capability, on);
-  if (!ctx.is_compat() || !legacy::set_enabled(ctx, name, on)) ctx.error(GL_INVALID_ENUM, "cap is not a capability");
+  if (!ctx.is_compat() || !ctx.compatibility().set_enabled(ctx, name, on))
+    ctx.error(GL_INVALID_ENUM, "cap is not a capability");
 }
 
 Capability find_indexed_capability(Context& ctx, GLenum name, GLuint index) {
@@ -120,7 +121,7 @@ Capability find_indexed_capability(Context& ctx, GLenum name, GLuint index) {
 std::optional<bool> read_capability(Context& ctx, GLenum capability) {
   const std::span<const bool> flags = find_capability(ctx, capability).flags;
   if (!flags.empty()) return flags.front();
-  return ctx.is_compat() ? legacy::is_enabled(ctx, capability) : std::nullopt;
+  return ctx.is_compat() ? ctx.compatibility().is_enabled(ctx, capability) : std::nullopt;
 }
 
 void enable(Context& ctx, GLenum cap) { write_capability(ctx, cap, true); }

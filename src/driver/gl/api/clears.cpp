@@ -6,10 +6,9 @@
 #include "api/common.hpp"
 #include "exec/queue.hpp"
 #include "format/channel.hpp"
+#include "state/compatibility.hpp"
 #include "state/draw.hpp"
 #include "state/framebuffer_state.hpp"
-#include "state/legacy/accumulation.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/render_state.hpp"
 
 namespace penumbra::api {
@@ -45,7 +44,7 @@ class ClearCommand {
   bool run() {
     const DrawTarget target = draw_target(ctx_);
     if (!check_complete(ctx_, target.completeness) || ctx_.render().rasterizer_discard ||
-        (ctx_.is_compat() && legacy::captures_primitives(ctx_)) || !passes_render_condition(ctx_)) {
+        (ctx_.is_compat() && ctx_.compatibility().captures_primitives(ctx_)) || !passes_render_condition(ctx_)) {
       return false;
     }
     clear_.scissor = scissor_rect(ctx_);
@@ -105,7 +104,7 @@ void clear(Context& ctx, GLbitfield mask) {
   }
   if (mask & GL_DEPTH_BUFFER_BIT) command.depth(static_cast<float>(values.depth));
   if (mask & GL_STENCIL_BUFFER_BIT) command.stencil(values.stencil);
-  if (command.run() && (mask & GL_ACCUM_BUFFER_BIT)) legacy::clear_accumulation(ctx);
+  if (command.run() && (mask & GL_ACCUM_BUFFER_BIT)) ctx.compatibility().clear_accumulation(ctx);
 }
 
 void clear_bufferfv(Context& ctx, GLenum buffer, GLint draw_buffer, const GLfloat* value) {

@@ -88,7 +88,7 @@ GLuint get_debug_message_log(Context& ctx, GLuint count, GLsizei capacity, GLenu
 
 void push_debug_group(Context& ctx, GLenum source, GLuint id, GLsizei length, const GLchar* text) {
   if (!check_program_message(ctx, source, text, length)) return;
-  if (ctx.debug().group_depth() >= kMaxDebugGroupDepth)
+  if (ctx.debug().group_depth() >= kMaxDebugGroupStackDepth)
     return ctx.error(GL_STACK_OVERFLOW, "the stack of debug groups is full");
   ctx.debug().push_group({.source = source, .id = id, .text = std::string(given_string(text, length))});
 }

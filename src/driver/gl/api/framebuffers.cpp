@@ -43,20 +43,17 @@ std::optional<AttachmentPoints> parse_attachment(Context& ctx, GLenum name) {
 }
 
 void gen_framebuffers(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.framebuffers().names.generate(count, names);
+  generate_names(ctx, ctx.framebuffers().names, count, names);
 }
 
 void delete_framebuffers(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
   FramebufferState& state = ctx.framebuffers();
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Framebuffer> framebuffer = state.names.remove(name);
+  delete_names(ctx, state.names, count, names, [&](const std::shared_ptr<Framebuffer>& framebuffer) {
     if (state.read == framebuffer) state.read = state.default_read;
     if (state.draw == framebuffer) state.draw = state.default_draw;
-  }
-  state.last_target = nullptr;
-  ctx.touch(kDirtyFramebuffer);
+    state.last_target = nullptr;
+    ctx.touch(kDirtyFramebuffer);
+  });
 }
 
 GLboolean is_framebuffer(Context& ctx, GLuint name) {
@@ -93,7 +90,7 @@ void invalidate_sub_framebuffer(Context& ctx, GLenum target, GLsizei count, cons
 }
 
 void invalidate_framebuffer(Context& ctx, GLenum target, GLsizei count, const GLenum* attachments) {
-  invalidate_sub_framebuffer(ctx, target, count, attachments, 0, 0, kMaxSurfaceSize, kMaxSurfaceSize);
+  invalidate_sub_framebuffer(ctx, target, count, attachments, 0, 0, kMaxTextureSize, kMaxTextureSize);
 }
 
 void get_multisamplefv(Context& ctx, GLenum pname, GLuint index, GLfloat* values) {

@@ -44,7 +44,7 @@ bool map_gives_indices(GLenum map) { return map <= GL_PIXEL_MAP_S_TO_S; }
 template <typename T>
 void set_pixel_map(Context& ctx, GLenum map, GLsizei size, const T* values) {
   if (!check_map_name(ctx, map)) return;
-  if (size < 1 || size > kMaxPixelMapSize) {
+  if (size < 1 || size > kMaxPixelMapTable) {
     return ctx.error(GL_INVALID_VALUE, "mapsize is not from 1 to GL_MAX_PIXEL_MAP_TABLE");
   }
   if (map <= GL_PIXEL_MAP_I_TO_A && !std::has_single_bit(static_cast<unsigned>(size))) {
@@ -63,7 +63,7 @@ void set_pixel_map(Context& ctx, GLenum map, GLsizei size, const T* values) {
 
 template <typename T>
 void record_pixel_map(Context& ctx, GLenum map, GLsizei size, const T* values) {
-  const bool is_legal = size > 0 && size <= kMaxPixelMapSize;
+  const bool is_legal = size > 0 && size <= kMaxPixelMapTable;
   KeptPixels kept(ctx, values, is_legal ? size * static_cast<GLsizei>(sizeof(T)) : 0);
   record_action(ctx, Gating::kOutsidePrimitives, [map, size, kept = std::move(kept)](Context& later) {
     const TightUnpacking tight(later);

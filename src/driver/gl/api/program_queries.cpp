@@ -18,7 +18,7 @@ size_t longest_name(const std::vector<Variable>& variables, Naming naming) {
   return longest;
 }
 
-bool find_geometry_parameter(Context& ctx, const glsl::Program& program, GLenum pname, StateValue& value) {
+bool find_geometry_parameter(Context& ctx, const glsl::LinkedProgram& program, GLenum pname, StateValue& value) {
   constexpr std::array<GLenum, 5> kInputs{GL_POINTS, GL_LINES, GL_LINES_ADJACENCY, GL_TRIANGLES,
                                           GL_TRIANGLES_ADJACENCY};
   constexpr std::array<GLenum, 3> kOutputs{GL_POINTS, GL_LINE_STRIP, GL_TRIANGLE_STRIP};
@@ -32,8 +32,8 @@ bool find_geometry_parameter(Context& ctx, const glsl::Program& program, GLenum 
   return value.set(program.geometry.max_vertices);
 }
 
-bool find_program_parameter(Context& ctx, const Program& program, GLenum pname, StateValue& value) {
-  const glsl::Program& linked = interface_of(program);
+bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum pname, StateValue& value) {
+  const glsl::LinkedProgram& linked = interface_of(program);
   switch (pname) {
     case GL_ACTIVE_ATTRIBUTES:
       return value.set(linked.attributes.size());
@@ -81,9 +81,9 @@ struct VariableAnswer {
 };
 
 template <typename Variable, typename Naming>
-void describe_active_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::Program::* list,
+void describe_active_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::LinkedProgram::* list,
                               GLuint index, Naming naming, const VariableAnswer& answer) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program) return;
   const std::vector<Variable>& variables = interface_of(*program).*list;
   if (index >= variables.size()) return ctx.error(GL_INVALID_VALUE, "index is beyond the active variables");
@@ -95,9 +95,9 @@ void describe_active_variable(Context& ctx, GLuint program_name, std::vector<Var
 
 // Gives locate(variable, element) for the variable that has this name, or -1.
 template <typename Variable, typename Locate>
-GLint locate_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::Program::* list,
+GLint locate_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::LinkedProgram::* list,
                       const GLchar* name, Locate locate) {
-  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, program_name);
+  const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, program_name);
   if (!program) return -1;
   const ElementName wanted(given_string(name));
   for (const Variable& variable : program->interface().*list) {
@@ -111,18 +111,18 @@ GLint locate_variable(Context& ctx, GLuint program_name, std::vector<Variable> g
 }  // namespace
 
 void get_programiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (StateValue value; program && find_program_parameter(ctx, *program, pname, value)) value.store(out);
 }
 
 void get_program_info_log(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
-  if (const std::shared_ptr<Program> program = find_program(ctx, name))
+  if (const std::shared_ptr<ProgramObject> program = find_program(ctx, name))
     return_string(ctx, program->log, capacity, length, out);
 }
 
 void get_attached_shaders(Context& ctx, GLuint name, GLsizei capacity, GLsizei* count, GLuint* out) {
   if (capacity < 0) return ctx.error(GL_INVALID_VALUE, "maxCount is negative");
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   const GLsizei listed = std::min(capacity, static_cast<GLsizei>(program->shaders.size()));
   for (GLsizei i = 0; i < listed; ++i) out[i] = program->shaders[i]->name;
@@ -131,13 +131,13 @@ void get_attached_shaders(Context& ctx, GLuint name, GLsizei capacity, GLsizei* 
 
 void get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                        GLenum* type, GLchar* name) {
-  describe_active_variable(ctx, program, &glsl::Program::attributes, index, &glsl::Attribute::name,
+  describe_active_variable(ctx, program, &glsl::LinkedProgram::attributes, index, &glsl::Attribute::name,
                            {capacity, length, size, type, name});
 }
 
 void get_active_uniform(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                         GLenum* type, GLchar* name) {
-  describe_active_variable(ctx, program, &glsl::Program::uniforms, index, listed_name<glsl::Uniform>,
+  describe_active_variable(ctx, program, &glsl::LinkedProgram::uniforms, index, listed_name<glsl::Uniform>,
                            {capacity, length, size, type, name});
 }
 
@@ -148,24 +148,24 @@ void get_active_uniform_name(Context& ctx, GLuint program, GLuint index, GLsizei
 
 void get_transform_feedback_varying(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length,
                                     GLsizei* size, GLenum* type, GLchar* name) {
-  describe_active_variable(ctx, program, &glsl::Program::feedback, index, &glsl::FeedbackVarying::name,
+  describe_active_variable(ctx, program, &glsl::LinkedProgram::feedback, index, &glsl::FeedbackVarying::name,
                            {capacity, length, size, type, name});
 }
 
 GLint get_attrib_location(Context& ctx, GLuint program, const GLchar* name) {
-  return locate_variable(ctx, program, &glsl::Program::attributes, name,
+  return locate_variable(ctx, program, &glsl::LinkedProgram::attributes, name,
                          [](const glsl::Attribute& attribute, GLint element) {
                            return attribute.location + (element * attribute.type.columns);
                          });
 }
 
 GLint get_frag_data_location(Context& ctx, GLuint program, const GLchar* name) {
-  return locate_variable(ctx, program, &glsl::Program::fragment_outputs, name,
+  return locate_variable(ctx, program, &glsl::LinkedProgram::fragment_outputs, name,
                          [](const glsl::FragmentOutput& output, GLint element) { return output.location + element; });
 }
 
 GLint get_frag_data_index(Context& ctx, GLuint program, const GLchar* name) {
-  return locate_variable(ctx, program, &glsl::Program::fragment_outputs, name,
+  return locate_variable(ctx, program, &glsl::LinkedProgram::fragment_outputs, name,
                          [](const glsl::FragmentOutput& output, GLint /*element*/) { return output.index; });
 }
 

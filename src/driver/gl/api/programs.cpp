@@ -19,7 +19,7 @@ bool check_bindable_name(Context& ctx, const GLchar* name) {
 }
 
 // Also while it is paused, or not bound.
-bool is_used_by_feedback(Context& ctx, const Program& program) {
+bool is_used_by_feedback(Context& ctx, const ProgramObject& program) {
   const FeedbackState& state = ctx.feedback();
   return program.linked && (state.default_object->program == program.linked ||
                             std::ranges::any_of(state.names.names_between(1, UINT32_MAX), [&](GLuint name) {
@@ -33,13 +33,13 @@ bool is_used_by_feedback(Context& ctx, const Program& program) {
 GLuint create_program(Context& ctx) {
   GLuint name = 0;
   ctx.shared().shaders_and_programs.generate(1, &name);
-  ctx.shared().shaders_and_programs.replace(name, std::make_shared<Program>(name));
+  ctx.shared().shaders_and_programs.replace(name, std::make_shared<ProgramObject>(name));
   return name;
 }
 
 void delete_program(Context& ctx, GLuint name) {
   if (name == 0) return;
-  if (const std::shared_ptr<Program> program = find_program(ctx, name)) mark_deleted(ctx.shared(), *program);
+  if (const std::shared_ptr<ProgramObject> program = find_program(ctx, name)) mark_deleted(ctx.shared(), *program);
 }
 
 GLboolean is_program(Context& ctx, GLuint name) {
@@ -48,10 +48,10 @@ GLboolean is_program(Context& ctx, GLuint name) {
 }
 
 void attach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
-  const std::shared_ptr<Shader> shader = program ? find_shader(ctx, shader_name) : nullptr;
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
+  const std::shared_ptr<ShaderObject> shader = program ? find_shader(ctx, shader_name) : nullptr;
   if (!shader) return;
-  for (const std::shared_ptr<Shader>& other : program->shaders) {
+  for (const std::shared_ptr<ShaderObject>& other : program->shaders) {
     if (other == shader) return ctx.error(GL_INVALID_OPERATION, "the shader is already attached");
     if (ctx.is_es() && other->type == shader->type)
       return ctx.error(GL_INVALID_OPERATION, "a shader of that stage is already attached");
@@ -60,8 +60,8 @@ void attach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
 }
 
 void detach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
-  const std::shared_ptr<Shader> shader = program ? find_shader(ctx, shader_name) : nullptr;
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
+  const std::shared_ptr<ShaderObject> shader = program ? find_shader(ctx, shader_name) : nullptr;
   if (!shader) return;
   if (std::ranges::count(program->shaders, shader) == 0)
     return ctx.error(GL_INVALID_OPERATION, "the shader is not attached");
@@ -69,18 +69,18 @@ void detach_shader(Context& ctx, GLuint program_name, GLuint shader_name) {
 }
 
 void bind_attrib_location(Context& ctx, GLuint program_name, GLuint index, const GLchar* name) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program || !check_bindable_name(ctx, name)) return;
-  if (index >= kMaxVertexAttributes) return ctx.error(GL_INVALID_VALUE, "index is not less than GL_MAX_VERTEX_ATTRIBS");
+  if (index >= kMaxVertexAttribs) return ctx.error(GL_INVALID_VALUE, "index is not less than GL_MAX_VERTEX_ATTRIBS");
   program->options.attribute_bindings[name] = static_cast<int>(index);
 }
 
 void bind_frag_data_location_indexed(Context& ctx, GLuint program_name, GLuint color, GLuint index,
                                      const GLchar* name) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program || !check_bindable_name(ctx, name)) return;
   if (index > 1) return ctx.error(GL_INVALID_VALUE, "index is not 0 or 1");
-  if (color >= (index == 0 ? kMaxDrawBuffers : glsl::kMaxDualSourceDrawBuffers)) {
+  if (color >= (index == 0 ? kMaxDrawBuffers : kMaxDualSourceDrawBuffers)) {
     return ctx.error(GL_INVALID_VALUE, "colorNumber is beyond the draw buffers");
   }
   program->options.fragment_bindings[name] = {static_cast<int>(color), static_cast<int>(index)};
@@ -97,40 +97,40 @@ void transform_feedback_varyings(Context& ctx, GLuint name, GLsizei count, const
   if (count < 0 || (mode == GL_SEPARATE_ATTRIBS && count > kMaxFeedbackBuffers)) {
     return ctx.error(GL_INVALID_VALUE, "count is negative, or more than there are buffers");
   }
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   program->options.feedback_varyings.assign(varyings, varyings + count);
   program->options.feedback_interleaved = mode == GL_INTERLEAVED_ATTRIBS;
 }
 
 void link_program(Context& ctx, GLuint name) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   if (is_used_by_feedback(ctx, *program))
     return ctx.error(GL_INVALID_OPERATION, "transform feedback is using the program");
   program->linked = nullptr;
   program->validated = false;
-  program->options.api = glsl_api(ctx);
+  program->options.api = ctx.api();
   std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders(program->shaders.size());
   std::ranges::transform(program->shaders, shaders.begin(), [](const auto& shader) { return shader->compiled; });
   glsl::LinkResult result = glsl::link(shaders, program->options);
   program->log = std::move(result.log);
   if (!result.program) return;
-  program->linked = std::make_shared<LinkedProgram>(std::move(result.program));
+  program->linked = std::make_shared<LoadedProgram>(std::move(result.program));
   if (program == ctx.programs().current) state::use_program(ctx, program);
 }
 
 void use_program(Context& ctx, GLuint name) {
   if (ctx.feedback().bound->is_recording()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is active");
   if (name == 0) return state::use_program(ctx, nullptr);
-  std::shared_ptr<Program> program = find_program(ctx, name);
+  std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   if (!program->linked) return ctx.error(GL_INVALID_OPERATION, "the program is not linked");
   state::use_program(ctx, std::move(program));
 }
 
 void validate_program(Context& ctx, GLuint name) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   program->validated = program->linked && samplers_agree(program->linked->interface(), program->linked->values.data());
   if (program->linked && !program->validated)
@@ -138,7 +138,7 @@ void validate_program(Context& ctx, GLuint name) {
 }
 
 void program_parameteri(Context& ctx, GLuint name, GLenum pname, GLint value) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
     return ctx.error(GL_INVALID_ENUM, "pname is not a parameter that can be set");
@@ -153,7 +153,7 @@ void get_program_binary(Context& ctx, GLuint name, GLsizei /*capacity*/, GLsizei
 }
 
 void program_binary(Context& ctx, GLuint name, GLenum /*format*/, const void* /*binary*/, GLsizei /*length*/) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   program->linked = nullptr;
   ctx.error(GL_INVALID_ENUM, "there are no formats of program binaries");

@@ -62,17 +62,12 @@ void answer_query(Context& ctx, GLuint name, GLenum pname, T* out) {
 
 }  // namespace
 
-void gen_queries(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.queries().names.generate(count, names);
-}
+void gen_queries(Context& ctx, GLsizei count, GLuint* names) { generate_names(ctx, ctx.queries().names, count, names); }
 
 void delete_queries(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Query> query = ctx.queries().names.remove(name);
-    if (query && query->is_active()) end_active_query(ctx, *active_query_slot(ctx, query->target()));
-  }
+  delete_names(ctx, ctx.queries().names, count, names, [&](const std::shared_ptr<Query>& query) {
+    if (query->is_active()) end_active_query(ctx, *active_query_slot(ctx, query->target()));
+  });
 }
 
 GLboolean is_query(Context& ctx, GLuint name) { return to_boolean(ctx.queries().names.find(name) != nullptr); }

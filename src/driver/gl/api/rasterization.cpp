@@ -3,10 +3,11 @@
 #include <array>
 
 #include "api/setters.hpp"
+#include "api/variants.hpp"
+#include "state/compatibility.hpp"
 #include "state/drawable.hpp"
 #include "state/enumerants.hpp"
 #include "state/image_hooks.hpp"
-#include "state/legacy_hooks.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -25,7 +26,7 @@ void viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
   change_rect(ctx, ctx.render().viewport.rect, x, y, std::min(width, kMaxViewportSize),
               std::min(height, kMaxViewportSize));
   const std::shared_ptr<Drawable> drawable = draw_drawable(ctx);
-  if (drawable && drawable->on_viewport) drawable->on_viewport(drawable->owner);
+  if (drawable && drawable->on_viewport) drawable->on_viewport();
 }
 
 void scissor(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
@@ -63,7 +64,9 @@ void point_size(Context& ctx, GLfloat size) {
   change(ctx, ctx.render().point.size, size, kDirtyRaster);
 }
 
-void point_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
+void point_parameter(Context& ctx, Parameter parameter) {
+  const GLenum pname = parameter.name;
+  const Float4& values = parameter.values;
   PointState& point = ctx.render().point;
   if (pname == GL_POINT_FADE_THRESHOLD_SIZE) {
     if (!(values[0] >= 0)) return ctx.error(GL_INVALID_VALUE, "the size is negative");
@@ -73,24 +76,9 @@ void point_parameterfv(Context& ctx, GLenum pname, const GLfloat* values) {
       return ctx.error(GL_INVALID_ENUM, "the origin is not GL_LOWER_LEFT or GL_UPPER_LEFT");
     }
     change(ctx, point.sprite_origin, static_cast<GLenum>(values[0]), kDirtyRaster);
-  } else if (!ctx.is_compat() || !legacy::set_point_parameter(ctx, pname, values)) {
+  } else if (!ctx.is_compat() || !ctx.compatibility().set_point_parameter(ctx, pname, values.data())) {
     ctx.error(GL_INVALID_ENUM, "pname is not a parameter of points");
   }
-}
-
-void point_parameteriv(Context& ctx, GLenum pname, const GLint* values) {
-  std::array<GLfloat, 3> reals{};
-  std::copy_n(values, pname == GL_POINT_DISTANCE_ATTENUATION ? reals.size() : 1, reals.begin());
-  point_parameterfv(ctx, pname, reals.data());
-}
-
-void point_parameterf(Context& ctx, GLenum pname, GLfloat value) {
-  if (pname == GL_POINT_DISTANCE_ATTENUATION) return ctx.error(GL_INVALID_ENUM, "pname takes three values");
-  point_parameterfv(ctx, pname, &value);
-}
-
-void point_parameteri(Context& ctx, GLenum pname, GLint value) {
-  point_parameterf(ctx, pname, static_cast<GLfloat>(value));
 }
 
 void line_width(Context& ctx, GLfloat width) {

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "api/common.hpp"
-#include "state/legacy_hooks.hpp"
-#include "state/recorded_call.hpp"
+#include "state/compatibility.hpp"
+#include "state/display_list.hpp"
 
 namespace penumbra::api {
 
@@ -45,9 +45,6 @@ KeptArray keep(const T* data, GLsizei count, size_t factor = 1) {
   return {data, count < 0 ? 0 : static_cast<size_t>(count) * factor * sizeof(Element)};
 }
 
-// How many values a command such as glLightfv reads for `pname`.
-GLsizei parameter_count(GLenum pname);
-
 template <typename Action>
 class RecordedAction final : public RecordedCall {
  public:
@@ -70,7 +67,8 @@ class RecordedAction final : public RecordedCall {
 // Records `action(ctx)` under the name of the entry point that is running.
 template <typename Action>
 void record_action(Context& ctx, Gating gating, Action action) {
-  legacy::record(ctx, std::make_unique<RecordedAction<Action>>(ctx.entry_point(), gating, std::move(action)));
+  ctx.compatibility().record(ctx,
+                             std::make_unique<RecordedAction<Action>>(ctx.entry_point(), gating, std::move(action)));
 }
 
 // Records `function(ctx, arguments...)`.

@@ -42,18 +42,14 @@ std::optional<Component> renderbuffer_component(GLenum pname) {
 }  // namespace
 
 void gen_renderbuffers(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.shared().renderbuffers.generate(count, names);
+  generate_names(ctx, ctx.shared().renderbuffers, count, names);
 }
 
 void delete_renderbuffers(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Renderbuffer> renderbuffer = ctx.shared().renderbuffers.remove(name);
-    if (!renderbuffer) continue;
+  delete_names(ctx, ctx.shared().renderbuffers, count, names, [&](const std::shared_ptr<Renderbuffer>& renderbuffer) {
     if (ctx.framebuffers().renderbuffer == renderbuffer) ctx.framebuffers().renderbuffer = nullptr;
     detach_from_bound_framebuffers(ctx, *renderbuffer);
-  }
+  });
 }
 
 GLboolean is_renderbuffer(Context& ctx, GLuint name) {
@@ -75,7 +71,7 @@ void renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei sampl
   const InternalFormat* format = renderbuffer ? parse_renderable_format(ctx, internal_format) : nullptr;
   if (!format) return;
   if (std::min({width, height, samples}) < 0) return ctx.error(GL_INVALID_VALUE, "a size or samples is negative");
-  if (std::max(width, height) > kMaxSurfaceSize) {
+  if (std::max(width, height) > kMaxTextureSize) {
     return ctx.error(GL_INVALID_VALUE, "a size exceeds GL_MAX_RENDERBUFFER_SIZE");
   }
   if (samples > most_samples(ctx, *format)) {

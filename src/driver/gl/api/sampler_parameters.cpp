@@ -3,13 +3,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "api/variants.hpp"
 #include "format/channel.hpp"
 #include "state/enumerants.hpp"
 #include "state/framebuffer_state.hpp"
-#include "state/pixel_parameters.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -37,25 +35,9 @@ bool get_border_color(Context& ctx, const SamplerParameters& sampler, bool raw, 
 
 }  // namespace
 
-GLint ParameterValues::integer(int index) const {
-  return is_real() ? round_to_int(static_cast<const GLfloat*>(data_)[index]) : static_cast<const GLint*>(data_)[index];
-}
-
-float ParameterValues::real() const {
-  return is_real() ? *static_cast<const GLfloat*>(data_) : static_cast<float>(integer());
-}
-
-std::array<uint32_t, 4> ParameterValues::color_bits() const {
-  std::array<uint32_t, 4> bits{};
-  std::memcpy(bits.data(), data_, sizeof(bits));
-  if (form_ == Form::kIntegers) {
-    for (uint32_t& word : bits) word = std::bit_cast<uint32_t>(normalized_float(static_cast<GLint>(word)));
-  }
-  return bits;
-}
-
-bool set_sampling(Context& ctx, SamplerParameters& sampler, GLenum pname, const ParameterValues& values) {
-  const GLenum chosen = values.enumerant();
+bool set_sampling(Context& ctx, SamplerParameters& sampler, const Parameter& parameter) {
+  const GLenum pname = parameter.name;
+  const GLenum chosen = parameter.enumerant();
   const auto choose = [&](GLenum& field, bool is_legal) {
     if (is_legal) field = chosen;
     return is_legal || ctx.fail(GL_INVALID_ENUM, "the parameter cannot take that value");
@@ -76,22 +58,22 @@ bool set_sampling(Context& ctx, SamplerParameters& sampler, GLenum pname, const 
     case GL_TEXTURE_SRGB_DECODE_EXT:
       return choose(sampler.srgb_decode, chosen == GL_DECODE_EXT || chosen == GL_SKIP_DECODE_EXT);
     case GL_TEXTURE_MIN_LOD:
-      sampler.min_lod = values.real();
+      sampler.min_lod = parameter.scalar();
       return true;
     case GL_TEXTURE_MAX_LOD:
-      sampler.max_lod = values.real();
+      sampler.max_lod = parameter.scalar();
       return true;
     case GL_TEXTURE_MAX_ANISOTROPY:
-      if (!(values.real() >= 1)) return ctx.fail(GL_INVALID_VALUE, "the anisotropy must be at least 1");
-      sampler.max_anisotropy = std::min(values.real(), kMaxAnisotropy);
+      if (!(parameter.scalar() >= 1)) return ctx.fail(GL_INVALID_VALUE, "the anisotropy must be at least 1");
+      sampler.max_anisotropy = std::min(parameter.scalar(), kMaxTextureMaxAnisotropy);
       return true;
     case GL_TEXTURE_LOD_BIAS:
       if (ctx.is_es()) break;
-      sampler.lod_bias = values.real();
+      sampler.lod_bias = parameter.scalar();
       return true;
     case GL_TEXTURE_BORDER_COLOR:
-      if (ctx.is_es() || !values.is_vector()) break;
-      sampler.border = values.color_bits();
+      if (ctx.is_es()) break;
+      sampler.border = std::bit_cast<std::array<uint32_t, 4>>(parameter.values);
       return true;
     default:
       break;

@@ -16,17 +16,6 @@ std::shared_ptr<Sampler> existing_sampler(Context& ctx, GLuint name) {
   return sampler;
 }
 
-void set_sampler_object(Context& ctx, GLuint name, GLenum pname, const ParameterValues& values) {
-  const std::shared_ptr<Sampler> sampler = existing_sampler(ctx, name);
-  if (sampler && set_sampling(ctx, sampler->parameters, pname, values)) ctx.touch(kDirtyTextures);
-}
-
-template <typename T>
-void get_sampler_object(Context& ctx, GLuint name, GLenum pname, bool raw, T* values) {
-  const std::shared_ptr<Sampler> sampler = existing_sampler(ctx, name);
-  if (StateValue value; sampler && get_sampling(ctx, sampler->parameters, pname, raw, value)) value.store(values);
-}
-
 }  // namespace
 
 void gen_samplers(Context& ctx, GLsizei count, GLuint* names) {
@@ -36,64 +25,33 @@ void gen_samplers(Context& ctx, GLsizei count, GLuint* names) {
 }
 
 void delete_samplers(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "count is negative");
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Sampler> sampler = ctx.shared().samplers.remove(name);
-    for (TextureUnit& unit : ctx.textures().units) {
+  delete_names(ctx, ctx.shared().samplers, count, names, [&](const std::shared_ptr<Sampler>& sampler) {
+    for (TextureUnit& unit : ctx.textures().used_units()) {
       if (unit.sampler == sampler) unit.sampler = nullptr;
     }
-  }
-  ctx.touch(kDirtyTextures);
+    ctx.touch(kDirtyTextures);
+  });
 }
 
 GLboolean is_sampler(Context& ctx, GLuint name) { return to_boolean(ctx.shared().samplers.find(name) != nullptr); }
 
 void bind_sampler(Context& ctx, GLuint unit, GLuint name) {
-  if (unit >= kMaxCombinedTextureUnits) return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
+  if (unit >= kMaxCombinedTextureImageUnits) return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
   std::shared_ptr<Sampler> sampler = name == 0 ? nullptr : existing_sampler(ctx, name);
   if (name != 0 && !sampler) return;
-  ctx.textures().units[unit].sampler = std::move(sampler);
+  ctx.textures().unit_to_change(static_cast<int>(unit)).sampler = std::move(sampler);
   ctx.touch(kDirtyTextures);
 }
 
-void sampler_parameteri(Context& ctx, GLuint name, GLenum pname, GLint value) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kInteger, &value});
+void sampler_parameter(Context& ctx, GLuint name, Parameter parameter) {
+  const std::shared_ptr<Sampler> sampler = existing_sampler(ctx, name);
+  if (sampler && set_sampling(ctx, sampler->parameters, parameter)) ctx.touch(kDirtyTextures);
 }
 
-void sampler_parameterf(Context& ctx, GLuint name, GLenum pname, GLfloat value) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kReal, &value});
-}
-
-void sampler_parameteriv(Context& ctx, GLuint name, GLenum pname, const GLint* values) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kIntegers, values});
-}
-
-void sampler_parameterfv(Context& ctx, GLuint name, GLenum pname, const GLfloat* values) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kReals, values});
-}
-
-void sampler_parameter_iiv(Context& ctx, GLuint name, GLenum pname, const GLint* values) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kRawIntegers, values});
-}
-
-void sampler_parameter_iuiv(Context& ctx, GLuint name, GLenum pname, const GLuint* values) {
-  set_sampler_object(ctx, name, pname, {ParameterValues::Form::kRawIntegers, values});
-}
-
-void get_sampler_parameteriv(Context& ctx, GLuint name, GLenum pname, GLint* values) {
-  get_sampler_object(ctx, name, pname, false, values);
-}
-
-void get_sampler_parameterfv(Context& ctx, GLuint name, GLenum pname, GLfloat* values) {
-  get_sampler_object(ctx, name, pname, false, values);
-}
-
-void get_sampler_parameter_iiv(Context& ctx, GLuint name, GLenum pname, GLint* values) {
-  get_sampler_object(ctx, name, pname, true, values);
-}
-
-void get_sampler_parameter_iuiv(Context& ctx, GLuint name, GLenum pname, GLuint* values) {
-  get_sampler_object(ctx, name, pname, true, values);
+void get_sampler_parameter(Context& ctx, GLuint name, GLenum pname, Answer answer) {
+  const std::shared_ptr<Sampler> sampler = existing_sampler(ctx, name);
+  if (StateValue value; sampler && get_sampling(ctx, sampler->parameters, pname, answer.is_raw, value))
+    answer.give(value);
 }
 
 }  // namespace penumbra::api

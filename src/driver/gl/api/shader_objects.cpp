@@ -44,25 +44,22 @@ GLenum sampler_enumerant(const glsl::ValueType& type) {
 
 }  // namespace
 
-std::shared_ptr<Shader> find_shader(Context& ctx, GLuint name) { return find_shader_object<Shader>(ctx, name, false); }
-std::shared_ptr<Program> find_program(Context& ctx, GLuint name) {
-  return find_shader_object<Program>(ctx, name, true);
+std::shared_ptr<ShaderObject> find_shader(Context& ctx, GLuint name) {
+  return find_shader_object<ShaderObject>(ctx, name, false);
+}
+std::shared_ptr<ProgramObject> find_program(Context& ctx, GLuint name) {
+  return find_shader_object<ProgramObject>(ctx, name, true);
 }
 
-std::shared_ptr<LinkedProgram> find_linked_program(Context& ctx, GLuint name) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+std::shared_ptr<LoadedProgram> find_linked_program(Context& ctx, GLuint name) {
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (program && !program->linked) ctx.error(GL_INVALID_OPERATION, "the program is not linked");
   return program ? program->linked : nullptr;
 }
 
-const glsl::Program& interface_of(const Program& program) {
-  [[clang::no_destroy]] static const glsl::Program nothing;
+const glsl::LinkedProgram& interface_of(const ProgramObject& program) {
+  [[clang::no_destroy]] static const glsl::LinkedProgram nothing;
   return program.linked ? program.linked->interface() : nothing;
-}
-
-glsl::Api glsl_api(const Context& ctx) {
-  if (ctx.is_es()) return glsl::Api::kEs3;
-  return ctx.is_core() ? glsl::Api::kCore : glsl::Api::kCompatibility;
 }
 
 GLenum type_enumerant(const glsl::ValueType& type) {

@@ -13,14 +13,13 @@
 namespace penumbra::api {
 
 // Each is null after an error.
-std::shared_ptr<Shader> find_shader(Context& ctx, GLuint name);
-std::shared_ptr<Program> find_program(Context& ctx, GLuint name);
-std::shared_ptr<LinkedProgram> find_linked_program(Context& ctx, GLuint name);
+std::shared_ptr<ShaderObject> find_shader(Context& ctx, GLuint name);
+std::shared_ptr<ProgramObject> find_program(Context& ctx, GLuint name);
+std::shared_ptr<LoadedProgram> find_linked_program(Context& ctx, GLuint name);
 
 // Of its last link if that succeeded, and otherwise one with nothing in it.
-const glsl::Program& interface_of(const Program& program);
+const glsl::LinkedProgram& interface_of(const ProgramObject& program);
 
-glsl::Api glsl_api(const Context& ctx);
 GLenum type_enumerant(const glsl::ValueType& type);
 
 // "colours[2]" is element 2 of "colours". A name without a last subscript has no element.

@@ -10,7 +10,7 @@
 namespace penumbra::api {
 namespace {
 
-ir::Stage stage_of_shader(const Shader& shader) {
+ir::Stage stage_of_shader(const ShaderObject& shader) {
   if (shader.type == GL_VERTEX_SHADER) return ir::Stage::kVertex;
   return shader.type == GL_FRAGMENT_SHADER ? ir::Stage::kFragment : ir::Stage::kGeometry;
 }
@@ -24,13 +24,13 @@ GLuint create_shader(Context& ctx, GLenum type) {
   }
   GLuint name = 0;
   ctx.shared().shaders_and_programs.generate(1, &name);
-  ctx.shared().shaders_and_programs.replace(name, std::make_shared<Shader>(name, type));
+  ctx.shared().shaders_and_programs.replace(name, std::make_shared<ShaderObject>(name, type));
   return name;
 }
 
 void delete_shader(Context& ctx, GLuint name) {
   if (name == 0) return;
-  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name)) mark_deleted(ctx.shared(), *shader);
+  if (const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name)) mark_deleted(ctx.shared(), *shader);
 }
 
 GLboolean is_shader(Context& ctx, GLuint name) {
@@ -39,7 +39,7 @@ GLboolean is_shader(Context& ctx, GLuint name) {
 }
 
 void shader_source(Context& ctx, GLuint name, GLsizei count, const GLchar* const* strings, const GLint* lengths) {
-  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
   if (!shader) return;
   if (count < 0 || (count > 0 && !strings))
     return ctx.error(GL_INVALID_VALUE, "count is negative, or there are no strings");
@@ -54,17 +54,17 @@ void shader_source(Context& ctx, GLuint name, GLsizei count, const GLchar* const
 }
 
 void compile_shader(Context& ctx, GLuint name) {
-  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
   if (!shader) return;
   shader->compiled = nullptr;
   glsl::CompileResult result{.log = "error: the shader has no source\n"};
-  if (shader->has_source) result = glsl::compile(shader->source, stage_of_shader(*shader), glsl_api(ctx));
+  if (shader->has_source) result = glsl::compile(shader->source, stage_of_shader(*shader), ctx.api());
   shader->compiled = std::move(result.shader);
   shader->log = std::move(result.log);
 }
 
 void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
-  const std::shared_ptr<Shader> shader = find_shader(ctx, name);
+  const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
   if (!shader) return;
   switch (pname) {
     case GL_COMPILE_STATUS:
@@ -88,12 +88,12 @@ void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
 }
 
 void get_shader_info_log(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
-  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name))
+  if (const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name))
     return_string(ctx, shader->log, capacity, length, out);
 }
 
 void get_shader_source(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLchar* out) {
-  if (const std::shared_ptr<Shader> shader = find_shader(ctx, name))
+  if (const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name))
     return_string(ctx, shader->source, capacity, length, out);
 }
 

@@ -6,15 +6,16 @@
 #include "api/hints.hpp"
 #include "api/implementation_limits.hpp"
 #include "api/setters.hpp"
+#include "api/variants.hpp"
 #include "base/stats.hpp"
 #include "state/buffer.hpp"
 #include "state/buffer_bindings.hpp"
+#include "state/compatibility.hpp"
 #include "state/debug_state.hpp"
 #include "state/enumerants.hpp"
 #include "state/feedback_state.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/image_hooks.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/program.hpp"
 #include "state/vertex_state.hpp"
 
@@ -233,7 +234,7 @@ bool find_state(Context& ctx, GLenum pname, StateValue& value) {
   if (const std::optional<bool> enabled = read_capability(ctx, pname)) return value.set(*enabled);
   if (const GLenum* hint = find_hint(ctx, pname)) return value.set(*hint);
   return get_image_state(ctx, pname, value) || get_implementation_limit(ctx, pname, value) ||
-         (ctx.is_compat() && legacy::get_state(ctx, pname, value)) ||
+         (ctx.is_compat() && ctx.compatibility().get_state(ctx, pname, value)) ||
          ctx.fail(GL_INVALID_ENUM, "pname is not a piece of this context's state");
 }
 
@@ -270,32 +271,14 @@ bool find_indexed_state(Context& ctx, GLenum pname, GLuint index, StateValue& va
   }
 }
 
-template <typename T>
-void answer_state(Context& ctx, GLenum pname, T* out) {
-  if (StateValue value; find_state(ctx, pname, value) && out) value.store(out);
-}
-
-template <typename T>
-void answer_indexed_state(Context& ctx, GLenum pname, GLuint index, T* out) {
-  if (StateValue value; find_indexed_state(ctx, pname, index, value) && out) value.store(out);
-}
-
 }  // namespace
 
-void get_booleanv(Context& ctx, GLenum pname, GLboolean* data) { answer_state(ctx, pname, data); }
-void get_integerv(Context& ctx, GLenum pname, GLint* data) { answer_state(ctx, pname, data); }
-void get_integer64v(Context& ctx, GLenum pname, GLint64* data) { answer_state(ctx, pname, data); }
-void get_floatv(Context& ctx, GLenum pname, GLfloat* data) { answer_state(ctx, pname, data); }
-void get_doublev(Context& ctx, GLenum pname, GLdouble* data) { answer_state(ctx, pname, data); }
+void get(Context& ctx, GLenum pname, Answer answer) {
+  if (StateValue value; find_state(ctx, pname, value)) answer.give(value);
+}
 
-void get_booleani_v(Context& ctx, GLenum target, GLuint index, GLboolean* data) {
-  answer_indexed_state(ctx, target, index, data);
-}
-void get_integeri_v(Context& ctx, GLenum target, GLuint index, GLint* data) {
-  answer_indexed_state(ctx, target, index, data);
-}
-void get_integer64i_v(Context& ctx, GLenum target, GLuint index, GLint64* data) {
-  answer_indexed_state(ctx, target, index, data);
+void get_indexed(Context& ctx, GLenum pname, GLuint index, Answer answer) {
+  if (StateValue value; find_indexed_state(ctx, pname, index, value)) answer.give(value);
 }
 
 void get_pointerv(Context& ctx, GLenum pname, void** pointer) {
@@ -303,7 +286,7 @@ void get_pointerv(Context& ctx, GLenum pname, void** pointer) {
     *pointer = reinterpret_cast<void*>(ctx.debug().callback);
   } else if (pname == GL_DEBUG_CALLBACK_USER_PARAM) {
     *pointer = const_cast<void*>(ctx.debug().callback_argument);
-  } else if (!ctx.is_compat() || !legacy::get_pointer(ctx, pname, pointer)) {
+  } else if (!ctx.is_compat() || !ctx.compatibility().get_pointer(ctx, pname, pointer)) {
     ctx.error(GL_INVALID_ENUM, "pname is not that of a pointer");
   }
 }

@@ -5,7 +5,6 @@
 #include <set>
 #include <string>
 
-#include "api/tables.hpp"
 #include "base/fork.hpp"
 #include "base/settings.hpp"
 
@@ -25,12 +24,10 @@ std::string renderer_string() {
          (threads == 1 ? " thread)" : " threads)");
 }
 
-bool is_offered(const Context& ctx, const Extension& extension) { return (extension.contexts & ctx.gates()) != 0; }
-
 std::string extensions_string(const Context& ctx) {
   std::string names;
-  for (const Extension& extension : extension_table()) {
-    if (is_offered(ctx, extension)) names.append(extension.name).append(" ");
+  for (const Extension& extension : extensions()) {
+    if (extension.is_in(ctx.api())) names.append(extension.name).append(" ");
   }
   return names;
 }
@@ -51,8 +48,7 @@ const GLubyte* lasting_string(std::string text) {
 }  // namespace
 
 size_t extension_count(Context& ctx) {
-  return std::ranges::count_if(extension_table(),
-                               [&](const Extension& extension) { return is_offered(ctx, extension); });
+  return std::ranges::count_if(extensions(), [&](const Extension& extension) { return extension.is_in(ctx.api()); });
 }
 
 bool return_string(Context& ctx, std::string_view text, GLsizei capacity, GLsizei* length, GLchar* out) {
@@ -79,8 +75,8 @@ const GLubyte* get_stringi(Context& ctx, GLenum name, GLuint index) {
     ctx.error(GL_INVALID_ENUM, "name is not GL_EXTENSIONS");
     return nullptr;
   }
-  for (const Extension& extension : extension_table()) {
-    if (is_offered(ctx, extension) && index-- == 0) return as_gl_string(extension.name);
+  for (const Extension& extension : extensions()) {
+    if (extension.is_in(ctx.api()) && index-- == 0) return as_gl_string(extension.name.data());
   }
   ctx.error(GL_INVALID_VALUE, "index is not less than GL_NUM_EXTENSIONS");
   return nullptr;

@@ -1,8 +1,10 @@
-// Sync objects: GL 3.3, section 5.3.
+// glFlush, glFinish and sync objects: GL 3.3, section 5.3.
 #include "api/syncs.hpp"
 
 #include <cstdint>
 
+#include "state/drawable.hpp"
+#include "state/image_hooks.hpp"
 #include "state/share_group.hpp"
 
 namespace penumbra::api {
@@ -13,7 +15,24 @@ GLuint name_of_sync(const void* handle) {
   return name <= UINT32_MAX ? static_cast<GLuint>(name) : 0;
 }
 
+void show_front_image(Context& ctx) {
+  const std::shared_ptr<Drawable> drawable = draw_drawable(ctx);
+  if (drawable && drawable->on_flush) drawable->on_flush();
+}
+
 }  // namespace
+
+void flush(Context& ctx) {
+  ctx.queue().flush();
+  ctx.take_news();
+  show_front_image(ctx);
+}
+
+void finish(Context& ctx) {
+  ctx.queue().finish();
+  ctx.take_news();
+  show_front_image(ctx);
+}
 
 std::shared_ptr<Sync> find_sync(Context& ctx, const void* handle) {
   std::shared_ptr<Sync> sync = ctx.shared().syncs.find(name_of_sync(handle));

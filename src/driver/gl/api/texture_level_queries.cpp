@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/texture_levels.hpp"
+#include "api/variants.hpp"
 #include "state/buffer.hpp"
 #include "state/client_pixels.hpp"
 #include "state/pack.hpp"
@@ -45,7 +46,7 @@ Surface describe_buffer_texture(const Texture& texture) {
   surface.internal_format = format.name;
   if (!texture.buffer()) return surface;
   const GLsizeiptr texels = texture.buffer()->size() / format::info(buffer_texture_format(format).storage).bytes;
-  return describe_surface(format, {static_cast<int>(std::min<GLsizeiptr>(texels, kMaxBufferTextureTexels))});
+  return describe_surface(format, {static_cast<int>(std::min<GLsizeiptr>(texels, kMaxTextureBufferSize))});
 }
 
 bool get_surface_parameter(Context& ctx, const ImageTarget& at, const Surface& surface, GLenum pname,
@@ -115,12 +116,8 @@ void read_level(Context& ctx, GLenum target, GLint level, GLenum format, GLenum 
 
 }  // namespace
 
-void get_tex_level_parameteriv(Context& ctx, GLenum target, GLint level, GLenum pname, GLint* values) {
-  if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) value.store(values);
-}
-
-void get_tex_level_parameterfv(Context& ctx, GLenum target, GLint level, GLenum pname, GLfloat* values) {
-  if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) value.store(values);
+void get_tex_level_parameter(Context& ctx, GLenum target, GLint level, GLenum pname, Answer answer) {
+  if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) answer.give(value);
 }
 
 void get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels) {

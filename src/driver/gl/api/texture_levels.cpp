@@ -41,7 +41,7 @@ const char* level_size_fault(const ImageTarget& at, GLint level, const Extent& e
   const int limit = info.max_size >> level;
   if (extent.width < 0 || extent.height < 0 || extent.depth < 0) return "a size is less than the border's";
   if (extent.width > limit || extent.height > limit) return "a size exceeds the limit for that target and level";
-  if (extent.depth > (info.is_array ? kMaxTextureLayers : limit)) return "there are too many layers or slices";
+  if (extent.depth > (info.is_array ? kMaxArrayTextureLayers : limit)) return "there are too many layers or slices";
   return at.target == TextureTarget::kCube && extent.width != extent.height ? "a cube's face must be square" : nullptr;
 }
 

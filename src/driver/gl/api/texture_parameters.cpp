@@ -15,12 +15,12 @@ Texture* texture_with_parameters(Context& ctx, GLenum target) {
   return nullptr;
 }
 
-void set_texture_sampling(Context& ctx, Texture& texture, GLenum pname, const ParameterValues& values) {
+void set_texture_sampling(Context& ctx, Texture& texture, const Parameter& parameter) {
   if (target_info(texture.target()).is_multisample) {
     return ctx.error(GL_INVALID_ENUM, "a multisample texture has no sampling parameters");
   }
   SamplerParameters sampler = texture.parameters.sampler;
-  if (!set_sampling(ctx, sampler, pname, values)) return;
+  if (!set_sampling(ctx, sampler, parameter)) return;
   const auto repeats = [](GLenum wrap) { return wrap == GL_REPEAT || wrap == GL_MIRRORED_REPEAT; };
   if (texture.target() == TextureTarget::kRectangle &&
       (sampler.uses_mipmaps() || std::ranges::any_of(sampler.wrap, repeats))) {
@@ -38,10 +38,10 @@ void set_level_limit(Context& ctx, Texture& texture, GLenum pname, GLint level) 
   (pname == GL_TEXTURE_BASE_LEVEL ? texture.parameters.base_level : texture.parameters.max_level) = level;
 }
 
-void set_swizzle(Context& ctx, TextureParameters& parameters, GLenum first, int count, const ParameterValues& values) {
+void set_swizzle(Context& ctx, TextureParameters& parameters, GLenum first, int count, const Parameter& parameter) {
   std::array<GLenum, 4> swizzle = parameters.swizzle;
   for (int index = 0; index < count; ++index) {
-    const GLenum source = swizzle[first + index] = values.enumerant(index);
+    const GLenum source = swizzle[first + index] = parameter.enumerant(index);
     if (!is_among(source, {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE})) {
       return ctx.error(GL_INVALID_ENUM, "a swizzle takes a colour channel, GL_ZERO or GL_ONE");
     }
@@ -50,18 +50,17 @@ void set_swizzle(Context& ctx, TextureParameters& parameters, GLenum first, int 
 }
 
 // False if the name is not one of the compatibility profile's own.
-bool set_legacy_texture_parameter(Context& ctx, TextureParameters& parameters, GLenum pname,
-                                  const ParameterValues& values) {
-  switch (pname) {
+bool set_legacy_texture_parameter(Context& ctx, TextureParameters& parameters, const Parameter& parameter) {
+  switch (parameter.name) {
     case GL_GENERATE_MIPMAP:
-      parameters.generate_mipmap = values.real() != 0;
+      parameters.generate_mipmap = parameter.scalar() != 0;
       return true;
     case GL_TEXTURE_PRIORITY:
-      parameters.priority = format::saturate(values.real());
+      parameters.priority = format::saturate(parameter.scalar());
       return true;
     case GL_DEPTH_TEXTURE_MODE:
-      if (is_among(values.enumerant(), {GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED})) {
-        parameters.depth_mode = values.enumerant();
+      if (is_among(parameter.enumerant(), {GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED})) {
+        parameters.depth_mode = parameter.enumerant();
       } else {
         ctx.error(GL_INVALID_ENUM, "the value is not a depth texture mode");
       }
@@ -71,18 +70,17 @@ bool set_legacy_texture_parameter(Context& ctx, TextureParameters& parameters, G
   }
 }
 
-void set_texture_parameter(Context& ctx, GLenum target, GLenum pname, const ParameterValues& values) {
-  Texture* texture = texture_with_parameters(ctx, target);
-  if (!texture) return;
-  TextureParameters& parameters = texture->parameters;
+void set_texture_parameter(Context& ctx, Texture& texture, const Parameter& parameter) {
+  TextureParameters& parameters = texture.parameters;
+  const GLenum pname = parameter.name;
   if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) {
-    set_level_limit(ctx, *texture, pname, values.integer());
+    set_level_limit(ctx, texture, pname, parameter.integers[0]);
   } else if (pname - GL_TEXTURE_SWIZZLE_R < 4) {
-    set_swizzle(ctx, parameters, pname - GL_TEXTURE_SWIZZLE_R, 1, values);
-  } else if (pname == GL_TEXTURE_SWIZZLE_RGBA && values.is_vector() && !ctx.is_es()) {
-    set_swizzle(ctx, parameters, 0, 4, values);
-  } else if (!ctx.is_compat() || !set_legacy_texture_parameter(ctx, parameters, pname, values)) {
-    set_texture_sampling(ctx, *texture, pname, values);
+    set_swizzle(ctx, parameters, pname - GL_TEXTURE_SWIZZLE_R, 1, parameter);
+  } else if (pname == GL_TEXTURE_SWIZZLE_RGBA && !ctx.is_es()) {
+    set_swizzle(ctx, parameters, 0, 4, parameter);
+  } else if (!ctx.is_compat() || !set_legacy_texture_parameter(ctx, parameters, parameter)) {
+    set_texture_sampling(ctx, texture, parameter);
   }
   ctx.touch(kDirtyTextures);
 }
@@ -114,56 +112,19 @@ bool get_own_texture_parameter(Context& ctx, const Texture& texture, GLenum pnam
   }
 }
 
-template <typename T>
-void get_texture_parameter(Context& ctx, GLenum target, GLenum pname, bool raw, T* values) {
+}  // namespace
+
+void tex_parameter(Context& ctx, GLenum target, Parameter parameter) {
+  if (Texture* texture = texture_with_parameters(ctx, target)) set_texture_parameter(ctx, *texture, parameter);
+}
+
+void get_tex_parameter(Context& ctx, GLenum target, GLenum pname, Answer answer) {
   const Texture* texture = texture_with_parameters(ctx, target);
   StateValue value;
   if (texture && (get_own_texture_parameter(ctx, *texture, pname, value) ||
-                  get_sampling(ctx, texture->parameters.sampler, pname, raw, value))) {
-    value.store(values);
+                  get_sampling(ctx, texture->parameters.sampler, pname, answer.is_raw, value))) {
+    answer.give(value);
   }
-}
-
-}  // namespace
-
-void tex_parameteri(Context& ctx, GLenum target, GLenum pname, GLint value) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kInteger, &value});
-}
-
-void tex_parameterf(Context& ctx, GLenum target, GLenum pname, GLfloat value) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kReal, &value});
-}
-
-void tex_parameteriv(Context& ctx, GLenum target, GLenum pname, const GLint* values) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kIntegers, values});
-}
-
-void tex_parameterfv(Context& ctx, GLenum target, GLenum pname, const GLfloat* values) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kReals, values});
-}
-
-void tex_parameter_iiv(Context& ctx, GLenum target, GLenum pname, const GLint* values) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kRawIntegers, values});
-}
-
-void tex_parameter_iuiv(Context& ctx, GLenum target, GLenum pname, const GLuint* values) {
-  set_texture_parameter(ctx, target, pname, {ParameterValues::Form::kRawIntegers, values});
-}
-
-void get_tex_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* values) {
-  get_texture_parameter(ctx, target, pname, false, values);
-}
-
-void get_tex_parameterfv(Context& ctx, GLenum target, GLenum pname, GLfloat* values) {
-  get_texture_parameter(ctx, target, pname, false, values);
-}
-
-void get_tex_parameter_iiv(Context& ctx, GLenum target, GLenum pname, GLint* values) {
-  get_texture_parameter(ctx, target, pname, true, values);
-}
-
-void get_tex_parameter_iuiv(Context& ctx, GLenum target, GLenum pname, GLuint* values) {
-  get_texture_parameter(ctx, target, pname, true, values);
 }
 
 }  // namespace penumbra::api

@@ -36,23 +36,19 @@ std::shared_ptr<Texture> find_invalidated_texture(Context& ctx, GLuint name, GLi
 }  // namespace
 
 void gen_textures(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.shared().textures.generate(count, names);
+  generate_names(ctx, ctx.shared().textures, count, names);
 }
 
 void delete_textures(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
   TextureState& state = ctx.textures();
-  for (const GLuint name : std::span(names, count)) {
-    const std::shared_ptr<Texture> texture = ctx.shared().textures.remove(name);
-    if (!texture) continue;
+  delete_names(ctx, ctx.shared().textures, count, names, [&](const std::shared_ptr<Texture>& texture) {
     const auto target = static_cast<size_t>(texture->target());
-    for (TextureUnit& unit : state.units) {
+    for (TextureUnit& unit : state.used_units()) {
       if (unit.textures[target] == texture) unit.textures[target] = state.defaults[target];
     }
     detach_from_bound_framebuffers(ctx, *texture);
     ctx.touch(kDirtyTextures);
-  }
+  });
 }
 
 GLboolean is_texture(Context& ctx, GLuint name) { return to_boolean(ctx.shared().textures.find(name) != nullptr); }
@@ -74,9 +70,10 @@ void bind_texture(Context& ctx, GLenum target, GLuint name) {
 }
 
 void active_texture(Context& ctx, GLenum unit) {
-  if (unit - GL_TEXTURE0 >= kMaxCombinedTextureUnits)
+  if (unit - GL_TEXTURE0 >= kMaxCombinedTextureImageUnits)
     return ctx.error(GL_INVALID_ENUM, "there is no such texture unit");
   ctx.textures().active_unit = static_cast<int>(unit - GL_TEXTURE0);
+  ctx.textures().unit_to_change(ctx.textures().active_unit);
 }
 
 void generate_mipmap(Context& ctx, GLenum target) {

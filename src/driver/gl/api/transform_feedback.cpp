@@ -15,7 +15,7 @@ void begin_transform_feedback(Context& ctx, GLenum mode) {
     return ctx.error(GL_INVALID_ENUM, "primitiveMode is not GL_POINTS, GL_LINES or GL_TRIANGLES");
   }
   Feedback& feedback = *ctx.feedback().bound;
-  const std::shared_ptr<LinkedProgram>& program = ctx.programs().active;
+  const std::shared_ptr<LoadedProgram>& program = ctx.programs().active;
   if (feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is already active");
   if (!program || program->interface().feedback.empty())
     return ctx.error(GL_INVALID_OPERATION, "no program with varyings to record is in use");
@@ -60,8 +60,7 @@ void resume_transform_feedback(Context& ctx) {
 }
 
 void gen_transform_feedbacks(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.feedback().names.generate(count, names);
+  generate_names(ctx, ctx.feedback().names, count, names);
 }
 
 void bind_transform_feedback(Context& ctx, GLenum target, GLuint name) {

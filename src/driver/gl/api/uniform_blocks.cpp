@@ -11,8 +11,8 @@ namespace penumbra::api {
 namespace {
 
 // The program, if it has that block. Null after an error.
-std::shared_ptr<LinkedProgram> find_program_with_block(Context& ctx, GLuint name, GLuint block) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+std::shared_ptr<LoadedProgram> find_program_with_block(Context& ctx, GLuint name, GLuint block) {
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return nullptr;
   if (block < interface_of(*program).blocks.size()) return program->linked;
   ctx.error(GL_INVALID_VALUE, "the index is beyond the active uniform blocks");
@@ -43,7 +43,7 @@ std::optional<GLint> uniform_parameter(const glsl::Uniform& uniform, GLenum pnam
   }
 }
 
-std::optional<GLint> block_parameter(const Context& ctx, const LinkedProgram& program, GLuint index, GLenum pname) {
+std::optional<GLint> block_parameter(const Context& ctx, const LoadedProgram& program, GLuint index, GLenum pname) {
   const glsl::UniformBlock& block = program.interface().blocks[index];
   const auto is_used_by = [&](ir::Stage stage) { return (block.stages & glsl::stage_bit(stage)) != 0; };
   switch (pname) {
@@ -69,7 +69,7 @@ std::optional<GLint> block_parameter(const Context& ctx, const LinkedProgram& pr
 }  // namespace
 
 void get_uniform_indices(Context& ctx, GLuint name, GLsizei count, const GLchar* const* names, GLuint* out) {
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   if (count < 0) return ctx.error(GL_INVALID_VALUE, "uniformCount is negative");
   for (GLsizei i = 0; i < count; ++i) {
@@ -82,7 +82,7 @@ void get_uniform_indices(Context& ctx, GLuint name, GLsizei count, const GLchar*
 
 void get_active_uniformsiv(Context& ctx, GLuint name, GLsizei count, const GLuint* indices, GLenum pname, GLint* out) {
   if (count < 0) return ctx.error(GL_INVALID_VALUE, "uniformCount is negative");
-  const std::shared_ptr<Program> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   const std::vector<glsl::Uniform>& uniforms = interface_of(*program).uniforms;
   if (std::any_of(indices, indices + count, [&](GLuint index) { return index >= uniforms.size(); })) {
@@ -93,7 +93,7 @@ void get_active_uniformsiv(Context& ctx, GLuint name, GLsizei count, const GLuin
 }
 
 GLuint get_uniform_block_index(Context& ctx, GLuint program_name, const GLchar* name) {
-  const std::shared_ptr<Program> program = find_program(ctx, program_name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program) return GL_INVALID_INDEX;
   const std::vector<glsl::UniformBlock>& blocks = interface_of(*program).blocks;
   const std::string_view wanted = given_string(name);
@@ -105,7 +105,7 @@ GLuint get_uniform_block_index(Context& ctx, GLuint program_name, const GLchar* 
 }
 
 void get_active_uniform_blockiv(Context& ctx, GLuint name, GLuint index, GLenum pname, GLint* out) {
-  const std::shared_ptr<LinkedProgram> program = find_program_with_block(ctx, name, index);
+  const std::shared_ptr<LoadedProgram> program = find_program_with_block(ctx, name, index);
   if (!program) return;
   if (pname == GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES) {
     std::ranges::copy(program->interface().blocks[index].uniforms, out);
@@ -118,12 +118,12 @@ void get_active_uniform_blockiv(Context& ctx, GLuint name, GLuint index, GLenum 
 
 void get_active_uniform_block_name(Context& ctx, GLuint name, GLuint index, GLsizei capacity, GLsizei* length,
                                    GLchar* out) {
-  const std::shared_ptr<LinkedProgram> program = find_program_with_block(ctx, name, index);
+  const std::shared_ptr<LoadedProgram> program = find_program_with_block(ctx, name, index);
   if (program) return_string(ctx, program->interface().blocks[index].name, capacity, length, out);
 }
 
 void uniform_block_binding(Context& ctx, GLuint name, GLuint index, GLuint binding) {
-  const std::shared_ptr<LinkedProgram> program = find_program_with_block(ctx, name, index);
+  const std::shared_ptr<LoadedProgram> program = find_program_with_block(ctx, name, index);
   if (!program) return;
   if (binding >= kMaxUniformBufferBindings)
     return ctx.error(GL_INVALID_VALUE, "the binding is not less than GL_MAX_UNIFORM_BUFFER_BINDINGS");

@@ -32,7 +32,7 @@ bool uniform_accepts(const glsl::ValueType& type, UniformShape shape) {
 
 void write_sampler_units(Context& ctx, std::span<uint32_t> words, const void* values) {
   for (size_t i = 0; i < words.size(); ++i) {
-    if (uniform_word(values, i) >= kMaxCombinedTextureUnits)
+    if (uniform_word(values, i) >= kMaxCombinedTextureImageUnits)
       return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
   }
   if (std::memcmp(words.data(), values, words.size_bytes()) != 0) ctx.touch(kDirtyTextures);
@@ -74,7 +74,7 @@ void read_uniform_words(const glsl::ValueType& type, std::span<const uint32_t> w
 
 template <typename T>
 void answer_uniform(Context& ctx, GLuint name, GLint location, GLsizei capacity_bytes, T* out) {
-  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, name);
+  const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, name);
   if (!program) return;
   if (static_cast<size_t>(location) >= program->locations.size())
     return ctx.error(GL_INVALID_OPERATION, "the program has no such location");
@@ -89,7 +89,7 @@ void answer_uniform(Context& ctx, GLuint name, GLint location, GLsizei capacity_
 }  // namespace
 
 void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GLboolean transpose, const void* values) {
-  LinkedProgram* program = ctx.programs().active.get();
+  LoadedProgram* program = ctx.programs().active.get();
   if (!program) return ctx.error(GL_INVALID_OPERATION, "no program is in use");
   if (count < 0) return ctx.error(GL_INVALID_VALUE, "count is negative");
   if (static_cast<size_t>(location) >= program->locations.size()) {
@@ -111,7 +111,7 @@ void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GL
 }
 
 GLint get_uniform_location(Context& ctx, GLuint program_name, const GLchar* name) {
-  const std::shared_ptr<LinkedProgram> program = find_linked_program(ctx, program_name);
+  const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, program_name);
   if (!program) return -1;
   const ElementName wanted(given_string(name));
   const int index = program->find_uniform(wanted.base);

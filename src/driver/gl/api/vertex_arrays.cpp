@@ -6,8 +6,8 @@
 #include "api/variants.hpp"
 #include "state/buffer.hpp"
 #include "state/buffer_bindings.hpp"
+#include "state/compatibility.hpp"
 #include "state/enumerants.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/state_value.hpp"
 #include "state/vertex_state.hpp"
 
@@ -15,7 +15,7 @@ namespace penumbra::api {
 namespace {
 
 bool check_attribute_index(Context& ctx, GLuint index) {
-  return index < kMaxVertexAttributes || ctx.fail(GL_INVALID_VALUE, "index is not less than GL_MAX_VERTEX_ATTRIBS");
+  return index < kMaxVertexAttribs || ctx.fail(GL_INVALID_VALUE, "index is not less than GL_MAX_VERTEX_ATTRIBS");
 }
 
 bool is_packed_attribute_type(GLenum type) {
@@ -100,8 +100,7 @@ void answer_attribute_parameter(Context& ctx, GLuint index, GLenum pname, T* out
 }  // namespace
 
 void gen_vertex_arrays(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  ctx.vertices().names.generate(count, names);
+  generate_names(ctx, ctx.vertices().names, count, names);
 }
 
 void bind_vertex_array(Context& ctx, GLuint name) {
@@ -116,10 +115,9 @@ void bind_vertex_array(Context& ctx, GLuint name) {
 }
 
 void delete_vertex_arrays(Context& ctx, GLsizei count, const GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "n is negative");
-  for (const GLuint name : std::span(names, count)) {
-    if (ctx.vertices().names.remove(name) == ctx.vertices().bound) bind_vertex_array(ctx, 0);
-  }
+  delete_names(ctx, ctx.vertices().names, count, names, [&](const std::shared_ptr<VertexArray>& arrays) {
+    if (arrays == ctx.vertices().bound) bind_vertex_array(ctx, 0);
+  });
 }
 
 GLboolean is_vertex_array(Context& ctx, GLuint name) { return to_boolean(ctx.vertices().names.find(name) != nullptr); }
@@ -146,7 +144,7 @@ void primitive_restart_index(Context& ctx, GLuint index) { ctx.vertices().restar
 
 void vertex_attrib(Context& ctx, GLuint index, Float4 value) {
   if (!check_attribute_index(ctx, index)) return;
-  if (ctx.is_compat()) return legacy::set_generic_attribute(ctx, static_cast<int>(index), value);
+  if (ctx.is_compat()) return ctx.compatibility().set_generic_attribute(ctx, static_cast<int>(index), value);
   ctx.vertices().current[index] = value;
   ctx.touch(kDirtyCurrentAttributes);
 }

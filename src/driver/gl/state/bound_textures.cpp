@@ -43,7 +43,7 @@ pipeline::Sampling describe_sampling(const SamplerParameters& sampler) {
   std::ranges::transform(sampler.wrap, sampling.wrap.begin(), describe_wrap);
   sampling.min_lod = sampler.min_lod;
   sampling.max_lod = sampler.max_lod;
-  sampling.lod_bias = std::clamp(sampler.lod_bias, -kMaxLodBias, kMaxLodBias);
+  sampling.lod_bias = std::clamp(sampler.lod_bias, -kMaxTextureLodBias, kMaxTextureLodBias);
   sampling.max_anisotropy = sampler.max_anisotropy;
   sampling.border = sampler.border;
   sampling.comparison = static_cast<pipeline::Compare>(sampler.compare_function - GL_NEVER);

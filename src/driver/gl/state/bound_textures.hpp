@@ -14,7 +14,7 @@
 namespace penumbra::state {
 
 struct SamplerUse {
-  int unit;  // Below kMaxCombinedTextureUnits.
+  int unit;  // Below kMaxCombinedTextureImageUnits.
   glsl::ValueType type;
   bool scalar_result = false;  // Of a comparison.
   bool is_fetched = false;

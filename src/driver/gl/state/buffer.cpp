@@ -42,19 +42,23 @@ void Buffer::define_immutable(Context& ctx, GLsizeiptr size, const void* data, G
   if (flags & GL_MAP_PERSISTENT_BIT) storage_->storage()->pin();
 }
 
-const std::byte* Buffer::read(Context& ctx, GLintptr offset, GLsizeiptr /*length*/) {
+const std::byte* Buffer::read(Context& ctx, GLintptr offset, GLsizeiptr length) {
+  PENUMBRA_ASSERT(contains(offset, length));
   return ctx.queue().read_buffer(*storage_) + offset;
 }
 
 std::byte* Buffer::modify(Context& ctx, GLintptr offset, GLsizeiptr length) {
+  PENUMBRA_ASSERT(contains(offset, length));
   return ctx.queue().write_buffer(*storage_, offset, length, exec::BufferAccess::kWrite);
 }
 
 std::byte* Buffer::overwrite(Context& ctx, GLintptr offset, GLsizeiptr length) {
+  PENUMBRA_ASSERT(contains(offset, length));
   return ctx.queue().write_buffer(*storage_, offset, length, exec::BufferAccess::kDiscardRange);
 }
 
 std::byte* Buffer::map(Context& ctx, GLintptr offset, GLsizeiptr length, GLbitfield access) {
+  PENUMBRA_ASSERT(contains(offset, length) && !is_mapped());
   std::byte* pointer = access & GL_MAP_WRITE_BIT
                            ? ctx.queue().write_buffer(*storage_, offset, length, access_for_map(access))
                            : const_cast<std::byte*>(read(ctx, offset, length));

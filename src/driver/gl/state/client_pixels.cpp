@@ -144,7 +144,7 @@ void write_bit(const PixelDestination& destination, int x, int y, bool value) {
 KeptPixels::KeptPixels(Context& ctx, GLenum format, GLenum type, const Extent& extent, int dimensions,
                        const void* pixels) {
   const std::optional<ClientFormat> client = find_client_format(ctx.api(), format, type);
-  constexpr int kMaxSizeWithBorder = kMaxSurfaceSize + 2;
+  constexpr int kMaxSizeWithBorder = kMaxTextureSize + 2;
   if (!client || extent.empty() || std::max({extent.width, extent.height, extent.depth}) > kMaxSizeWithBorder) return;
   const std::optional<PixelSource> source = open_source(ctx, *client, extent, dimensions, pixels);
   if (!source || !source->data) return;

@@ -26,6 +26,7 @@ struct BlockRow {
 // Calls `fill` for each row of the box's blocks, and then decodes that row.
 void update_block_rows(Context& ctx, Surface& surface, const Offset& offset, const Extent& extent,
                        const std::function<void(const BlockRow&)>& fill) {
+  PENUMBRA_ASSERT(!extent.empty() && is_block_aligned(surface, offset, extent));
   const format::Compression compression = surface.format->compression;
   const size_t block_bytes = format::block_bytes(compression);
   const size_t row_bytes = blocks_across(surface.extent.width) * block_bytes;

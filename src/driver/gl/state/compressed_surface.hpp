@@ -8,7 +8,7 @@
 
 namespace penumbra::state {
 
-// The sizes are not negative, and at most kMaxSurfaceSize.
+// The sizes are not negative, and at most kMaxTextureSize.
 size_t compressed_size(const InternalFormat& format, const Extent& extent);
 
 // Whether the box starts at a block's corner, and ends at one or at the surface's edge.

@@ -5,13 +5,13 @@
 
 #include "base/notices.hpp"
 #include "exec/queue.hpp"
-#include "ir/call.hpp"
+#include "ir/invocation.hpp"
 #include "state/buffer_bindings.hpp"
+#include "state/compatibility.hpp"
 #include "state/debug_state.hpp"
 #include "state/draw_state.hpp"
 #include "state/feedback_state.hpp"
 #include "state/framebuffer_state.hpp"
-#include "state/legacy/legacy_state.hpp"
 #include "state/pixel_store.hpp"
 #include "state/program.hpp"
 #include "state/query_state.hpp"
@@ -25,9 +25,10 @@ namespace penumbra::state {
 static_assert(kCoreContext << static_cast<int>(Api::kCompat) == kCompatContext);
 static_assert(kCoreContext << static_cast<int>(Api::kEs) == kEsContext);
 
-Context::Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group)
+Context::Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group, const Compatibility& compatibility)
     : gates_(kCoreContext << static_cast<int>(config.api)),
       config_(config),
+      compatibility_(compatibility),
       shared_(group ? std::move(group) : std::make_shared<ShareGroup>()),
       queue_(std::make_unique<exec::Queue>()),
       debug_(std::make_unique<DebugState>()),
@@ -40,7 +41,7 @@ Context::Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group)
       textures_(std::make_unique<TextureState>(*this)),
       framebuffers_(std::make_unique<FramebufferState>()),
       pixel_store_(std::make_unique<PixelStore>()),
-      legacy_(is_compat() ? std::make_unique<legacy::LegacyState>() : nullptr),
+      compatibility_state_(is_compat() ? compatibility.make_state() : nullptr),
       draws_(std::make_unique<DrawState>()) {
   debug_->output_enabled = config.debug;
   // ES has no switch for these.

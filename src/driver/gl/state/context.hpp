@@ -5,6 +5,8 @@
 #include <memory>
 #include <string_view>
 
+#include "base/assert.hpp"
+#include "features/features.hpp"
 #include "state/gl.hpp"
 
 namespace penumbra::exec {
@@ -26,12 +28,8 @@ struct ShareGroup;        // share_group.hpp
 struct TextureState;      // texture_state.hpp
 struct VertexState;       // vertex_state.hpp
 
-namespace legacy {
-struct LegacyState;  // legacy/legacy_state.hpp
-}  // namespace legacy
-
-// An ES context is always 3.0, which runs ES 2.0 programs unchanged; the others have all of 3.3.
-enum class Api : uint8_t { kCore, kCompat, kEs };
+struct Compatibility;  // compatibility.hpp
+struct CompatibilityState;
 
 struct ContextConfig {
   Api api = Api::kCompat;
@@ -48,7 +46,7 @@ inline constexpr Gates kCoreContext = 1 << 0;  // Exactly one of these three is 
 inline constexpr Gates kCompatContext = 1 << 1;
 inline constexpr Gates kEsContext = 1 << 2;
 inline constexpr Gates kInsideBeginEnd = 1 << 3;   // Only per-vertex commands are legal.
-inline constexpr Gates kPendingVertices = 1 << 4;  // Any other command first calls legacy::flush_vertices.
+inline constexpr Gates kPendingVertices = 1 << 4;  // Any other command first calls Compatibility::flush_vertices.
 inline constexpr Gates kCompilingList = 1 << 5;    // Listable commands are recorded,
 inline constexpr Gates kCompileOnly = 1 << 6;      // and with this bit not executed.
 inline constexpr Gates kContextLost = 1 << 7;  // Only the commands that ask about the loss, or would wait, still work.
@@ -72,8 +70,8 @@ inline constexpr Dirty kDirtyAll = (1 << 13) - 1;
 
 class Context {
  public:
-  // With no group, the context starts one of its own.
-  Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group);
+  // With no group, the context starts one of its own. Only a compatibility context uses `compatibility`.
+  Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group, const Compatibility& compatibility);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -83,6 +81,7 @@ class Context {
   [[nodiscard]] bool is_core() const { return config_.api == Api::kCore; }
   [[nodiscard]] bool is_compat() const { return config_.api == Api::kCompat; }
   [[nodiscard]] bool is_es() const { return config_.api == Api::kEs; }
+  [[nodiscard]] bool has(Feature feature) const { return has_feature(config_.api, feature); }
 
   // Sets the error flag unless it is set, and sends a debug message that names the entry point and the cause.
   [[gnu::cold]] void error(GLenum code, std::string_view cause);
@@ -120,8 +119,16 @@ class Context {
   TextureState& textures() { return *textures_; }
   FramebufferState& framebuffers() { return *framebuffers_; }
   PixelStore& pixel_store() { return *pixel_store_; }
-  legacy::LegacyState& legacy() { return *legacy_; }  // Only a compatibility context has it.
   DrawState& draws() { return *draws_; }
+
+  [[nodiscard]] const Compatibility& compatibility() const {
+    PENUMBRA_ASSERT(is_compat());
+    return compatibility_;
+  }
+  CompatibilityState& compatibility_state() {
+    PENUMBRA_ASSERT(is_compat());
+    return *compatibility_state_;
+  }
 
  private:
   Gates gates_;
@@ -131,6 +138,7 @@ class Context {
   GLenum reset_status_ = GL_NO_ERROR;
   uint32_t notices_sent_ = 0;
   ContextConfig config_;
+  const Compatibility& compatibility_;
 
   // Built in this order, each from the context if it has such a constructor.
   std::shared_ptr<ShareGroup> shared_;
@@ -145,7 +153,7 @@ class Context {
   std::unique_ptr<TextureState> textures_;
   std::unique_ptr<FramebufferState> framebuffers_;
   std::unique_ptr<PixelStore> pixel_store_;
-  std::unique_ptr<legacy::LegacyState> legacy_;
+  std::unique_ptr<CompatibilityState> compatibility_state_;
   std::unique_ptr<DrawState> draws_;
 };
 

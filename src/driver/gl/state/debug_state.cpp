@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/settings.hpp"
 #include "state/limits.hpp"
 
@@ -85,6 +86,7 @@ void DebugState::push_group(DebugMessage message) {
 }
 
 void DebugState::pop_group() {
+  PENUMBRA_ASSERT(groups_.size() > 1);
   DebugMessage message = std::move(groups_.back().message);
   groups_.pop_back();
   message.type = GL_DEBUG_TYPE_POP_GROUP;

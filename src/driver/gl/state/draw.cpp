@@ -6,9 +6,9 @@
 
 #include "exec/queue.hpp"
 #include "state/buffer.hpp"
+#include "state/compatibility.hpp"
 #include "state/draw_state.hpp"
 #include "state/feedback_state.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/program.hpp"
 #include "state/query_state.hpp"
 #include "state/vertex_sources.hpp"
@@ -18,6 +18,7 @@ namespace penumbra::state {
 namespace {
 
 pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& restart) {
+  PENUMBRA_ASSERT(call.count > 0 && call.instances > 0 && mode_bit(call.mode) != 0);
   pipeline::DrawCall result{.primitive = static_cast<pipeline::Primitive>(call.mode),
                             .count = static_cast<uint32_t>(call.count),
                             .instances = static_cast<uint32_t>(call.instances),
@@ -42,7 +43,7 @@ void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
   ctx.queue().draw(state.parts(), arguments);
   if (records) feedback.close(results);
 
-  if (results.captured) return legacy::take_primitives(ctx, captured);
+  if (results.captured) return ctx.compatibility().take_primitives(ctx, captured);
   const QueryState& queries = ctx.queries();
   if (queries.primitives_generated) queries.primitives_generated->add_primitives(results.primitives_generated);
   if (queries.primitives_written) queries.primitives_written->add_primitives(results.primitives_written);
@@ -93,7 +94,7 @@ bool prepare_draw(Context& ctx, const DrawCall& call) {
 // The fixed pipeline makes a vertex only from a position.
 bool makes_vertices(Context& ctx, const VertexArray& arrays) {
   if (arrays.is_enabled(0) || arrays.is_enabled(kPositionArray)) return true;
-  const LinkedProgram* program = ctx.programs().active.get();
+  const LoadedProgram* program = ctx.programs().active.get();
   return program && program->interface().shader(ir::Stage::kVertex);
 }
 

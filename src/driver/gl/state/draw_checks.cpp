@@ -17,7 +17,7 @@ namespace penumbra::state {
 namespace {
 
 const glsl::GeometryLayout* active_geometry_layout(Context& ctx) {
-  const LinkedProgram* program = ctx.programs().active.get();
+  const LoadedProgram* program = ctx.programs().active.get();
   return program && program->interface().shader(ir::Stage::kGeometry) ? &program->interface().geometry : nullptr;
 }
 
@@ -51,7 +51,7 @@ bool check_fixed_function_target(Context& ctx, const DrawTarget& target) {
 
 bool check_draw_state(Context& ctx, const DrawTarget& target) {
   if (!check_complete(ctx, target.completeness) || !check_dual_source_blending(ctx)) return false;
-  const LinkedProgram* program = ctx.programs().active.get();
+  const LoadedProgram* program = ctx.programs().active.get();
   if (program && !samplers_agree(program->interface(), program->values.data())) {
     return ctx.fail(GL_INVALID_OPERATION, "two samplers of different types use the same texture unit");
   }

@@ -7,9 +7,9 @@
 #include "base/float_environment.hpp"
 #include "state/buffer.hpp"
 #include "state/buffer_bindings.hpp"
+#include "state/compatibility.hpp"
 #include "state/draw_checks.hpp"
 #include "state/feedback_state.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/pipeline_state.hpp"
 #include "state/program.hpp"
 #include "state/query_state.hpp"
@@ -24,11 +24,6 @@ constexpr Dirty kRenderStateInputs = kDirtyFixedFunction | kDirtyFramebuffer | k
 constexpr Dirty kProgramInputs = kRenderStateInputs | kDirtyProgram | kDirtyTextures;
 constexpr Dirty kValueChanges = kDirtyUniforms | kDirtyBuiltinUniforms;
 
-PrimitiveClass class_of_primitive(GLenum basic) {
-  if (basic == GL_POINTS) return PrimitiveClass::kPoints;
-  return basic == GL_LINES ? PrimitiveClass::kLines : PrimitiveClass::kTriangles;
-}
-
 void write_depth_range(const ViewportState& viewport, std::span<const glsl::BuiltinUniform> uniforms, uint32_t* block) {
   using enum glsl::BuiltinState;
   const auto near = static_cast<float>(viewport.near_depth);
@@ -42,7 +37,7 @@ void write_depth_range(const ViewportState& viewport, std::span<const glsl::Buil
 
 std::vector<pipeline::BufferRange> describe_uniform_blocks(Context& ctx) {
   std::vector<pipeline::BufferRange> blocks;
-  const LinkedProgram* program = ctx.programs().active.get();
+  const LoadedProgram* program = ctx.programs().active.get();
   if (!program) return blocks;
   blocks.reserve(program->block_bindings.size());
   for (const GLuint binding : program->block_bindings) {
@@ -96,12 +91,12 @@ void DrawState::refresh(Context& ctx, GLenum mode) {
 }
 
 void DrawState::refresh_program(Context& ctx, GLenum mode) {
-  const LinkedProgram* user = ctx.programs().active.get();
+  const LoadedProgram* user = ctx.programs().active.get();
   std::shared_ptr<const Executable> chosen = user ? user->executable : nullptr;
   prepared_modes_ = ~Modes{0};
   const RenderState& render = ctx.render();
   if (ctx.is_compat() || (user && (render.line.smooth || render.polygon.smooth || render.point.fades()))) {
-    chosen = legacy::complete_program(ctx, chosen, class_of_primitive(output_primitive(ctx, mode)));
+    chosen = variants_.choose(ctx, chosen, output_primitive(ctx, mode));
     prepared_modes_ = modes_like(mode);
   }
   if (chosen == executable_) return;
@@ -114,17 +109,18 @@ void DrawState::refresh_program(Context& ctx, GLenum mode) {
 }
 
 void DrawState::refresh_uniforms(Context& ctx) {
-  const LinkedProgram* user = ctx.programs().active.get();
-  const glsl::Program& program = *executable_->linked;
+  const LoadedProgram* user = ctx.programs().active.get();
+  const glsl::LinkedProgram& program = *executable_->linked;
   if (user && program.builtin_uniforms.empty() && program.default_block.size() == user->values.size()) {
     uniforms_ = user->values;
     ignored_ = kValueChanges;
     return;
   }
   if (stale_ & kDirtyProgram) block_ = program.default_block;
+  PENUMBRA_ASSERT(!user || user->values.size() <= block_.size());
   if (user && (stale_ & (kDirtyProgram | kDirtyUniforms)) != 0) std::ranges::copy(user->values, block_.begin());
   write_depth_range(ctx.render().viewport, program.builtin_uniforms, block_.data());
-  if (ctx.is_compat()) legacy::write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
+  if (ctx.is_compat()) ctx.compatibility().write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
   uniforms_ = block_;
   ignored_ = 0;
 }
@@ -134,6 +130,7 @@ void DrawState::refresh_bindings(Context& ctx) {
   if (stale_ & (kDirtyProgram | kDirtyTextures)) {
     sampler_uses_.clear();
     for (const glsl::Sampler& sampler : executable_->linked->samplers) {
+      PENUMBRA_ASSERT(uniforms_[sampler.unit_word] < kMaxCombinedTextureImageUnits);
       sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type,
                                sampler.type.shadow && executable_->linked->has_scalar_shadow_lookups,
                                sampler.is_fetched});
@@ -148,6 +145,7 @@ void DrawState::refresh_bindings(Context& ctx) {
 }
 
 void DrawState::refresh_render_state(Context& ctx) {
+  PENUMBRA_ASSERT(target_.completeness.is_complete());
   if (parts_.target != target_.target) parts_.target = target_.target;
   const pipeline::State state = describe_render_state(ctx, parts_.target->samples);
   if (!parts_.state || *parts_.state != state) parts_.state = std::make_shared<pipeline::State>(state);
@@ -156,7 +154,7 @@ void DrawState::refresh_render_state(Context& ctx) {
 void DrawState::refresh_results(Context& ctx) {
   const QueryState& queries = ctx.queries();
   parts_.samples_passed = queries.occlusion ? queries.occlusion->samples() : nullptr;
-  captures_ = ctx.is_compat() && legacy::captures_primitives(ctx);
+  captures_ = ctx.is_compat() && ctx.compatibility().captures_primitives(ctx);
   needs_results_ = captures_ || queries.primitives_generated || ctx.feedback().bound->is_recording();
 }
 

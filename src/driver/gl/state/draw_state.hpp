@@ -12,6 +12,7 @@
 #include "state/context.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/primitive_modes.hpp"
+#include "state/program_variants.hpp"
 
 namespace penumbra::state {
 
@@ -67,6 +68,7 @@ class DrawState {
   exec::DrawState parts_;
   DrawTarget target_;
 
+  ProgramVariants variants_;
   std::shared_ptr<const Executable> executable_;
   uint32_t attributes_read_ = 0;
   bool describes_bound_arrays_ = false;  // All of them: none lies in the program's own memory.

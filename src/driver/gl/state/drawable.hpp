@@ -22,10 +22,9 @@ struct Drawable {
   bool has_accumulation_buffer = false;
   std::shared_ptr<resource::Image> accumulation;  // A compatibility context makes it when it is first used.
 
-  // If set, these are called with the drawable current and `owner` as their argument.
-  void (*on_flush)(void* owner) = nullptr;     // At glFlush and glFinish, to show the front image.
-  void (*on_viewport)(void* owner) = nullptr;  // At glViewport, which programs call when their window has changed.
-  void* owner = nullptr;
+  // If set, these are called with the drawable current.
+  void (*on_flush)() = nullptr;     // At glFlush and glFinish, to show the front image.
+  void (*on_viewport)() = nullptr;  // At glViewport, which programs call when their window has changed.
 };
 
 }  // namespace penumbra::state

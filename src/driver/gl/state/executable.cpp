@@ -13,7 +13,7 @@
 namespace penumbra::state {
 namespace {
 
-pipeline::Shaders describe_shaders(const glsl::Program& program) {
+pipeline::Shaders describe_shaders(const glsl::LinkedProgram& program) {
   using pipeline::Primitive;
   constexpr std::array kInputs{Primitive::kPoints, Primitive::kLines, Primitive::kLinesAdjacency, Primitive::kTriangles,
                                Primitive::kTrianglesAdjacency};
@@ -52,7 +52,7 @@ const std::shared_ptr<const exec::Program>& Executable::code() const {
   return code_;
 }
 
-std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::Program> linked) {
+std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::LinkedProgram> linked) {
   static constinit std::atomic<uint64_t> last_id = 0;
   auto executable = std::make_shared<Executable>();
   executable->id = ++last_id;

@@ -6,7 +6,7 @@
 #include "base/fork.hpp"
 
 namespace penumbra::glsl {
-struct Program;
+struct LinkedProgram;
 }  // namespace penumbra::glsl
 
 namespace penumbra::exec {
@@ -17,7 +17,7 @@ namespace penumbra::state {
 
 struct Executable {
   uint64_t id = 0;  // Never 0 and never used again, so it can key a cache.
-  std::shared_ptr<const glsl::Program> linked;
+  std::shared_ptr<const glsl::LinkedProgram> linked;
   uint32_t attributes_read = 0;  // A bit for each that the vertex shader reads.
 
   // Its kernels, made at the first draw. It must have a vertex shader.
@@ -28,6 +28,6 @@ struct Executable {
   mutable std::shared_ptr<const exec::Program> code_;
 };
 
-std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::Program> linked);
+std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::LinkedProgram> linked);
 
 }  // namespace penumbra::state

@@ -17,7 +17,7 @@ struct DrawResults;
 namespace penumbra::state {
 
 class Context;
-struct LinkedProgram;
+struct LoadedProgram;
 
 // A change to the bound one sets kDirtyFeedback.
 struct Feedback : Object {
@@ -36,7 +36,7 @@ struct Feedback : Object {
   std::optional<GLsizei> recorded_vertices;  // Before the last glEndTransformFeedback, if there has been one.
 
   // These hold from glBeginTransformFeedback to glEndTransformFeedback.
-  std::shared_ptr<LinkedProgram> program;
+  std::shared_ptr<LoadedProgram> program;
   GLenum mode = GL_POINTS;
   bool paused = false;
   std::array<GLsizeiptr, kMaxFeedbackBuffers> vertex_bytes{};  // 0 for a buffer that is not used.

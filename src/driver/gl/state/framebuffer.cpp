@@ -85,7 +85,7 @@ Completeness Framebuffer::completeness(Api api) const {
     if (!drawable_) return {GL_FRAMEBUFFER_UNDEFINED, "the context has no default framebuffer"};
     return {.width = drawable_->width, .height = drawable_->height, .samples = drawable_->samples};
   }
-  Completeness result{.width = kMaxSurfaceSize, .height = kMaxSurfaceSize, .layers = kMaxTextureLayers};
+  Completeness result{.width = kMaxTextureSize, .height = kMaxTextureSize, .layers = kMaxArrayTextureLayers};
   const Attachment* first = nullptr;
   for (int point = 0; point < kAttachmentCount; ++point) {
     const Attachment& attachment = attachments[point];

@@ -25,7 +25,6 @@ class Renderbuffer : public Object {
 };
 
 // Attachment points are numbered, colours first. The default framebuffer has two of those.
-inline constexpr int kMaxColorAttachments = kMaxDrawBuffers;
 inline constexpr int kFrontAttachment = 0;
 inline constexpr int kBackAttachment = 1;
 inline constexpr int kDepthAttachment = kMaxColorAttachments;

@@ -1,4 +1,5 @@
 #include "state/free_names.hpp"
+#include "base/assert.hpp"
 
 #include <limits>
 #include <new>
@@ -16,6 +17,7 @@ void FreeNames::add_run(GLuint first, GLuint count) {
 void FreeNames::change_run(Runs::iterator run, GLuint first, GLuint count) noexcept {
   auto counted = by_count_.extract({run->second, run->first});
   auto placed = runs_.extract(run);
+  PENUMBRA_ASSERT(!counted.empty());
   if (count == 0) return;
   counted.value() = {count, first};
   placed.key() = first;

@@ -17,30 +17,6 @@
 namespace penumbra::state {
 namespace {
 
-struct ImageConstant {
-  GLenum name;
-  int value;
-  bool in_es;
-};
-
-constexpr ImageConstant kImageConstants[] = {
-    {GL_MAX_TEXTURE_SIZE, kMaxSurfaceSize, true},
-    {GL_MAX_CUBE_MAP_TEXTURE_SIZE, kMaxSurfaceSize, true},
-    {GL_MAX_RECTANGLE_TEXTURE_SIZE, kMaxSurfaceSize, false},
-    {GL_MAX_3D_TEXTURE_SIZE, kMax3DTextureSize, true},
-    {GL_MAX_ARRAY_TEXTURE_LAYERS, kMaxTextureLayers, true},
-    {GL_MAX_TEXTURE_BUFFER_SIZE, kMaxBufferTextureTexels, false},
-    {GL_MAX_TEXTURE_LOD_BIAS, static_cast<int>(kMaxLodBias), true},
-    {GL_MAX_TEXTURE_MAX_ANISOTROPY, static_cast<int>(kMaxAnisotropy), true},
-    {GL_MAX_RENDERBUFFER_SIZE, kMaxSurfaceSize, true},
-    {GL_MAX_COLOR_ATTACHMENTS, kMaxColorAttachments, true},
-    {GL_MAX_SAMPLES, kMaxSamples, true},
-    {GL_MAX_COLOR_TEXTURE_SAMPLES, kMaxSamples, false},
-    {GL_MAX_DEPTH_TEXTURE_SAMPLES, kMaxSamples, false},
-    {GL_MAX_INTEGER_SAMPLES, kMaxSamples, false},
-    {GL_STEREO, GL_FALSE, false},
-};
-
 GLuint name_or_zero(const Object* object) { return object ? object->name : 0; }
 
 std::vector<GLenum> listed_compressed_formats(Api api) {
@@ -195,18 +171,13 @@ bool get_pixel_state(Context& ctx, GLenum pname, StateValue& value) {
   if (const PixelParameter parameter = find_store_parameter(ctx, pname)) return parameter.get(value);
   if (!ctx.is_compat()) return false;
   if (const PixelParameter parameter = find_transfer_parameter(ctx, pname)) return parameter.get(value);
-  if (pname - GL_PIXEL_MAP_I_TO_I_SIZE < kPixelMapCount) {
-    return value.set(ctx.pixel_store().maps[pname - GL_PIXEL_MAP_I_TO_I_SIZE].values.size());
-  }
-  return pname == GL_MAX_PIXEL_MAP_TABLE && value.set(kMaxPixelMapSize);
+  const GLenum map = pname - GL_PIXEL_MAP_I_TO_I_SIZE;
+  return map < kPixelMapCount && value.set(ctx.pixel_store().maps[map].values.size());
 }
 
 }  // namespace
 
 bool get_image_state(Context& ctx, GLenum pname, StateValue& value) {
-  for (const ImageConstant& constant : kImageConstants) {
-    if (constant.name == pname) return (constant.in_es || !ctx.is_es()) && value.set(constant.value);
-  }
   return get_texture_state(ctx, pname, value) || get_framebuffer_state(ctx, pname, value) ||
          get_pixel_state(ctx, pname, value);
 }

@@ -29,6 +29,7 @@ void fit_level(Context& ctx, Texture& texture, int level, const Extent& extent) 
 }  // namespace
 
 void generate_mipmaps(Context& ctx, Texture& texture) {
+  PENUMBRA_ASSERT(texture.is_base_complete());
   const LevelRange range = texture.level_range();
   for (int level = range.first + 1; level <= range.last; ++level) {
     fit_level(ctx, texture, level, shrink(texture.target(), texture.base_surface().extent, level - range.first));

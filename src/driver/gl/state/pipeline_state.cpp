@@ -6,9 +6,9 @@
 #include <cmath>
 #include <cstdint>
 
+#include "state/compatibility.hpp"
 #include "state/context.hpp"
 #include "state/enumerants.hpp"
-#include "state/legacy_hooks.hpp"
 #include "state/render_state.hpp"
 
 namespace penumbra::state {
@@ -130,7 +130,7 @@ pipeline::State describe_render_state(Context& ctx, int samples) {
                         .stencil = {render.stencil.test, describe_stencil_face(render.stencil.faces[kFrontFace]),
                                     describe_stencil_face(render.stencil.faces[kBackFace])},
                         .color = describe_color(render.color)};
-  if (ctx.is_compat()) legacy::complete_state(ctx, state);
+  if (ctx.is_compat()) ctx.compatibility().complete_state(ctx, state);
   // Desktop GL drops a wide point with its centre, and lets it spill over the viewport. In ES it slides out of view.
   if (ctx.is_es()) {
     state.primitive.keeps_figures_past_view = true;

@@ -1,17 +1,11 @@
 // The names of pixel storage and transfer modes (GL 3.3 compatibility, tables 3.1, 3.2 and 4.7).
 #include "state/pixel_parameters.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 
 #include "state/pixel_store.hpp"
 
 namespace penumbra::state {
-
-GLint round_to_int(double value) {
-  return std::isnan(value) ? 0 : static_cast<GLint>(std::lround(std::clamp<double>(value, INT32_MIN, INT32_MAX)));
-}
 
 void PixelParameter::set(double value) const {
   if (flag) *flag = value != 0;

@@ -23,7 +23,4 @@ struct PixelParameter {
 PixelParameter find_store_parameter(Context& ctx, GLenum pname);
 PixelParameter find_transfer_parameter(Context& ctx, GLenum pname);
 
-// To the nearest GLint; NaN becomes 0.
-GLint round_to_int(double value);
-
 }  // namespace penumbra::state

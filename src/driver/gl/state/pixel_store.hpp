@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "state/gl.hpp"
+#include "state/limits.hpp"
 
 namespace penumbra::state {
 
-inline constexpr int kMaxPixelMapSize = 256;
 inline constexpr int kPixelMapCount = 10;
 
 struct PixelAddressing {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <mutex>
 #include <utility>
 
@@ -18,7 +19,7 @@ void free_name_if_unused(ShareGroup& group, ShaderOrProgram& object) {
   if (!object.deleted || object.users > 0) return;
   group.shaders_and_programs.remove(object.name);
   if (!object.is_program) return;
-  for (const std::shared_ptr<Shader>& shader : std::exchange(static_cast<Program&>(object).shaders, {})) {
+  for (const std::shared_ptr<ShaderObject>& shader : std::exchange(static_cast<ProgramObject&>(object).shaders, {})) {
     --shader->users;
     free_name_if_unused(group, *shader);
   }
@@ -26,7 +27,7 @@ void free_name_if_unused(ShareGroup& group, ShaderOrProgram& object) {
 
 }  // namespace
 
-LinkedProgram::LinkedProgram(std::shared_ptr<const glsl::Program> linked)
+LoadedProgram::LoadedProgram(std::shared_ptr<const glsl::LinkedProgram> linked)
     : executable(make_executable(std::move(linked))),
       values(interface().default_block),
       block_bindings(interface().blocks.size()) {
@@ -42,12 +43,12 @@ LinkedProgram::LinkedProgram(std::shared_ptr<const glsl::Program> linked)
   }
 }
 
-int LinkedProgram::find_uniform(std::string_view name) const {
+int LoadedProgram::find_uniform(std::string_view name) const {
   const auto found = uniform_indices.find(name);
   return found == uniform_indices.end() ? -1 : found->second;
 }
 
-void use_program(Context& ctx, std::shared_ptr<Program> program) {
+void use_program(Context& ctx, std::shared_ptr<ProgramObject> program) {
   ProgramState& programs = ctx.programs();
   programs.active = program ? program->linked : nullptr;
   ctx.touch(kDirtyProgram);
@@ -62,14 +63,15 @@ void use_program(Context& ctx, std::shared_ptr<Program> program) {
   }
 }
 
-void attach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader) {
+void attach(ShareGroup& group, ProgramObject& program, const std::shared_ptr<ShaderObject>& shader) {
   const std::scoped_lock lock(group.shader_lifetimes);
   program.shaders.push_back(shader);
   ++shader->users;
 }
 
-void detach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader) {
+void detach(ShareGroup& group, ProgramObject& program, const std::shared_ptr<ShaderObject>& shader) {
   const std::scoped_lock lock(group.shader_lifetimes);
+  PENUMBRA_ASSERT(shader->users > 0);
   std::erase(program.shaders, shader);
   --shader->users;
   free_name_if_unused(group, *shader);
@@ -80,11 +82,15 @@ void mark_deleted(ShareGroup& group, ShaderOrProgram& object) {
   if (!object.deleted.exchange(true)) free_name_if_unused(group, object);
 }
 
-bool samplers_agree(const glsl::Program& program, const uint32_t* values) {
-  std::array<const glsl::ValueType*, kMaxCombinedTextureUnits> types{};
+bool samplers_agree(const glsl::LinkedProgram& program, const uint32_t* values) {
+  std::bitset<kMaxCombinedTextureImageUnits> used;
+  std::array<const glsl::ValueType*, kMaxCombinedTextureImageUnits> types;  // Of the units that are used.
   for (const glsl::Sampler& sampler : program.samplers) {
-    const glsl::ValueType* other = std::exchange(types[values[sampler.unit_word]], &sampler.type);
-    if (other && *other != sampler.type) return false;
+    const uint32_t unit = values[sampler.unit_word];
+    PENUMBRA_ASSERT(unit < kMaxCombinedTextureImageUnits);
+    if (used[unit] && *types[unit] != sampler.type) return false;
+    used[unit] = true;
+    types[unit] = &sampler.type;
   }
   return true;
 }

@@ -19,10 +19,6 @@ namespace penumbra::state {
 class Context;
 struct ShareGroup;
 
-namespace legacy {
-class ProgramCache;
-}  // namespace legacy
-
 // The two kinds share a name space. A deleted one keeps its name while it is attached or in use.
 struct ShaderOrProgram : Object {
   ShaderOrProgram(GLuint object_name, bool program) : Object(object_name), is_program(program) {}
@@ -33,8 +29,8 @@ struct ShaderOrProgram : Object {
   std::string log;
 };
 
-struct Shader : ShaderOrProgram {
-  Shader(GLuint object_name, GLenum shader_type) : ShaderOrProgram(object_name, false), type(shader_type) {}
+struct ShaderObject : ShaderOrProgram {
+  ShaderObject(GLuint object_name, GLenum shader_type) : ShaderOrProgram(object_name, false), type(shader_type) {}
 
   GLenum type;
   bool has_source = false;
@@ -51,10 +47,10 @@ struct UniformLocation {
 };
 
 // The result of a successful link, with the state that lasts until the next.
-struct LinkedProgram {
-  explicit LinkedProgram(std::shared_ptr<const glsl::Program> linked);
+struct LoadedProgram {
+  explicit LoadedProgram(std::shared_ptr<const glsl::LinkedProgram> linked);
 
-  [[nodiscard]] const glsl::Program& interface() const { return *executable->linked; }
+  [[nodiscard]] const glsl::LinkedProgram& interface() const { return *executable->linked; }
   // The index of the uniform that has this name without a last subscript, or -1.
   [[nodiscard]] int find_uniform(std::string_view name) const;
 
@@ -66,29 +62,28 @@ struct LinkedProgram {
   std::map<std::string_view, int> uniform_indices;
 };
 
-struct Program : ShaderOrProgram {
-  explicit Program(GLuint object_name) : ShaderOrProgram(object_name, true) {}
+struct ProgramObject : ShaderOrProgram {
+  explicit ProgramObject(GLuint object_name) : ShaderOrProgram(object_name, true) {}
 
-  std::vector<std::shared_ptr<Shader>> shaders;
+  std::vector<std::shared_ptr<ShaderObject>> shaders;
   glsl::LinkOptions options;              // For the next link.
-  std::shared_ptr<LinkedProgram> linked;  // Null unless the last link succeeded.
+  std::shared_ptr<LoadedProgram> linked;  // Null unless the last link succeeded.
   bool validated = false;
   bool binary_retrievable = false;
 };
 
 struct ProgramState {
-  std::shared_ptr<Program> current;
-  std::shared_ptr<LinkedProgram> active;           // Of `current`. It outlasts a link that fails.
-  std::shared_ptr<legacy::ProgramCache> variants;  // What legacy::complete_program has made.
+  std::shared_ptr<ProgramObject> current;
+  std::shared_ptr<LoadedProgram> active;  // Of `current`. It outlasts a link that fails.
 };
 
 // Each of these frees the names of the deleted objects that it leaves without a user.
-void use_program(Context& ctx, std::shared_ptr<Program> program);
-void attach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader);
-void detach(ShareGroup& group, Program& program, const std::shared_ptr<Shader>& shader);
+void use_program(Context& ctx, std::shared_ptr<ProgramObject> program);
+void attach(ShareGroup& group, ProgramObject& program, const std::shared_ptr<ShaderObject>& shader);
+void detach(ShareGroup& group, ProgramObject& program, const std::shared_ptr<ShaderObject>& shader);
 void mark_deleted(ShareGroup& group, ShaderOrProgram& object);
 
 // Whether no two samplers of different types use the same texture unit. `values` is the default block.
-bool samplers_agree(const glsl::Program& program, const uint32_t* values);
+bool samplers_agree(const glsl::LinkedProgram& program, const uint32_t* values);
 
 }  // namespace penumbra::state

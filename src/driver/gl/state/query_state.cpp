@@ -22,6 +22,7 @@ void Query::begin(Context& ctx) {
 }
 
 void Query::end(Context& ctx) {
+  PENUMBRA_ASSERT(active_);
   active_ = false;
   if (is_timer()) {
     end_ = ctx.queue().fence();

@@ -9,9 +9,6 @@
 
 namespace penumbra::state {
 
-inline constexpr float kMaxAnisotropy = 16;
-inline constexpr float kMaxLodBias = 16;
-
 struct SamplerParameters {
   GLenum min_filter = GL_NEAREST_MIPMAP_LINEAR;
   GLenum mag_filter = GL_LINEAR;

@@ -7,22 +7,19 @@
 namespace penumbra::state {
 
 class Buffer;
+class DisplayList;
 class Renderbuffer;
 class Sampler;
 class Texture;
 struct ShaderOrProgram;
 struct Sync;
 
-namespace legacy {
-class DisplayList;
-}  // namespace legacy
-
 struct ShareGroup {
   NameTable<Buffer> buffers;
   NameTable<Texture> textures;
   NameTable<Sampler> samplers;
   NameTable<Renderbuffer> renderbuffers;
-  NameTable<legacy::DisplayList> display_lists;
+  NameTable<DisplayList> display_lists;
   NameTable<Sync> syncs;  // A GLsync is the name, cast to a pointer, so a stale one is harmless.
   NameTable<ShaderOrProgram> shaders_and_programs;
   Mutex shader_lifetimes;  // Guards the use counts that keep a deleted shader's or program's name alive.

@@ -73,7 +73,7 @@ std::optional<Surface> SharedImage::find(const void* handle) {
 
 Surface share_layer(Surface& source, int layer) {
   source.siblings.resize(source.extent.depth);
-  if (!source.siblings[layer]) source.siblings[layer] = std::make_shared<char>();
+  if (!source.siblings[layer]) source.siblings[layer] = std::make_shared<SiblingToken>();
   Surface sibling = describe_surface(plain_sized_format(*source.format), {source.extent.width, source.extent.height});
   sibling.image = source.image;
   sibling.stencil = source.stencil;

@@ -46,4 +46,8 @@ void StateValue::store(GLfloat* out) const {
 
 void StateValue::store(GLdouble* out) const { std::copy_n(reals_.begin(), count_, out); }
 
+GLint round_to_int(double value) {
+  return std::isnan(value) ? 0 : static_cast<GLint>(std::lround(std::clamp<double>(value, INT32_MIN, INT32_MAX)));
+}
+
 }  // namespace penumbra::state

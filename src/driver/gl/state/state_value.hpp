@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <type_traits>
 
+#include "base/assert.hpp"
 #include "state/gl.hpp"
 
 namespace penumbra::state {
@@ -13,7 +14,7 @@ namespace penumbra::state {
 // The setters return true, so that a look-up can `return value.set(...)`.
 class StateValue {
  public:
-  static constexpr int kCapacity = 32;
+  static constexpr int kCapacity = 64;  // The list of compressed formats is the longest.
 
   // One or more booleans, integers, enumerants or reals.
   template <typename... Ts>
@@ -60,6 +61,7 @@ class StateValue {
 
   template <typename T>
   void append(T value) {
+    PENUMBRA_ASSERT(count_ < kCapacity);
     if constexpr (std::is_floating_point_v<T>) {
       kind_ = Kind::kReal;
     } else {
@@ -76,5 +78,8 @@ class StateValue {
   std::array<int64_t, kCapacity> integers_;
   std::array<double, kCapacity> reals_;
 };
+
+// To the nearest GLint; NaN becomes 0.
+GLint round_to_int(double value);
 
 }  // namespace penumbra::state

@@ -1,12 +1,17 @@
 // Makes surfaces and their images.
 #include "state/surface.hpp"
+#include "pipeline/target.hpp"
 
 #include <algorithm>
 #include <bit>
 
 namespace penumbra::state {
 
+static_assert(kMaxTextureSize == resource::kMaxImageSize && kMaxSamples == resource::kMaxSamples);
+static_assert(kSubpixelBits == pipeline::kSubpixelBits);
+
 int round_up_samples(int samples) {
+  PENUMBRA_ASSERT(samples >= 0 && samples <= kMaxSamples);
   return samples == 0 ? 0 : static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(samples, 2))));
 }
 

@@ -8,11 +8,10 @@
 #include "resource/image.hpp"
 #include "state/gl.hpp"
 #include "state/internal_format.hpp"
+#include "state/limits.hpp"
 
 namespace penumbra::state {
 
-inline constexpr int kMaxSurfaceSize = resource::kMaxImageSize;
-inline constexpr int kMaxSamples = resource::kMaxSamples;
 inline constexpr size_t kMaxSurfaceBytes = size_t{1} << 33;
 
 // `depth` counts slices or layers, also those of a 1D array, whose height is 1.
@@ -31,6 +30,8 @@ struct Offset {
   int z = 0;
 };
 
+struct SiblingToken {};
+
 struct Surface {
   const InternalFormat* format = nullptr;  // Null until the surface is defined.
   GLenum internal_format = GL_RGBA;        // As queries report it.
@@ -47,7 +48,7 @@ struct Surface {
   std::vector<std::byte> blocks;  // Of a compressed format, slice by slice; `image` holds them decoded.
 
   // By layer, once that has been shared (shared_images.hpp): a token that all who share it hold.
-  std::vector<std::shared_ptr<const void>> siblings;
+  std::vector<std::shared_ptr<const SiblingToken>> siblings;
 
   [[nodiscard]] bool is_shared(int layer = 0) const {
     return static_cast<size_t>(layer) < siblings.size() && siblings[layer].use_count() > 1;

@@ -12,32 +12,32 @@
 namespace penumbra::state {
 namespace {
 
-constexpr int kLevels2D = std::bit_width(unsigned{kMaxSurfaceSize});
+constexpr int kLevels2D = std::bit_width(unsigned{kMaxTextureSize});
 constexpr int kLevels3D = std::bit_width(unsigned{kMax3DTextureSize});
 
 // In the order of TextureTarget.
 // clang-format off
 constexpr std::array<TextureTargetInfo, kTextureTargetCount> kTextureTargets{{
     {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, GL_TEXTURE_BINDING_1D,
-     1, 1, kMaxSurfaceSize, kLevels2D, false, false, false},
+     1, 1, kMaxTextureSize, kLevels2D, false, false, false},
     {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, GL_TEXTURE_BINDING_2D,
-     2, 2, kMaxSurfaceSize, kLevels2D, true, false, false},
+     2, 2, kMaxTextureSize, kLevels2D, true, false, false},
     {GL_TEXTURE_3D, GL_PROXY_TEXTURE_3D, GL_TEXTURE_BINDING_3D,
      3, 3, kMax3DTextureSize, kLevels3D, true, false, false},
     {GL_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP,
-     2, 2, kMaxSurfaceSize, kLevels2D, true, false, false},
+     2, 2, kMaxTextureSize, kLevels2D, true, false, false},
     {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE,
-     2, 2, kMaxSurfaceSize, 1, false, false, false},
+     2, 2, kMaxTextureSize, 1, false, false, false},
     {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY,
-     2, 1, kMaxSurfaceSize, kLevels2D, false, true, false},
+     2, 1, kMaxTextureSize, kLevels2D, false, true, false},
     {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY,
-     3, 2, kMaxSurfaceSize, kLevels2D, true, true, false},
+     3, 2, kMaxTextureSize, kLevels2D, true, true, false},
     {GL_TEXTURE_BUFFER, GL_NONE, GL_TEXTURE_BINDING_BUFFER,
-     0, 1, kMaxBufferTextureTexels, 1, false, false, false},
+     0, 1, kMaxTextureBufferSize, 1, false, false, false},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE,
-     2, 2, kMaxSurfaceSize, 1, false, false, true},
+     2, 2, kMaxTextureSize, 1, false, false, true},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY,
-     3, 2, kMaxSurfaceSize, 1, false, true, true},
+     3, 2, kMaxTextureSize, 1, false, true, true},
 }};
 // clang-format on
 
@@ -103,6 +103,7 @@ const Surface& Texture::surface(int level, int face) const {
 }
 
 void Texture::define(int level, int face, Surface description) {
+  PENUMBRA_ASSERT(immutable_levels_ == 0 && level < target_info(target_).max_levels);
   // Faces that agree share one image, so those of a complete cube always do.
   for (int other = 0; other < faces() && !description.has_texels(); ++other) {
     const Surface& sibling = surface(level, other);

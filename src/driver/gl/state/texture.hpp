@@ -21,9 +21,6 @@ class Buffer;
 using TextureTarget = pipeline::TextureShape;
 inline constexpr int kTextureTargetCount = 10;
 inline constexpr int kCubeFaces = 6;
-inline constexpr int kMax3DTextureSize = 2048;
-inline constexpr int kMaxTextureLayers = 2048;
-inline constexpr int kMaxBufferTextureTexels = 1 << 27;
 
 struct TextureTargetInfo {
   GLenum name;
@@ -77,7 +74,10 @@ class Texture : public Object {
 
   // An undefined surface if there is none such. Defining a level invalidates references.
   [[nodiscard]] const Surface& surface(int level, int face = 0) const;
-  [[nodiscard]] Surface& defined_surface(int level, int face = 0) { return surfaces_[level * faces() + face]; }
+  [[nodiscard]] Surface& defined_surface(int level, int face = 0) {
+    PENUMBRA_ASSERT(face < faces() && level * faces() + face < std::ssize(surfaces_));
+    return surfaces_[level * faces() + face];
+  }
 
   // Replaces a level by one that is as `description` says and holds zeros. Throws std::bad_alloc, changing nothing.
   void define(int level, int face, Surface description);

@@ -1,9 +1,11 @@
 // A context's texture units.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <span>
 
 #include "state/context.hpp"
 #include "state/limits.hpp"
@@ -32,7 +34,17 @@ struct TextureState {
 
   [[nodiscard]] Texture& bound(TextureTarget target) const { return *units[active_unit].bound(target); }
 
-  std::array<TextureUnit, kMaxCombinedTextureUnits> units;
+  TextureUnit& unit_to_change(int unit) {
+    PENUMBRA_ASSERT(unit >= 0 && unit < kMaxCombinedTextureImageUnits);
+    used_unit_count = std::max(used_unit_count, unit + 1);
+    return units[unit];
+  }
+  // The others are still as they were made, so that loops over all units need not grow with the limit.
+  std::span<TextureUnit> used_units() { return std::span(units).first(used_unit_count); }
+  [[nodiscard]] std::span<const TextureUnit> used_units() const { return std::span(units).first(used_unit_count); }
+
+  std::array<TextureUnit, kMaxCombinedTextureImageUnits> units;
+  int used_unit_count = 1;  // The active unit is among them.
   int active_unit = 0;
   std::array<std::shared_ptr<Texture>, kTextureTargetCount> defaults;  // The textures named 0.
   std::array<std::shared_ptr<Texture>, kTextureTargetCount> proxies;

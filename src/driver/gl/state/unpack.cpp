@@ -57,6 +57,9 @@ void unpack_into_image(Context& ctx, const PixelSource& source, resource::Image&
   const bool is_plain = !source.format.is_bitmap() && source.format.format != GL_COLOR_INDEX &&
                         !transfer_changes(store.transfer, format::info(storage));
   const Extent& extent = source.extent;
+  PENUMBRA_ASSERT(offset.x >= 0 && offset.x + extent.width <= image.width());
+  PENUMBRA_ASSERT(offset.y >= 0 && offset.y + extent.height <= image.height());
+  PENUMBRA_ASSERT(offset.z >= 0 && offset.z + extent.depth <= image.layers());
   const int band_rows = std::max(kUnpackBandPixels / extent.width, 1);
   const int bands = (extent.height + band_rows - 1) / band_rows;
   ctx.queue().access(image, exec::ImageAccess::kWrite);

@@ -12,7 +12,7 @@ namespace penumbra::state {
 void unpack_pixels(Context& ctx, const PixelSource& source, const Surface& surface, const Offset& offset);
 
 // For glDrawPixels: a new surface that holds them without loss, as kRgba8 or kRgba32F, or as depth, stencil or both.
-// The pixels are not integer colours, and their size is at most kMaxSurfaceSize. Its memory may be read at once.
+// The pixels are not integer colours, and their size is at most kMaxTextureSize. Its memory may be read at once.
 Surface unpack_to_new_surface(Context& ctx, const PixelSource& source);
 
 // A rectangle of the read framebuffer. It keeps its images, even if the copy's destination replaces one of them.

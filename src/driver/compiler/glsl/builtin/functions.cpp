@@ -81,8 +81,8 @@ constexpr Since kSince120 = {120, 300};
 constexpr Since kSince130 = {130, 300};
 // Not in the specifications before 1.30, but old shaders rely on compilers that have these.
 constexpr Since kIntegerForms = {110, 300};
-constexpr Since kBitEncoding = {330, 300, extension::kShaderBitEncoding};
-constexpr Since kDerivatives = {110, 300, extension::kEsStandardDerivatives};
+constexpr Since kBitEncoding = {330, 300, Feature::kShaderBitEncoding};
+constexpr Since kDerivatives = {110, 300, Feature::kEsStandardDerivatives};
 constexpr Since kOnlyEs300 = {0, 300};
 constexpr float kRadiansPerDegree = std::numbers::pi_v<float> / 180;
 constexpr auto kDegreesPerRadian = static_cast<float>(180 / std::numbers::pi);

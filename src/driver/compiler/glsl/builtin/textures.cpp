@@ -76,7 +76,7 @@ bool es100_has_old_name(const TextureFunction& function, std::string_view suffix
   const bool implicit = function.kind == LookupKind::kImplicitLod;
   if (function.only_shadow || (function.only_shape != SamplerShape::k2D && function.only_shape != SamplerShape::kCube))
     return false;
-  if (suffix == "EXT") return !implicit && language.enabled(extension::kEsShaderTextureLod);
+  if (suffix == "EXT") return !implicit && language.enabled(Feature::kEsShaderTextureLod);
   if (!suffix.empty() || function.kind == LookupKind::kGradients) return false;
   return implicit || language.stage == ir::Stage::kVertex;
 }
@@ -84,14 +84,14 @@ bool es100_has_old_name(const TextureFunction& function, std::string_view suffix
 bool desktop_has_old_name(const TextureFunction& function, std::string_view suffix, const Language& language) {
   const ShapeTraits traits = traits_of(function.only_shape);
   if (function.only_shadow && traits.axes == 3) return false;
-  if (traits.layered && !language.enabled(extension::kTextureArray)) return false;
-  if (function.only_shape == SamplerShape::kRectangle && !language.has({140, 0, extension::kTextureRectangle}))
+  if (traits.layered && !language.enabled(Feature::kTextureArray)) return false;
+  if (function.only_shape == SamplerShape::kRectangle && !language.has({140, 0, Feature::kTextureRectangle}))
     return false;
   if (function.kind == LookupKind::kGradients) {
-    return suffix == "ARB" && !traits.layered && language.enabled(extension::kShaderTextureLod);
+    return suffix == "ARB" && !traits.layered && language.enabled(Feature::kShaderTextureLod);
   }
   return suffix.empty() && (function.kind == LookupKind::kImplicitLod || language.stage != ir::Stage::kFragment ||
-                            language.has({130, 0, extension::kShaderTextureLod}));
+                            language.has({130, 0, Feature::kShaderTextureLod}));
 }
 
 bool accepts_sampler(const TextureFunction& function, ValueType sampler, const Language& language) {
@@ -147,7 +147,7 @@ std::optional<TextureFunction> find_texture_function(std::string_view name, cons
   }
   if (take_prefix(name, "texelFetch")) {
     function.kind = LookupKind::kFetch;
-  } else if (language.enabled(extension::kTextureGather) && take_prefix(name, "textureGather")) {
+  } else if (language.enabled(Feature::kTextureGather) && take_prefix(name, "textureGather")) {
     function.kind = LookupKind::kGather;
   } else {
     function.only_shadow = take_prefix(name, "shadow");

@@ -11,7 +11,7 @@ namespace penumbra::glsl {
 namespace {
 
 constexpr Since kInEveryVersion = {110, 100};
-constexpr Since kInCompatibility = {0, 0, extension::kCompatibility};
+constexpr Since kInCompatibility = {0, 0, Feature::kCompatibility};
 constexpr int kUnsized = -1;
 
 // Where a name is an input and where an output.
@@ -34,9 +34,9 @@ constexpr auto kInterfaceEntries = [] {
   namespace slot = ir::slot;
   return std::to_array<InterfaceEntry>({
       {"gl_VertexID", kVertexIn, "int", slot::kVertexId, {130, 300}},
-      {"gl_InstanceID", kVertexIn, "int", slot::kInstanceId, {140, 300, extension::kDrawInstanced}},
-      {"gl_InstanceIDARB", kVertexIn, "int", slot::kInstanceId, {0, 0, extension::kDrawInstanced}},
-      {"gl_InstanceIDEXT", kVertexIn, "int", slot::kInstanceId, {0, 0, extension::kEsDrawInstanced}},
+      {"gl_InstanceID", kVertexIn, "int", slot::kInstanceId, {140, 300, Feature::kDrawInstanced}},
+      {"gl_InstanceIDARB", kVertexIn, "int", slot::kInstanceId, {0, 0, Feature::kDrawInstanced}},
+      {"gl_InstanceIDEXT", kVertexIn, "int", slot::kInstanceId, {0, 0, Feature::kEsDrawInstanced}},
       {"gl_Vertex", kVertexIn, "vec4", attribute_slot(0), kInCompatibility},
       {"gl_Normal", kVertexIn, "vec3", attribute_slot(ir::kNormalAttribute), kInCompatibility},
       {"gl_Color", kVertexIn, "vec4", attribute_slot(ir::kColorAttribute), kInCompatibility},
@@ -53,7 +53,7 @@ constexpr auto kInterfaceEntries = [] {
 
       {"gl_Position", kPerVertexOut, "vec4", slot::kPosition, kInEveryVersion},
       {"gl_PointSize", kPerVertexOut, "float", slot::kPointSize, kInEveryVersion},
-      {"gl_ClipDistance", kPerVertexOut, "float", slot::kClipDistance, {130, 0, extension::kEsClipDistance}, kUnsized},
+      {"gl_ClipDistance", kPerVertexOut, "float", slot::kClipDistance, {130, 0, Feature::kEsClipDistance}, kUnsized},
       {"gl_ClipVertex", kPerVertexOut, "vec4", slot::kClipVertex, kInCompatibility},
       {"gl_FrontColor", kPerVertexOut, "vec4", slot::kFrontColor, kInCompatibility},
       {"gl_BackColor", kPerVertexOut, "vec4", slot::kBackColor, kInCompatibility},
@@ -79,7 +79,7 @@ constexpr auto kInterfaceEntries = [] {
       {"gl_FragColor", kFragmentOut, "vec4", slot::kFragColor, kInEveryVersion, 0, true},
       {"gl_FragData", kFragmentOut, "vec4", slot::kFragColor, kInEveryVersion, kMaxDrawBuffers, true},
       {"gl_FragDepth", kFragmentOut, "float", slot::kFragDepth, {110, 300}},
-      {"gl_FragDepthEXT", kFragmentOut, "float", slot::kFragDepth, {0, 0, extension::kEsFragDepth}, 0, true},
+      {"gl_FragDepthEXT", kFragmentOut, "float", slot::kFragDepth, {0, 0, Feature::kEsFragDepth}, 0, true},
   });
 }();
 
@@ -117,31 +117,31 @@ constexpr Since kEs100Vectors = {0, 100};
 
 constexpr auto kBuiltinConstants = std::to_array<ConstantEntry>({
     {"gl_MaxVertexAttribs", kMaxVertexAttribs, kInEveryVersion},
-    {"gl_MaxVertexTextureImageUnits", kMaxTextureImageUnits, kInEveryVersion},
+    {"gl_MaxVertexTextureImageUnits", kMaxStageTextureUnits, kInEveryVersion},
     {"gl_MaxCombinedTextureImageUnits", kMaxCombinedTextureImageUnits, kInEveryVersion},
-    {"gl_MaxTextureImageUnits", kMaxTextureImageUnits, kInEveryVersion},
+    {"gl_MaxTextureImageUnits", kMaxStageTextureUnits, kInEveryVersion},
     {"gl_MaxDrawBuffers", kMaxDrawBuffers, kInEveryVersion},
-    {"gl_MaxVertexUniformComponents", kMaxUniformComponents, {110}},
-    {"gl_MaxFragmentUniformComponents", kMaxUniformComponents, {110}},
+    {"gl_MaxVertexUniformComponents", kMaxStageUniformComponents, {110}},
+    {"gl_MaxFragmentUniformComponents", kMaxStageUniformComponents, {110}},
     {"gl_MaxVaryingFloats", kMaxVaryingComponents, {110}},
-    {"gl_MaxVertexUniformVectors", kMaxUniformComponents / 4, kEs100Vectors},
-    {"gl_MaxFragmentUniformVectors", kMaxUniformComponents / 4, kEs100Vectors},
+    {"gl_MaxVertexUniformVectors", kMaxStageUniformComponents / 4, kEs100Vectors},
+    {"gl_MaxFragmentUniformVectors", kMaxStageUniformComponents / 4, kEs100Vectors},
     {"gl_MaxVaryingVectors", kMaxVaryingComponents / 4, kEs100Vectors},
     {"gl_MaxVertexOutputVectors", kMaxVaryingComponents / 4, {0, 300}},
     {"gl_MaxFragmentInputVectors", kMaxVaryingComponents / 4, {0, 300}},
-    {"gl_MaxClipDistances", kMaxClipDistances, {130, 0, extension::kEsClipDistance}},
+    {"gl_MaxClipDistances", kMaxClipDistances, {130, 0, Feature::kEsClipDistance}},
     {"gl_MaxVaryingComponents", kMaxVaryingComponents, {130}},
-    {"gl_MinProgramTexelOffset", kMinTexelOffset, {130, 300}},
-    {"gl_MaxProgramTexelOffset", kMaxTexelOffset, {130, 300}},
+    {"gl_MinProgramTexelOffset", kMinProgramTexelOffset, {130, 300}},
+    {"gl_MaxProgramTexelOffset", kMaxProgramTexelOffset, {130, 300}},
     {"gl_MaxVertexOutputComponents", kMaxVaryingComponents, {150}},
     {"gl_MaxGeometryInputComponents", kMaxVaryingComponents, {150}},
     {"gl_MaxGeometryOutputComponents", kMaxVaryingComponents, {150}},
     {"gl_MaxFragmentInputComponents", kMaxVaryingComponents, {150}},
     {"gl_MaxGeometryVaryingComponents", kMaxVaryingComponents, {150}},
-    {"gl_MaxGeometryTextureImageUnits", kMaxTextureImageUnits, {150}},
+    {"gl_MaxGeometryTextureImageUnits", kMaxStageTextureUnits, {150}},
     {"gl_MaxGeometryOutputVertices", kMaxGeometryOutputVertices, {150}},
     {"gl_MaxGeometryTotalOutputComponents", kMaxGeometryTotalOutputComponents, {150}},
-    {"gl_MaxGeometryUniformComponents", kMaxUniformComponents, {150}},
+    {"gl_MaxGeometryUniformComponents", kMaxStageUniformComponents, {150}},
     {"gl_MaxLights", kMaxLights, kInCompatibility},
     {"gl_MaxClipPlanes", kMaxClipDistances, kInCompatibility},
     {"gl_MaxTextureUnits", kMaxTextureUnits, kInCompatibility},

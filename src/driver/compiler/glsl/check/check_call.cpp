@@ -59,9 +59,10 @@ const Candidate* choose_overload(const ExpressionMaker& make, std::span<const Ca
 void check_texel_offset(const Expression& offset) {
   if (!offset.is_constant()) fail(offset.where, "a texel offset must be a constant expression");
   for (const uint32_t word : offset.constant) {
-    if (const auto value = static_cast<int32_t>(word); value < kMinTexelOffset || value > kMaxTexelOffset) {
-      fail(offset.where, "texel offset ", value, " is outside the range from ", kMinTexelOffset, " to ",
-           kMaxTexelOffset);
+    if (const auto value = static_cast<int32_t>(word);
+        value < kMinProgramTexelOffset || value > kMaxProgramTexelOffset) {
+      fail(offset.where, "texel offset ", value, " is outside the range from ", kMinProgramTexelOffset, " to ",
+           kMaxProgramTexelOffset);
     }
   }
 }

@@ -13,7 +13,7 @@ Storage block_storage(const syntax::Declaration& source, const Language& languag
     fail(source.where, "a block can only have a layout and a storage qualifier");
   }
   if (qualifiers.storage == syntax::Storage::kUniform) {
-    language.require({140, 300, extension::kUniformBufferObject}, source.where, "a uniform block");
+    language.require({140, 300, Feature::kUniformBufferObject}, source.where, "a uniform block");
     if (!source.declarators.empty()) language.require({150, 300}, source.where, "an instance name");
     return Storage::kUniform;
   }

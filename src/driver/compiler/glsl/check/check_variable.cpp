@@ -146,9 +146,8 @@ void Checker::redeclare_builtin(const syntax::Declaration& source, const Variabl
 
 void Checker::redeclare_with_layout(const syntax::Qualifiers& qualifiers, const Variable& builtin, Location where) {
   const bool is_depth = builtin.slot == ir::slot::kFragDepth;
-  language_.require(
-      is_depth ? Since{0, 0, extension::kConservativeDepth} : Since{150, 0, extension::kFragmentCoordConventions},
-      where, concat("redeclaring ", builtin.name));
+  language_.require(is_depth ? Since{0, 0, Feature::kConservativeDepth} : Since{150, 0, Feature::kFragCoordConventions},
+                    where, concat("redeclaring ", builtin.name));
   if (builtin.used && !builtin.redeclared) fail(where, "'", builtin.name, "' must be redeclared before it is used");
   const StageLayout given =
       read_layout(qualifiers.layout, is_depth ? layouts::kDepth : layouts::kFragCoord, language_).stage;

@@ -63,16 +63,16 @@ constexpr auto kLayoutWords = [] {
 Since layout_since(uint8_t kind) {
   switch (kind) {
     case layouts::kLocation:
-      return {330, 300, extension::kExplicitAttribLocation};
+      return {330, 300, Feature::kExplicitAttribLocation};
     case layouts::kIndex:
-      return {330, 0, extension::kExplicitAttribLocation};
+      return {330, 0, Feature::kExplicitAttribLocation};
     case layouts::kPacking:
     case layouts::kMatrixOrder:
-      return {140, 300, extension::kUniformBufferObject};
+      return {140, 300, Feature::kUniformBufferObject};
     case layouts::kFragCoord:
-      return {150, 0, extension::kFragmentCoordConventions};
+      return {150, 0, Feature::kFragCoordConventions};
     case layouts::kDepth:
-      return {0, 0, extension::kConservativeDepth};
+      return {0, 0, Feature::kConservativeDepth};
     default:
       return {150};
   }
@@ -126,7 +126,7 @@ Layout read_layout(std::span<const syntax::LayoutItem> items, uint8_t allowed, c
 }
 
 Storage global_storage(const syntax::Qualifiers& qualifiers, const Language& language, Location where) {
-  constexpr Since kInAndOut = {130, 300, extension::kExplicitAttribLocation | extension::kFragmentCoordConventions};
+  constexpr Since kInAndOut = {130, 300, Feature::kExplicitAttribLocation | Feature::kFragCoordConventions};
   if (qualifiers.is_const && qualifiers.storage != syntax::Storage::kNone) {
     fail(where, "'const' cannot go with another storage qualifier");
   }
@@ -145,7 +145,7 @@ Storage global_storage(const syntax::Qualifiers& qualifiers, const Language& lan
       break;
   }
   if (qualifiers.decorations.interpolation != InterpolationQualifier::kNone ||
-      (!qualifiers.layout.empty() && !language.enabled(extension::kFragmentCoordConventions))) {
+      (!qualifiers.layout.empty() && !language.enabled(Feature::kFragCoordConventions))) {
     fail(where, "interpolation and layout qualifiers go with 'in' and 'out', not with 'attribute' or 'varying'");
   }
   if (qualifiers.storage == syntax::Storage::kAttribute) {

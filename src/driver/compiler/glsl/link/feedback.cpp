@@ -47,12 +47,12 @@ std::optional<CapturedPart> find_captured_part(const CapturedParts& parts, const
   return CapturedPart{output, type->element, first_scalar + (element * type->element->scalars)};
 }
 
-void check_feedback_limits(const Program& program) {
-  if (!program.feedback_interleaved && program.feedback.size() > kMaxFeedbackSeparateAttribs) {
-    fail_link("transform feedback exceeds the limit of ", kMaxFeedbackSeparateAttribs, " separate outputs");
+void check_feedback_limits(const LinkedProgram& program) {
+  if (!program.feedback_interleaved && program.feedback.size() > kMaxTransformFeedbackSeparateAttribs) {
+    fail_link("transform feedback exceeds the limit of ", kMaxTransformFeedbackSeparateAttribs, " separate outputs");
   }
-  const size_t limit =
-      program.feedback_interleaved ? kMaxFeedbackInterleavedComponents : kMaxFeedbackSeparateComponents;
+  const size_t limit = program.feedback_interleaved ? kMaxTransformFeedbackInterleavedComponents
+                                                    : kMaxTransformFeedbackSeparateComponents;
   size_t components = 0;
   for (const FeedbackVarying& varying : program.feedback) {
     components = varying.slots.size() + (program.feedback_interleaved ? components : 0);
@@ -63,7 +63,7 @@ void check_feedback_limits(const Program& program) {
 
 }  // namespace
 
-void link_feedback(LinkedStage* last, const LinkOptions& options, Packing& packing, Program& program) {
+void link_feedback(LinkedStage* last, const LinkOptions& options, Packing& packing, LinkedProgram& program) {
   program.feedback_interleaved = options.feedback_interleaved;
   if (options.feedback_varyings.empty()) return;
   if (last == nullptr) fail_link("transform feedback needs a vertex shader");

@@ -12,8 +12,8 @@
 namespace penumbra::glsl {
 
 // locations.cpp
-void link_attributes(LinkedStage& vertex, const LinkOptions& options, Program& program);
-void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, Program& program);
+void link_attributes(LinkedStage& vertex, const LinkOptions& options, LinkedProgram& program);
+void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, LinkedProgram& program);
 
 // varyings.cpp
 void place_builtin_variables(LinkedStage& stage);
@@ -22,9 +22,9 @@ void link_varyings(LinkedStage& producer, LinkedStage& consumer);
 // Gives an output the next free slots, unless it has some.
 void place_output(LinkedStage& stage, Global& output);
 // From the qualifiers of a stage's inputs or outputs. A later call overrides an earlier one.
-void record_interpolation(const LinkedStage& stage, Storage storage, Program& program);
+void record_interpolation(const LinkedStage& stage, Storage storage, LinkedProgram& program);
 
 // feedback.cpp. `last` is the last stage before the rasteriser, or null if there is none.
-void link_feedback(LinkedStage* last, const LinkOptions& options, Packing& packing, Program& program);
+void link_feedback(LinkedStage* last, const LinkOptions& options, Packing& packing, LinkedProgram& program);
 
 }  // namespace penumbra::glsl

@@ -16,7 +16,7 @@ namespace {
 using AttachedShaders = std::span<const std::shared_ptr<const CompiledShader>>;
 
 void check_shaders_can_link(AttachedShaders shaders, Api api) {
-  if (shaders.empty() && api != Api::kCompatibility) fail_link("the program has no shaders");
+  if (shaders.empty() && api != Api::kCompat) fail_link("the program has no shaders");
   if (std::ranges::count(shaders, nullptr) != 0) fail_link("an attached shader has not been compiled successfully");
   for (const auto& shader : shaders) {
     const Language& first = shaders[0]->language;
@@ -29,7 +29,7 @@ void check_shaders_can_link(AttachedShaders shaders, Api api) {
 
 class Linker {
  public:
-  Linker(const LinkOptions& options, Program& program)
+  Linker(const LinkOptions& options, LinkedProgram& program)
       : options_(options), program_(program), uniforms_(program, packing_) {}
 
   void link(AttachedShaders shaders) {
@@ -78,8 +78,7 @@ class Linker {
   void check_stages_are_complete() {
     const bool has_vertex = find(ir::Stage::kVertex) != nullptr;
     if (find(ir::Stage::kGeometry) != nullptr && !has_vertex) fail_link("a geometry shader needs a vertex shader");
-    const bool es_context = options_.api == Api::kEs2 || options_.api == Api::kEs3;
-    if (es_context && (!has_vertex || find(ir::Stage::kFragment) == nullptr)) {
+    if (options_.api == Api::kEs && (!has_vertex || find(ir::Stage::kFragment) == nullptr)) {
       fail_link("OpenGL ES needs both a vertex and a fragment shader");
     }
   }
@@ -133,7 +132,7 @@ class Linker {
   }
 
   const LinkOptions& options_;
-  Program& program_;
+  LinkedProgram& program_;
   Arena arena_;
   Packing packing_;
   UniformLinker uniforms_;
@@ -144,7 +143,7 @@ class Linker {
 
 LinkResult link(AttachedShaders shaders, const LinkOptions& options) {
   const FloatEnvironment environment;
-  auto program = std::make_shared<Program>();
+  auto program = std::make_shared<LinkedProgram>();
   Log log;
   try {
     check_shaders_can_link(shaders, options.api);

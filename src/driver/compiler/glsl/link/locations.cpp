@@ -92,7 +92,7 @@ void check_one_kind_of_color_output(const LinkedStage& fragment, const std::vect
 
 }  // namespace
 
-void link_attributes(LinkedStage& vertex, const LinkOptions& options, Program& program) {
+void link_attributes(LinkedStage& vertex, const LinkOptions& options, LinkedProgram& program) {
   const bool may_alias = !vertex.shaders[0]->language.is_es300();
   std::vector<Global*> inputs = declared_globals(vertex, Storage::kIn);
   LocationSet locations(kMaxVertexAttribs, "attribute");
@@ -113,7 +113,7 @@ void link_attributes(LinkedStage& vertex, const LinkOptions& options, Program& p
   }
 }
 
-void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, Program& program) {
+void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, LinkedProgram& program) {
   std::vector<Global*> outputs = declared_globals(fragment, Storage::kOut);
   check_one_kind_of_color_output(fragment, outputs);
   program.broadcasts_color = fragment.writes("gl_FragColor");

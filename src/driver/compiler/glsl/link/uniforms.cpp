@@ -55,13 +55,13 @@ void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
   for (const Global& uniform : uniforms_)
     if (uniform.is_block() && stages_using(uniform, stages) != 0) spare_blocks -= element_count(*uniform.type);
   const auto spares_room_for = [&](const Global& block) {
-    return block_bytes(block) <= kMaxUniformBlockBytes && (spare_blocks -= element_count(*block.type)) >= 0;
+    return block_bytes(block) <= kMaxUniformBlockSize && (spare_blocks -= element_count(*block.type)) >= 0;
   };
   for (Global& uniform : uniforms_) {
     const StageBits users = stages_using(uniform, stages);
     if (!uniform.is_block()) {
       // Programs expect to find a uniform that has an initialiser, even if nothing reads it.
-      if (users != 0 || (uniform.initializer != nullptr && uniform.type->scalars <= kMaxUniformComponents))
+      if (users != 0 || (uniform.initializer != nullptr && uniform.type->scalars <= kMaxStageUniformComponents))
         place_in_default_block(uniform, users);
     } else if (users != 0 || (uniform.block_layout != BlockLayout::kPacked && spares_room_for(uniform))) {
       place_block(uniform, users);
@@ -84,9 +84,9 @@ void UniformLinker::check_block_count(const LinkedStage& stage) const {
     if (global.storage == Storage::kUniform && global.active && global.is_block())
       blocks += element_count(*uniforms_.counterpart(global, Storage::kUniform)->type);
   }
-  if (blocks > kMaxUniformBlocks) {
+  if (blocks > kMaxStageUniformBlocks) {
     fail_link("the ", stage_name(stage.stage), " shader uses ", blocks, " uniform blocks, over the limit of ",
-              kMaxUniformBlocks);
+              kMaxStageUniformBlocks);
   }
 }
 
@@ -118,8 +118,8 @@ uint64_t UniformLinker::block_bytes(const Global& block) const {
 
 void UniformLinker::place_block(Global& block, StageBits stages) {
   const Type& type = block.type->without_array();
-  if (block_bytes(block) > kMaxUniformBlockBytes)
-    fail_link("uniform block '", type.name, "' exceeds the limit of ", kMaxUniformBlockBytes, " bytes");
+  if (block_bytes(block) > kMaxUniformBlockSize)
+    fail_link("uniform block '", type.name, "' exceeds the limit of ", kMaxUniformBlockSize, " bytes");
   UniformBlock listed{.size_bytes = static_cast<uint32_t>(block_bytes(block)), .stages = stages};
   if (program_.blocks.size() + element_count(*block.type) > kMaxCombinedUniformBlocks) {
     fail_link("the program exceeds the limit of ", kMaxCombinedUniformBlocks, " uniform blocks");
@@ -159,8 +159,8 @@ int UniformLinker::texture_index(uint32_t unit_word, ValueType type, ir::Stage s
   samplers[index].stages |= stage_bit(stage);
   samplers[index].is_fetched |= kind == ir::LookupKind::kFetch;
   const auto in_stage = [&](const Sampler& sampler) { return (sampler.stages & stage_bit(stage)) != 0; };
-  if (std::ranges::count_if(samplers, in_stage) > kMaxTextureImageUnits) {
-    fail_link("the ", stage_name(stage), " shader exceeds the limit of ", kMaxTextureImageUnits, " samplers");
+  if (std::ranges::count_if(samplers, in_stage) > kMaxStageTextureUnits) {
+    fail_link("the ", stage_name(stage), " shader exceeds the limit of ", kMaxStageTextureUnits, " samplers");
   }
   return static_cast<int>(index);
 }
@@ -179,9 +179,9 @@ void UniformLinker::end_stage(ir::Stage stage) {
       stage_words_read_[word] = false;
     }
   }
-  if (components > kMaxUniformComponents) {
+  if (components > kMaxStageUniformComponents) {
     fail_link("the ", stage_name(stage), " shader uses ", components, " uniform components, over the limit of ",
-              kMaxUniformComponents);
+              kMaxStageUniformComponents);
   }
 }
 

@@ -8,13 +8,13 @@
 #include "glsl/link/stage.hpp"
 #include "glsl/packing.hpp"
 #include "glsl/program.hpp"
-#include "ir/resources.hpp"
+#include "ir/invocation.hpp"
 
 namespace penumbra::glsl {
 
 class UniformLinker {
  public:
-  UniformLinker(Program& program, Packing& packing) : program_(program), packing_(packing) {}
+  UniformLinker(LinkedProgram& program, Packing& packing) : program_(program), packing_(packing) {}
 
   // Each stage's uniforms get the types and places that the stages share.
   void link(std::span<LinkedStage> stages, Arena& arena);
@@ -38,7 +38,7 @@ class UniformLinker {
   // One past the last element that is read.
   [[nodiscard]] uint32_t elements_read(const Uniform& uniform) const;
 
-  Program& program_;
+  LinkedProgram& program_;
   Packing& packing_;
   GlobalTable uniforms_;
   std::vector<std::pair<const Global*, StageBits>> in_default_block_;

@@ -87,7 +87,7 @@ ir::Interpolation interpolation_for(const Decorations& decorations, const Type& 
   return decorations.centroid ? kSmoothCentroid : kSmooth;
 }
 
-void record_slots(const Type& type, const Decorations& decorations, const ir::Slot*& next, Program& program) {
+void record_slots(const Type& type, const Decorations& decorations, const ir::Slot*& next, LinkedProgram& program) {
   const Type& base = type.without_array();
   if (!base.is_block) {
     for_each_leaf(type, [&](const Type& leaf) {
@@ -144,7 +144,7 @@ void link_varyings(LinkedStage& producer, LinkedStage& consumer) {
   }
 }
 
-void record_interpolation(const LinkedStage& stage, Storage storage, Program& program) {
+void record_interpolation(const LinkedStage& stage, Storage storage, LinkedProgram& program) {
   for (const Global& global : stage.globals) {
     if (global.storage != storage || global.slots.empty()) continue;
     const bool is_qualified = global.decorations.interpolation != InterpolationQualifier::kNone;

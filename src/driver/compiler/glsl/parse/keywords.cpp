@@ -16,8 +16,8 @@ struct WordGroup {
 };
 
 constexpr Since kEveryVersion = {110, 100};
-constexpr Extensions kLayoutExtensions = extension::kExplicitAttribLocation | extension::kFragmentCoordConventions |
-                                         extension::kUniformBufferObject | extension::kConservativeDepth;
+constexpr FeatureSet kLayoutExtensions = Feature::kExplicitAttribLocation | Feature::kFragCoordConventions |
+                                         Feature::kUniformBufferObject | Feature::kConservativeDepth;
 
 constexpr auto kWordGroups = [] {
   using enum TokenKind;
@@ -48,14 +48,14 @@ constexpr auto kWordGroups = [] {
        "usampler3D usamplerCube usampler2DArray"},
       {kTypeName, {110}, kEveryVersion, "sampler1D sampler1DShadow"},
       {kTypeName, {110, 300}, kEveryVersion, "sampler3D sampler2DShadow"},
-      {kTypeName, {140, 0, extension::kTextureRectangle}, kEveryVersion, "sampler2DRect sampler2DRectShadow"},
-      {kTypeName, {130, 0, extension::kTextureArray}, {0, 300}, "sampler1DArray sampler1DArrayShadow"},
-      {kTypeName, {130, 300, extension::kTextureArray}, {}, "sampler2DArray sampler2DArrayShadow"},
+      {kTypeName, {140, 0, Feature::kTextureRectangle}, kEveryVersion, "sampler2DRect sampler2DRectShadow"},
+      {kTypeName, {130, 0, Feature::kTextureArray}, {0, 300}, "sampler1DArray sampler1DArrayShadow"},
+      {kTypeName, {130, 300, Feature::kTextureArray}, {}, "sampler2DArray sampler2DArrayShadow"},
       {kTypeName, {130}, {0, 300}, "isampler1D isampler1DArray usampler1D usampler1DArray"},
       {kTypeName, {140}, {130, 300}, "samplerBuffer"},
       {kTypeName, {140}, {0, 300}, "isamplerBuffer usamplerBuffer isampler2DRect usampler2DRect"},
       {kTypeName,
-       {150, 0, extension::kTextureMultisample},
+       {150, 0, Feature::kTextureMultisample},
        {0, 300},
        "sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray isampler2DMSArray usampler2DMSArray"},
 

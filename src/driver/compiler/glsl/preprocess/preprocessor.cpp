@@ -202,23 +202,23 @@ class Preprocessor {
     // Programs that paste shaders together often break this rule, so only the strictest version enforces it.
     if (!output_.empty() && language_.is_es300()) fail(directive.where, "#extension must come before any code");
 
-    Extensions bits = 0;
-    for (const ExtensionInfo& info : known_extensions()) {
-      if (info.available_in(language_) && (name.is("all") || name.is(info.name))) bits |= info.bit;
+    FeatureSet named;
+    for (const Extension& extension : extensions()) {
+      if (language_.can_enable(extension) && (name.is("all") || name.is(extension.name))) named |= extension.feature;
     }
-    if (bits == 0) {
+    if (named == FeatureSet()) {
       const std::string message = concat("extension ", name.text, " is not supported in ", language_.name());
       if (behaviour.is("require")) fail(name.where, message);
       log_.warn(name.where, message);
     }
     if (!behaviour.is("disable")) {
-      language_.extensions |= bits;
+      language_.extensions |= named;
     } else if (output_.empty()) {  // Code that came before may need the extension.
-      language_.extensions &= ~bits | implied_extensions_;
+      language_.extensions = language_.extensions.without(named) | implied_extensions_;
     }
   }
 
-  [[nodiscard]] bool es_api() const { return language_.api == Api::kEs2 || language_.api == Api::kEs3; }
+  [[nodiscard]] bool es_api() const { return language_.api == Api::kEs; }
 
   void start_without_version(Location where) { start(es_api() ? 100 : 110, "", where); }
 
@@ -234,11 +234,11 @@ class Preprocessor {
     language_.es = number == 100 || profile == "es";
     check_version(profile, where);
     if (!language_.es &&
-        (number < 140 || profile == "compatibility" || (number == 140 && language_.api == Api::kCompatibility))) {
-      implied_extensions_ = extension::kCompatibility;
+        (number < 140 || profile == "compatibility" || (number == 140 && language_.api == Api::kCompat))) {
+      implied_extensions_ = Feature::kCompatibility;
     }
     // Rectangle textures are older than the #extension directive, and their users often omit it.
-    language_.extensions = implied_extensions_ | (language_.es ? 0 : extension::kTextureRectangle);
+    language_.extensions = implied_extensions_ | (language_.es ? FeatureSet() : Feature::kTextureRectangle);
 
     macros_.predefine("__VERSION__", number);
     if (language_.es) macros_.predefine("GL_ES", 1);
@@ -246,8 +246,8 @@ class Preprocessor {
     if (language_.has({150})) {
       macros_.predefine(profile == "compatibility" ? "GL_compatibility_profile" : "GL_core_profile", 1);
     }
-    for (const ExtensionInfo& info : known_extensions()) {
-      if (info.available_in(language_)) macros_.predefine(info.name, 1);
+    for (const Extension& extension : extensions()) {
+      if (language_.can_enable(extension)) macros_.predefine(extension.name, 1);
     }
   }
 
@@ -255,16 +255,16 @@ class Preprocessor {
     constexpr std::array kDesktopVersions = {110, 120, 130, 140, 150, 330};
     const int number = language_.version;
     const bool supported = language_.es
-                               ? number == 100 || (number == 300 && language_.api != Api::kEs2)
+                               ? number == 100 || number == 300
                                : !es_api() && std::count(kDesktopVersions.begin(), kDesktopVersions.end(), number) != 0;
     if (!supported) {
       fail(where, language_.name(), " is not supported; this context takes ", es_api() ? "" : "1.10 to 1.50, 3.30, ",
-           language_.api == Api::kEs2 ? "ES 1.00" : "ES 1.00 and ES 3.00");
+           "ES 1.00 and ES 3.00");
     }
     const bool known_profile =
         language_.es ? number == 300 : number >= 150 && (profile == "core" || profile == "compatibility");
     if (!profile.empty() && !known_profile) fail(where, language_.name(), " has no profile '", profile, "'");
-    if (profile == "compatibility" && language_.api != Api::kCompatibility) {
+    if (profile == "compatibility" && language_.api != Api::kCompat) {
       fail(where, "the compatibility profile needs a compatibility context");
     }
     if (language_.stage == ir::Stage::kGeometry && language_.es) {
@@ -280,7 +280,7 @@ class Preprocessor {
   std::vector<Token> unexpanded_;
   std::vector<Token> output_;
   std::vector<Conditional> conditionals_;
-  Extensions implied_extensions_ = 0;
+  FeatureSet implied_extensions_;
   int open_braces_ = 0;
   bool started_ = false;  // The version is settled.
 };

@@ -1,0 +1,18 @@
+#include "ir/call_memory.hpp"
+
+#include <algorithm>
+
+namespace penumbra::ir {
+
+PaddedBlocks::PaddedBlocks(const Program& program, const UniformBlock* blocks) : given_(blocks) {
+  for (size_t index = 0; index < program.block_extents.size(); ++index) {
+    const uint32_t extent = program.block_extents[index];
+    if (extent == 0 || blocks[index].word_count >= extent) continue;
+    if (padded_.empty()) padded_.assign(blocks, blocks + program.block_extents.size());
+    std::vector<uint32_t>& copy = copies_.emplace_back(extent);
+    std::copy_n(blocks[index].words, blocks[index].word_count, copy.begin());
+    padded_[index] = {copy.data(), extent};
+  }
+}
+
+}  // namespace penumbra::ir

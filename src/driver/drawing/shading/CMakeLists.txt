@@ -1,1 +1,0 @@
-penumbra_layer(shading USES jit sample)
