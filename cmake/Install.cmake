@@ -54,7 +54,7 @@ function(install_notices destination)
     install(FILES ${notice} DESTINATION ${destination} RENAME ${package}.txt ${arg_UNPARSED_ARGUMENTS})
   endforeach()
 endfunction()
-set(built_in llvm-19-dev libstdc++6 khronos-api libglvnd-dev libxxhash-dev zlib1g-dev libzstd-dev libglm-dev libcli11-dev
+set(built_in libasmjit-dev libstdc++6 khronos-api libglvnd-dev libxxhash-dev libglm-dev libcli11-dev
     nlohmann-json3-dev libfmt-dev libstb-dev fonts-dejavu-core)
 install_notices(share/doc/penumbra/third-party PACKAGES ${built_in})
 

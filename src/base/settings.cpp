@@ -34,6 +34,7 @@ Settings read_settings() {
   read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";
   read.stats = environment("PENUMBRA_STATS") == "1";
   read.debug = environment("PENUMBRA_DEBUG") == "1";
+  read.dumps_ir = environment("PENUMBRA_DUMP_IR") == "1";
   const std::string_view budget = environment("PENUMBRA_LOOP_BUDGET");
   std::from_chars(budget.begin(), budget.end(), read.loop_budget);
   return read;

@@ -14,6 +14,7 @@ struct Settings {
   bool shortcuts = true;  // PENUMBRA_SHORTCUTS=off clears it.
   bool stats = false;     // PENUMBRA_STATS=1 sets it.
   bool debug = false;     // PENUMBRA_DEBUG=1 sets it.
+  bool dumps_ir = false;  // PENUMBRA_DUMP_IR=1 sets it.
   // PENUMBRA_LOOP_BUDGET: the rounds that the loops of one run of a shader may make together. See ir::rounds_charged.
   int64_t loop_budget = int64_t{1} << 30;
 };

@@ -223,6 +223,19 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
+// Appends first + i for each of the low kBits bits that is set, and returns the new end. Writes up to eight more.
+template <int kBits>
+PENUMBRA_INLINE uint16_t* append_set_bits(uint64_t bits, uint32_t first, uint16_t* list) {
+  using Eight = Vector<uint16_t, 8>;
+#pragma unroll
+  for (int shift = 0; shift < kBits; shift += 8) {
+    const auto byte = static_cast<uint8_t>(bits >> shift);
+    store(list, convert<Eight>(load<Vector<uint8_t, 8>>(&kSetBits[byte])) + static_cast<uint16_t>(first + shift));
+    list += __builtin_popcount(byte);
+  }
+  return list;
+}
+
 // Writes the chosen lanes next to each other and returns their number. May write all 64 bytes.
 template <class V>
 PENUMBRA_INLINE int store_chosen(void* to, V value, LaneBits chosen) {

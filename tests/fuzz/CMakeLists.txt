@@ -14,6 +14,5 @@ endfunction()
 
 add_custom_target(fuzzers)
 penumbra_fuzzer(glsl LAYERS glsl)
-penumbra_fuzzer(cache LAYERS jit)
 penumbra_fuzzer(calls LIBRARIES gl_support)
 penumbra_fuzzer(models LAYERS scene LIBRARIES penumbra_readers)

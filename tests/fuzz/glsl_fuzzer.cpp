@@ -14,7 +14,7 @@
 
 #include "glsl/compiler.hpp"
 #include "glsl/program.hpp"
-#include "ir/program.hpp"
+#include "ir/flat_shader.hpp"
 
 namespace penumbra {
 namespace {
@@ -44,10 +44,11 @@ std::shared_ptr<const glsl::CompiledShader> compile(std::string_view text, size_
 void check_shader(const ir::Shader& shader, const glsl::LinkedProgram& program) {
   std::vector<ir::Slot> every_slot(ir::slot::kCount);
   std::iota(every_slot.begin(), every_slot.end(), 0);
-  const ir::Facts facts = ir::lower(shader, every_slot, true).facts;
-  require(facts.uniform_words <= program.default_block.size());
-  require(facts.textures >> program.samplers.size() == 0);
-  require(facts.blocks >> program.blocks.size() == 0);
+  const ir::FlatShader flat = ir::lower(shader, every_slot, true);
+  for (const ir::Instruction& instruction : flat.function.code)
+    require(instruction.op != ir::Op::kUniform || instruction.detail < program.default_block.size());
+  require(flat.facts.textures >> program.samplers.size() == 0);
+  require(flat.block_extents.size() <= program.blocks.size());
 }
 
 void link(const Shaders& shaders, const glsl::LinkOptions& options) {

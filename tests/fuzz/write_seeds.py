@@ -53,7 +53,6 @@ def main(folder):
     seeds = model_seeds() | {
         "glsl": glsl_seeds(),
         "calls": random_seeds(600),
-        "cache": random_seeds(100),
     }
     for name, inputs in seeds.items():
         Path(folder, name).mkdir(parents=True, exist_ok=True)

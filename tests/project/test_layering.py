@@ -10,7 +10,7 @@ FOLDERS = {Path(folder).name: SOURCE / folder for folder in ORDER}
 DRIVER = ["base", *(Path(folder).name for folder in ORDER if folder.startswith("driver/"))]
 RENDERER = [layer for layer in FOLDERS if layer not in DRIVER]
 OWNERS_OF_LIBRARIES = {
-    r"llvm(-c)?/": {"jit"},
+    r"asmjit/": {"jit"},
     r"(GL|GLES\d?|EGL|KHR)/": {*DRIVER[DRIVER.index("state") :], "render", "cli"},
     r"(X11|xcb)/": {"window", "glx"},
     r"(assimp|glm|draco)/": set(RENDERER),

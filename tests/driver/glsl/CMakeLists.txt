@@ -1,1 +1,1 @@
-penumbra_test(glsl LAYERS glsl)
+penumbra_test(glsl LAYERS glsl shading)

@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "ir/call_memory.hpp"
-#include "ir/interpreter.hpp"
+#include "base/float_environment.hpp"
+#include "shading/shader_code.hpp"
 
 namespace penumbra::glsl_test {
 namespace {
@@ -57,19 +57,19 @@ Runner& Runner::bind_block(Words words) {
 }
 
 Words Runner::run() const {
-  using namespace ir;  // For PENUMBRA_FOR_ISA.
-  const Program code = lower(*program_.shader(Stage::kVertex), program_.feedback[0].slots, true);
+  const shading::ShaderCode code(ir::lower(*program_.shader(ir::Stage::kVertex), program_.feedback[0].slots, true));
   const std::vector<Row> inputs(code.input_rows());
   std::vector<Row> outputs(code.output_rows());
-  const std::vector<UniformBlock> bound(kMaxCombinedUniformBlocks,
-                                        {block_.data(), static_cast<uint32_t>(block_.size())});
-  const PaddedBlocks blocks(code, bound.data());
+  const auto padded = [](Words words) {
+    words.resize(words.size() + ir::kWordsPastGather);
+    return words;
+  };
+  const Words uniforms = padded(program_.default_block), block = padded(block_);
+  const std::vector<shading::UniformBlock> blocks(kMaxCombinedUniformBlocks,
+                                                  {block.data(), static_cast<uint32_t>(block_.size())});
   LaneBits lanes = 1;
-  const Script script = make_script(code);
-  WorkingRows memory(script.rows);
-  const Invocation invocation{inputs.data(), outputs.data(), &lanes, 1, program_.default_block.data(),
-                              blocks.data(), nullptr};
-  PENUMBRA_FOR_ISA(interpret)(code, script, invocation, memory.data());
+  const FloatEnvironment environment;
+  code.run({{uniforms.data(), blocks.data()}, inputs.data(), outputs.data(), 1, &lanes});
   Words words;
   for (const Row& row : outputs) words.push_back(row.bits[0]);
   return words;

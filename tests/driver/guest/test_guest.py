@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import tempfile
 import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ BUILD = Path(os.environ["PENUMBRA_BUILD"])
 EFFORT = int(os.environ.get("PENUMBRA_TEST_EFFORT", "1"))
 HASHES = (Path(__file__).parent / "hashes.txt").read_text()
 LIBRARIES = [BUILD / name for name in ("libEGL_penumbra.so.0", "libOSMesa.so.8", "libGLX_penumbra.so.0")]
-ALWAYS_COMPILE = {"PENUMBRA_JIT": "always", "PENUMBRA_CACHE_DIR": "off"}
+ALWAYS_COMPILE = {"PENUMBRA_JIT": "always"}
 
 
 def run(*words, **variables):
@@ -34,12 +33,6 @@ class SameBytes(unittest.TestCase):
                 variables = {"PENUMBRA_ISA": isa, "PENUMBRA_THREADS": threads, "PENUMBRA_SHORTCUTS": shortcuts}
                 with self.subTest(**variables, jit=jit):
                     self.assertEqual(story("hashes", 3, **variables, PENUMBRA_JIT=jit), HASHES)
-
-    def test_cold_and_warm_cache(self):
-        with tempfile.TemporaryDirectory() as cache:
-            for _ in ("cold", "warm"):
-                self.assertEqual(story("hashes", 1, PENUMBRA_CACHE_DIR=cache, PENUMBRA_JIT="always"), HASHES)
-                self.assertTrue(any(Path(cache).iterdir()))
 
     def test_the_hosts_rounding_mode_and_denormal_flags(self):
         self.assertEqual(story("odd-arithmetic", 2), HASHES)
@@ -122,7 +115,7 @@ class Neighbours(unittest.TestCase):
             self.assertTrue(needed)
             self.assertLessEqual(needed, {"libc", "libm", "ld-linux-x86-64", "libEGL_penumbra"})
 
-    def test_beside_another_llvm_or_libstdcxx(self):
+    def test_beside_another_compiler_or_libstdcxx(self):
         # Debian's Mesa brings LLVM 15. PENUMBRA_TEST_NEIGHBOURS adds libraries, such as an old libstdc++.
         for library in ("libLLVM-15.so.1", "libstdc++.so.6", *os.environ.get("PENUMBRA_TEST_NEIGHBOURS", "").split()):
             for order in ("before", "after"):

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "ir/interpreter.hpp"
 #include "reference/scene.hpp"
+#include "shading/shader_code.hpp"
 
 namespace penumbra::reference {
 
@@ -21,13 +21,12 @@ class InterpretedShader {
 
   // Runs a lane for each of `lanes`, and replaces their outputs. Returns those that were not discarded.
   LaneBits run(std::span<Slots> lanes);
-  [[nodiscard]] const ir::Program& program() const { return program_; }
+  [[nodiscard]] const ir::FlatShader& program() const { return code_.flat(); }
 
  private:
-  ir::Program program_;
-  ir::Script script_;
+  shading::ShaderCode code_;
   std::array<uint32_t, 16> uniforms_;
-  std::vector<Row> inputs_, outputs_, memory_;
+  std::vector<Row> inputs_, outputs_;
 };
 
 struct WindowVertex {

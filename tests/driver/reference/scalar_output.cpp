@@ -4,6 +4,7 @@
 
 #include "format/channel.hpp"
 #include "reference/scalar.hpp"
+#include "sample/texel_code.hpp"
 
 namespace penumbra::reference {
 namespace {
@@ -59,8 +60,11 @@ Float4 blend(Format format, const pipeline::ColorState& state, const Float4& sou
     }
     return color;
   };
-  const Blender blender{prepare(source), prepare(format::unpack_floats(format, &sample.color)), prepare(state.constant),
-                        in_bytes};
+  Float4 stored = format::unpack_floats(format, &sample.color);
+  // The driver decodes sRGB by a polynomial, whose error the sampling tests bound.
+  for (int c = 0; info.srgb && c < 3; ++c)
+    stored[c] = std::bit_cast<float>(sample::decode_texel(info, {ir::Uint(sample.color[0])})[c].bits());
+  const Blender blender{prepare(source), prepare(stored), prepare(state.constant), in_bytes};
   Float4 result;
   for (int c = 0; c < 4; ++c) result[c] = blender.blend(c == 3 ? state.alpha : state.rgb, c) / blender.one();
   return result;

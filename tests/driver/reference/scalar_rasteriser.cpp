@@ -7,6 +7,7 @@
 
 #include "format/channel.hpp"
 #include "ir/shader.hpp"
+#include "jit/options.hpp"
 #include "pipeline/target.hpp"
 #include "reference/scalar.hpp"
 
@@ -18,7 +19,7 @@ using ir::Interpolation;
 
 constexpr int kPixel = pipeline::kSubpixels, kTile = 64 * kPixel;
 
-ir::Program lower_all_outputs(const ir::Shader& shader) {
+ir::FlatShader lower_all_outputs(const ir::Shader& shader) {
   std::vector<ir::Slot> all(slot::kCount);
   std::iota(all.begin(), all.end(), 0);
   return ir::lower(shader, all, false);
@@ -89,11 +90,14 @@ struct DepthPlane {
 // The areas that a point cuts a triangle into, each opposite its vertex.
 using Areas = std::array<float, 3>;
 
+// Each is a plane, from the corner of the point's tile.
 Areas areas_at(const WindowTriangle& triangle, int64_t x, int64_t y) {
+  const int64_t tile_x = x / kTile * kTile, tile_y = y / kTile * kTile;
   Areas areas;
   for (int k = 0; k < 3; ++k) {
     const WindowVertex &p = triangle.vertices[(k + 1) % 3], &q = triangle.vertices[(k + 2) % 3];
-    areas[k] = determinant(p.x - x, q.x - x, p.y - y, q.y - y);
+    const float at_corner = determinant(p.x - tile_x, q.x - tile_x, p.y - tile_y, q.y - tile_y);
+    areas[k] = std::fmaf(p.y - q.y, x - tile_x, std::fmaf(q.x - p.x, y - tile_y, at_corner));
   }
   return areas;
 }
@@ -243,24 +247,22 @@ class Rasteriser {
 }  // namespace
 
 InterpretedShader::InterpretedShader(const ir::Shader& shader, const Draw& draw)
-    : program_(lower_all_outputs(shader)),
-      script_(ir::make_script(program_)),
+    : code_(lower_all_outputs(shader)),
       uniforms_(std::bit_cast<std::array<uint32_t, 16>>(draw.matrix)),
-      inputs_(program_.inputs.size()),
-      outputs_(program_.outputs.size()),
-      memory_(script_.rows) {}
+      inputs_(code_.inputs().size()),
+      outputs_(code_.outputs().size()) {}
 
 LaneBits InterpretedShader::run(std::span<Slots> lanes) {
-  using namespace ir;  // For PENUMBRA_FOR_ISA.
   for (size_t row = 0; row < inputs_.size(); ++row)
     for (size_t lane = 0; lane < lanes.size(); ++lane)
-      inputs_[row].bits[lane] = std::bit_cast<uint32_t>(lanes[lane][program_.inputs[row]]);
+      inputs_[row].bits[lane] = std::bit_cast<uint32_t>(lanes[lane][code_.inputs()[row]]);
   LaneBits live = first_lanes(static_cast<int>(lanes.size()));
-  const Invocation call{inputs_.data(), outputs_.data(), &live, 1, uniforms_.data(), nullptr, nullptr};
-  PENUMBRA_FOR_ISA(interpret)(program_, script_, call, memory_.data());
+  const jit::Tier tier = std::exchange(jit::options().tier, jit::Tier::kInterpreter);
+  code_.run({{uniforms_.data()}, inputs_.data(), outputs_.data(), 1, &live});
+  jit::options().tier = tier;
   for (size_t row = 0; row < outputs_.size(); ++row)
     for (size_t lane = 0; lane < lanes.size(); ++lane)
-      lanes[lane][program_.outputs[row]] = std::bit_cast<float>(outputs_[row].bits[lane]);
+      lanes[lane][code_.outputs()[row]] = std::bit_cast<float>(outputs_[row].bits[lane]);
   return live;
 }
 

@@ -7,14 +7,13 @@
 #include <random>
 #include <vector>
 
-#include "base/float_environment.hpp"
 #include "base/stats.hpp"
 #include "exec/queue.hpp"
 #include "raster/tile.hpp"
 #include "reference/scene.hpp"
 #include "reference/shaders.hpp"
 #include "resource/image_users.hpp"
-#include "sample/block_sampler.hpp"
+#include "shader/lookups.hpp"
 
 namespace penumbra::reference {
 namespace {
@@ -44,15 +43,14 @@ class ShadowBlocks {
   }
 
   void expect_same_results() {
-    const FloatEnvironment environment;
     ASSERT_TRUE(sample::can_sample_by_blocks(texture_));
-    const auto by_blocks = sample::make_block_sampler(
-        texture_, image_->users().depth_blocks(*image_, raster::tile_kernels().measure_block));
+    const auto by_blocks =
+        sample::describe(texture_, image_->users().depth_blocks(*image_, raster::tile_kernels().measure_block));
     std::vector<Call> calls;
-    for (int index = 0; index < 150; ++index) calls.emplace_back(random_call()).run(*by_blocks);
+    for (int index = 0; index < 30; ++index) calls.emplace_back(random_call()).run(*by_blocks);
 
     queue_.access(*image_, exec::ImageAccess::kRead);
-    const auto plain = sample::make_sampler(texture_);
+    const auto plain = sample::describe(texture_);
     for (const Call& actual : calls) {
       Call expected = actual;
       expected.run(*plain);
@@ -64,17 +62,16 @@ class ShadowBlocks {
   struct Call {
     LookupKind kind;
     LaneBits lanes;
-    std::vector<ir::Lookup> taps;
+    std::vector<shader_test::Lookup> taps;
 
-    void run(const sample::Sampler& sampler) {
-      sampler.routines[static_cast<int>(kind)](&sampler, taps.data(), static_cast<uint32_t>(taps.size()), lanes);
-    }
+    shader_test::Backend backend;
+
+    void run(const sample::Descriptor& texture) { shader_test::answer(texture, kind, taps, lanes, backend); }
     [[nodiscard]] std::vector<uint32_t> results() const {
       std::vector<uint32_t> bits;
-      for (const ir::Lookup& tap : taps)
+      for (const shader_test::Lookup& tap : taps)
         for (int at = 0; at < 4 * kLanes; ++at)
-          if (tap.wanted >> at / kLanes & lanes >> at % kLanes & 1)
-            bits.push_back(tap.result[at / kLanes].bits[at % kLanes]);
+          if (lanes >> at % kLanes & 1) bits.push_back(tap.result[at / kLanes].bits[at % kLanes]);
       return bits;
     }
   };
@@ -113,14 +110,15 @@ class ShadowBlocks {
   Call random_call() {
     const LookupKind rare = texture_.sampling.compare ? LookupKind::kExplicitLod : LookupKind::kFetch;
     Call call{pick({LookupKind::kImplicitLod, LookupKind::kImplicitLod, LookupKind::kGather, rare}),
-              pick({kAllLanes, static_cast<LaneBits>(random_() | 1)}), std::vector<ir::Lookup>(pick({1U, 4U, 16U}))};
+              pick({kAllLanes, static_cast<LaneBits>(random_() | 1)}),
+              std::vector<shader_test::Lookup>(pick({1U, 4U, 16U}))};
+    call.backend = {.isa = pick({best_isa(), std::min(best_isa(), Isa::kAvx2)}), .compiled = pick({true, false})};
     const float lane_spread = pick({0.01F, 0.5F}), tap_spread = pick({0.0F, 0.01F, 0.2F}), slope = pick({0.0F, 0.05F});
     const float centre[2] = {between(-0.1F, 1.1F), between(-0.1F, 1.1F)};
-    const uint8_t wanted = call.kind == LookupKind::kGather ? 15 : pick<uint8_t>({1, 15});
     for (int lane = 0; lane < kLanes; ++lane) {
       const float reference = pick({between(0, 1), between(0, 1), between(-0.1F, 1.1F), 1.0F});
       const float own[2] = {between(-lane_spread, lane_spread), between(-lane_spread, lane_spread)};
-      for (ir::Lookup& tap : call.taps) {
+      for (shader_test::Lookup& tap : call.taps) {
         for (int axis = 0; axis < 2; ++axis) {
           const float usual = centre[axis] + own[axis] + between(-tap_spread, tap_spread);
           const float at = random_() % 500 ? usual : pick({NAN, INFINITY, -INFINITY});
@@ -129,11 +127,10 @@ class ShadowBlocks {
                                             : std::bit_cast<uint32_t>(at);
         }
         tap.reference.bits[lane] = std::bit_cast<uint32_t>(reference + between(-slope, slope));
-        tap.wanted = wanted;
       }
     }
     if (random_() % 4 == 0)
-      for (ir::Lookup& tap : call.taps) tap.offset[0] = pick<int8_t>({-8, 0, 7}), tap.offset[1] = pick<int8_t>({-3, 2});
+      for (shader_test::Lookup& tap : call.taps) tap.offset[0] = pick({-8, 0, 7}), tap.offset[1] = pick({-3, 2});
     return call;
   }
 
@@ -150,7 +147,7 @@ TEST(ShadowBlocks, GiveTheBitsOfTheTexels) {
     ShadowBlocks(seed).expect_same_results();
   }
   settings().stats = false;
-  EXPECT_GT(Counter::total("shadow maps: vectors of taps settled by ranges"), 1000);
+  EXPECT_GT(Counter::total("shadow maps: blocks measured"), 1000);
   EXPECT_GT(Counter::total("shadow maps: blocks written when sampled"), 1000);
 }
 

@@ -103,8 +103,12 @@ TEST_P(RasterShortcut, CoveredPixelsKeepOneColour) {
 TEST_P(RasterShortcut, OnlyWhatStaysVisibleIsShadedInFullVectors) {
   for (const float distance : {0.5F, 0.0F, -0.5F}) add_grid(50, 1, distance);
   const uint64_t full_vectors = kSize * kSize / kLanes;
-  EXPECT_LT(count("raster: fragment vectors shaded", true), full_vectors * 5 / 4);
-  EXPECT_GT(count("raster: fragment vectors shaded", false), full_vectors * 3);
+  const auto shaded = [&](bool shortcuts) {
+    return count("raster: fragment vectors shaded as stamps", shortcuts) +
+           count("raster: fragment vectors shaded packed", shortcuts);
+  };
+  EXPECT_LT(shaded(true), full_vectors * 5 / 4);
+  EXPECT_GT(shaded(false), full_vectors * 3);
 }
 
 TEST_P(RasterShortcut, ASurfaceDrawnAgainNeedsNoLateTests) {

@@ -1,1 +1,1 @@
-penumbra_test(shader LAYERS jit sample)
+penumbra_test(shader LAYERS shading)

@@ -4,14 +4,11 @@
 #include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <random>
-#include <stdexcept>
 #include <utility>
 
-#include "ir/call_memory.hpp"
-#include "ir/interpreter.hpp"
-#include "jit/compiler.hpp"
-#include "jit/machine_code.hpp"
+#include "shading/shader_code.hpp"
 
 namespace penumbra::shader_test {
 namespace {
@@ -22,51 +19,41 @@ uint32_t canonical(int value, uint32_t bits) {
   return value % 2 == 0 && std::isnan(std::bit_cast<float>(bits)) ? 0x7FC00000 : bits;
 }
 
-// A texture's answer: a small whole number, as a float, that depends on all that was asked.
-uint32_t texel(int texture, uint32_t u, uint32_t v, int offset, int component) {
-  const uint32_t mixed = (canonical(0, u) * 0x9E3779B1) ^ (canonical(0, v) * 0x85EBCA6B);
-  return std::bit_cast<uint32_t>(
-      static_cast<float>(static_cast<int>(mixed >> 28) + (texture * 3) + offset - component));
+constexpr int kTextureSize = 4;
+
+// A small whole number, as a float, that depends on all that was asked.
+uint32_t texel(int texture, int x, int y, int component) {
+  return std::bit_cast<uint32_t>(static_cast<float>(x + 2 * y + 3 * texture - component));
 }
 
-template <int kTexture>
-void look_up(const ir::Texture* /*texture*/, ir::Lookup* lookups, uint32_t count, uint32_t lanes) {
-  for (ir::Lookup& lookup : std::span(lookups, count))
-    for (int component = 0; component < 4; ++component)
-      for (int lane = 0; lane < kLanes; ++lane)
-        lookup.result[component].bits[lane] =
-            (lanes >> lane) & (lookup.wanted >> component) & 1
-                ? texel(kTexture, lookup.coords[0].bits[lane], lookup.coords[1].bits[lane], lookup.offset[1], component)
-                : 0xDEADBEEF;
+// As a nearest filter that clamps finds it.
+int texel_index(uint32_t coordinate, int offset) {
+  const float position = std::bit_cast<float>(coordinate) * kTextureSize;
+  return std::clamp(static_cast<int>(std::floor(position > -99 ? std::min(position, 99.0F) : -99)) + offset, 0,
+                    kTextureSize - 1);
 }
 
-template <int kTexture>
-const ir::Texture* test_texture() {
-  static ir::Texture texture;
-  std::fill_n(texture.routines, ir::kLookupKinds, look_up<kTexture>);
-  return &texture;
-}
-
-void execute(const ir::Program& program, ir::Invocation invocation, Backend backend) {
-  using namespace ir;  // For PENUMBRA_FOR_ISA.
-  const PaddedBlocks blocks(program, invocation.blocks);
-  invocation.blocks = blocks.data();
-  if (backend.compiled) {
-    const jit::MachineCode code(jit::compile(program, backend.isa), "test");
-    if (!code.entry()) throw std::runtime_error("the program did not compile");
-    if (!code.entry()(&invocation, WorkingRows(program.first_free_row()).data(), program.tables.data(),
-                      settings().loop_budget))
-      throw EndlessLoop();
-    return;
+class TestTexture {
+ public:
+  explicit TestTexture(int number) {
+    const auto image = std::make_shared<resource::Image>(format::Format::kRgba32F, kTextureSize, kTextureSize);
+    for (int y = 0; y < kTextureSize; ++y)
+      for (int x = 0; x < kTextureSize; ++x)
+        for (int component = 0; component < 4; ++component)
+          reinterpret_cast<uint32_t*>(image->texel(x, y))[component] = texel(number, x, y, component);
+    texture_ = {.levels = {image}, .format = image->format()};
+    texture_.sampling = {pipeline::Filter::kNearest, pipeline::Filter::kNearest, pipeline::MipFilter::kNone};
+    texture_.sampling.wrap.fill(pipeline::Wrap::kClampToEdge);
+    descriptor = sample::describe(texture_);
   }
-  const Isa chosen = std::exchange(settings().isa, backend.isa);
-  const Script script = make_script(program);
-  WorkingRows memory(script.rows);
-  PENUMBRA_FOR_ISA(interpret)(program, script, invocation, memory.data());
-  settings().isa = chosen;
-}
 
-Outcome outcome_in(const ir::Program& program, const Row* rows, int lane) {
+  std::shared_ptr<const sample::Descriptor> descriptor;
+
+ private:
+  pipeline::Texture texture_;
+};
+
+Outcome outcome_in(const ir::FlatShader& program, const Row* rows, int lane) {
   const bool geometry = program.stage == ir::Stage::kGeometry;
   Outcome outcome;
   outcome.vertices.resize(geometry ? (rows++)->bits[lane] : 1);
@@ -80,28 +67,9 @@ Outcome outcome_in(const ir::Program& program, const Row* rows, int lane) {
 
 }  // namespace
 
-std::string Backend::name() const {
-  return std::string(isa_name(isa)) + (compiled ? " compiled" : " interpreted") +
-         (shortcuts ? "" : " without shortcuts");
-}
-
 uint32_t effort() {
   const char* text = std::getenv("PENUMBRA_TEST_EFFORT");
   return text ? std::strtoul(text, nullptr, 10) : 1;
-}
-
-std::vector<Isa> all_isas() {
-  std::vector<Isa> isas{Isa::kSse4, Isa::kAvx2, Isa::kAvx512};
-  std::erase_if(isas, [](Isa isa) { return isa > best_isa(); });
-  return isas;
-}
-
-std::vector<Backend> all_backends() {
-  std::vector<Backend> backends;
-  for (const Isa isa : all_isas())
-    for (const bool compiled : {false, true})
-      for (const bool shortcuts : {false, true}) backends.push_back({isa, compiled, shortcuts});
-  return backends;
 }
 
 std::vector<ir::Slot> output_slots() {
@@ -109,8 +77,6 @@ std::vector<ir::Slot> output_slots() {
   for (int value = kValues; value-- > 0;) slots.push_back(static_cast<ir::Slot>(kFirstOutput + value));
   return slots;
 }
-
-ir::Program lowered(const ir::Shader& shader, bool shortcuts) { return ir::lower(shader, output_slots(), shortcuts); }
 
 Bench::Bench(uint32_t seed) {
   std::mt19937 random(seed);
@@ -128,7 +94,9 @@ Bench::Bench(uint32_t seed) {
 }
 
 Outcomes Bench::run(const ir::Shader& shader, Backend backend) const {
-  const ir::Program program = lowered(shader, backend.shortcuts);
+  const UsingBackend chosen(backend);
+  const shading::ShaderCode code(ir::lower(shader, output_slots(), backend.shortcuts));
+  const ir::FlatShader& program = code.flat();
   std::vector<Row> inputs;
   for (int vector = 0; vector < kVectors; ++vector)
     for (uint32_t vertex = 0; vertex < program.vertices_in; ++vertex)
@@ -137,20 +105,23 @@ Outcomes Bench::run(const ir::Shader& shader, Backend backend) const {
         for (int lane = 0; lane < kLanes; ++lane)
           row.bits[lane] = inputs_[(vector * kLanes) + lane][vertex][slot - kFirstInput];
       }
-  std::vector<Row> outputs(size_t{kVectors} * program.output_rows());
+  std::vector<Row> outputs(size_t{kVectors} * code.output_rows());
   std::array<LaneBits, kVectors> lanes = lanes_;
-  const std::array<ir::UniformBlock, 2> blocks{{{}, {block_.data(), kBlockWords}}};
-  const std::array textures{test_texture<0>(), test_texture<1>()};
-  execute(program,
-          {inputs.data(), outputs.data(), lanes.data(), kVectors, uniforms_.data(), blocks.data(), textures.data()},
-          backend);
+  std::array<uint32_t, kUniformWords + ir::kWordsPastGather> uniforms{};
+  std::array<uint32_t, kBlockWords + ir::kWordsPastGather> block{};
+  std::ranges::copy(uniforms_, uniforms.begin());
+  std::ranges::copy(block_, block.begin());
+  const std::array<shading::UniformBlock, 2> blocks{{{}, {block.data(), kBlockWords}}};
+  const TestTexture first(0), second(1);
+  const std::array textures{first.descriptor.get(), second.descriptor.get()};
+  code.run({{uniforms.data(), blocks.data(), textures.data()}, inputs.data(), outputs.data(), kVectors, lanes.data()});
 
   Outcomes outcomes;
   for (size_t vector = 0; vector < kVectors; ++vector)
     for (int lane = 0; lane < kLanes; ++lane)
       if (((lanes_[vector] | lanes[vector]) >> lane) & 1)
         outcomes[static_cast<int>(vector * kLanes) + lane] =
-            (lanes[vector] >> lane) & 1 ? outcome_in(program, outputs.data() + (vector * program.output_rows()), lane)
+            (lanes[vector] >> lane) & 1 ? outcome_in(program, outputs.data() + (vector * code.output_rows()), lane)
                                         : Outcome{.discarded = true};
   return outcomes;
 }
@@ -193,15 +164,15 @@ Outcome Bench::run_lane(const ir::Shader& shader, int lane) const {
         value = uniforms_.at(detail + a);
         break;
       case Op::kBlockWord:
-        value = b == 1 && detail + a < kBlockWords ? block_[detail + a] : 0;
+        value = b == 1 && uint64_t{detail} + a < kBlockWords ? block_[detail + a] : 0;
         break;
       case Op::kTableWord:
         value = shader.tables.at(detail + a);
         break;
       case Op::kResult: {
         const ir::LookupSite& site = shader.lookups[shader.code[operands[0]].detail];
-        value = texel(site.texture, values[site.arguments[0]], values[site.arguments[1]], site.offset[1],
-                      static_cast<int>(detail));
+        value = texel(site.texture, texel_index(values[site.arguments[0]], 0),
+                      texel_index(values[site.arguments[1]], site.offset[1]), static_cast<int>(detail));
         break;
       }
       case Op::kLoadElement:

@@ -4,12 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <ostream>
 #include <string>
 #include <vector>
 
-#include "base/settings.hpp"
-#include "ir/program.hpp"
+#include "base/lanes.hpp"
 #include "ir/shader.hpp"
+#include "shader/backend.hpp"
 
 namespace penumbra::shader_test {
 
@@ -30,26 +31,18 @@ struct Outcome {
   std::vector<Vertex> vertices;  // One, except from a geometry shader; none if discarded.
 
   bool operator==(const Outcome&) const = default;
+  friend std::ostream& operator<<(std::ostream& text, const Outcome& outcome) {
+    for (const Vertex& vertex : outcome.vertices)
+      for (const uint32_t word : vertex) text << std::hex << word << ' ';
+    return text << '\n';
+  }
 };
 using Outcomes = std::map<int, Outcome>;  // By live lane, counted over all vectors.
-
-struct Backend {
-  Isa isa = Isa::kSse4;
-  bool compiled = false;
-  bool shortcuts = true;
-
-  [[nodiscard]] std::string name() const;
-};
 
 // PENUMBRA_TEST_EFFORT, which multiplies the number of random cases.
 uint32_t effort();
 
-std::vector<Isa> all_isas();
-// Every combination that this build and this CPU can run.
-std::vector<Backend> all_backends();
-
 std::vector<ir::Slot> output_slots();
-ir::Program lowered(const ir::Shader& shader, bool shortcuts = true);
 
 class Bench {
  public:

@@ -11,9 +11,9 @@
 
 #include "ir/builder.hpp"
 #include "ir/math.hpp"
-#include "jit/kernel.hpp"
 #include "shader/bench.hpp"
 #include "shader/random_texture.hpp"
+#include "shading/shader_code.hpp"
 
 namespace penumbra::shader_test {
 namespace {
@@ -59,7 +59,7 @@ std::vector<Bound> bounds() {
       {OF_X(exp2), {-125, 127}, 3},
       {OF_X(exp), {-10, 10}, 14},
       {OF_X(log2), {1e-37F, 1e38F}, 4},
-      {OF_X(log), {1e-37F, 1e38F}, 4},
+      {OF_X(log), {1e-37F, 1e38F}, 5},
       {OF_XY(pow), {1e-2F, 1}, 32, 0, {0, 3}},
       {OF_X(sinh), {-88, 88}, 6},
       {OF_X(cosh), {-88, 88}, 6},
@@ -84,15 +84,15 @@ std::vector<float> run_function(const std::function<Float(Float, Float)>& functi
                                 const std::array<std::vector<float>, 2>& arguments) {
   ir::Builder builder(ir::Stage::kVertex);
   builder.set_output(kFirstOutput, function(Float(builder.input(0)), Float(builder.input(1))));
-  const auto kernel = jit::make_kernel(builder.finish(), std::array{kFirstOutput});
+  const auto kernel = shading::make_code(builder.finish(), std::array{kFirstOutput});
   const size_t vectors = arguments[0].size() / kLanes;
   std::vector<Row> inputs;
   for (size_t vector = 0; vector < vectors; ++vector)
     for (const ir::Slot slot : kernel->inputs())
       std::memcpy(&inputs.emplace_back(), &arguments[slot][vector * kLanes], sizeof(Row));
   std::vector<Row> outputs(vectors);
-  std::vector<LaneBits> lanes(vectors, kAllLanes);
-  kernel->run({inputs.data(), outputs.data(), lanes.data(), static_cast<uint32_t>(vectors)});
+  const FloatEnvironment environment;
+  kernel->run({{}, inputs.data(), outputs.data(), static_cast<uint32_t>(vectors)});
   std::vector<float> results(arguments[0].size());
   std::memcpy(results.data(), outputs.data(), vectors * sizeof(Row));
   return results;

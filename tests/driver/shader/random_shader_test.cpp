@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "ir/builder.hpp"
-#include "jit/compiler.hpp"
 #include "shader/bench.hpp"
 
 namespace penumbra::shader_test {
@@ -91,7 +90,7 @@ class RandomShader {
                           .offset = {0, -static_cast<int>(below(3))}})[below(4)];
       default: {
         const auto first = static_cast<uint32_t>(type ? Op::kIntAdd : Op::kAdd);
-        const auto end = static_cast<uint32_t>(type ? Op::kIntToFloat : Op::kIntAdd);
+        const auto end = static_cast<uint32_t>(type ? Op::kShuffleBytes : Op::kIntAdd);
         const auto op = static_cast<Op>(first + below(below(2) ? 3 : end - first));
         const int count = ir::operand_count(op);
         return apply(op, a, count > 1 ? b : Value(), count > 2 ? leaf(type) : Value());
@@ -204,20 +203,14 @@ void expect_reference_results(uint32_t shaders, bool compiled) {
     const Outcomes expected = bench.run_reference(shader);
     for (const Backend& backend : all_backends())
       if (backend.compiled == compiled)
-        ASSERT_TRUE(bench.run(shader, backend) == expected)
+        ASSERT_EQ(bench.run(shader, backend), expected)
             << "seed " << seed << ", " << shader.code.size() << " instructions, " << backend.name();
   }
 }
 
 TEST(RandomShaders, InterpreterMatchesReference) { expect_reference_results(200, false); }
 
-TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(20, true); }
-
-// Few machines that run the tests can run this code, but all can make it.
-TEST(RandomShaders, CompileForAvx512) {
-  for (uint32_t seed = 0; seed < 10 * effort(); ++seed)
-    EXPECT_FALSE(jit::compile(lowered(RandomShader(seed).make()), Isa::kAvx512).empty()) << "seed " << seed;
-}
+TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(300, true); }
 
 TEST(RandomShaders, IncludedCopyBehavesAsTheOriginal) {
   for (uint32_t seed = 0; seed < 50; ++seed) {

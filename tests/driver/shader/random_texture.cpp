@@ -83,13 +83,4 @@ pipeline::Texture random_texture(Dice& dice) {
   return texture;
 }
 
-std::shared_ptr<const sample::Sampler> sampler_for(const pipeline::Texture& texture, Isa isa, bool shortcuts) {
-  const Settings saved = settings();
-  settings().isa = isa;
-  settings().shortcuts = shortcuts;
-  auto sampler = sample::make_sampler(texture);
-  settings() = saved;
-  return sampler;
-}
-
 }  // namespace penumbra::shader_test

@@ -6,9 +6,7 @@
 #include <memory>
 #include <random>
 
-#include "base/settings.hpp"
 #include "pipeline/texture.hpp"
-#include "sample/sampler.hpp"
 
 namespace penumbra::shader_test {
 
@@ -27,7 +25,5 @@ class Dice {
 pipeline::Texture random_texture(Dice& dice);
 // Gives a texture of that shape and format new levels with random texels.
 void fill_levels(pipeline::Texture& texture, std::array<int, 3> size, bool mipmapped, Dice& dice);
-
-std::shared_ptr<const sample::Sampler> sampler_for(const pipeline::Texture& texture, Isa isa, bool shortcuts);
 
 }  // namespace penumbra::shader_test

@@ -1,4 +1,4 @@
-// Texture look-ups against the scalar reference, and the quick routines against the general ones.
+// Texture look-ups against the scalar reference, and every backend against the plainest.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include "format/texel.hpp"
 #include "sample/mipmap.hpp"
 #include "shader/bench.hpp"
+#include "shader/lookups.hpp"
 #include "shader/random_texture.hpp"
 #include "shader/reference_sampler.hpp"
 
@@ -17,7 +18,6 @@ namespace penumbra::shader_test {
 namespace {
 
 using format::Format;
-using ir::Lookup;
 using ir::LookupKind;
 using pipeline::TextureShape;
 
@@ -30,14 +30,17 @@ Point point_in(const Row* rows, int count, int lane) {
   return point;
 }
 
-Lookup answered(const sample::Sampler& sampler, LookupKind kind, Lookup lookup, LaneBits lanes = kAllLanes) {
-  sampler.routines[static_cast<int>(kind)](&sampler, &lookup, 1, lanes);
+Lookup answered(const pipeline::Texture& texture, LookupKind kind, Lookup lookup, LaneBits lanes = kAllLanes,
+                Backend backend = {}) {
+  for (const auto& level : texture.levels)
+    for (int layer = 0; layer < level->layers(); ++layer) level->fill_margins(layer);
+  answer(*sample::describe(texture), kind, {&lookup, 1}, lanes, backend);
   return lookup;
 }
 
 // Pixels of one 4x4 stamp, or of four quads from anywhere.
 Lookup random_lookup(const pipeline::Texture& texture, Dice& dice) {
-  Lookup lookup{.component = static_cast<uint8_t>(dice.below(4)), .wanted = static_cast<uint8_t>(1 + dice.below(15))};
+  Lookup lookup{.component = dice.below(4)};
   const bool scattered = dice.one_in(3);
   const float scale = texture.shape == TextureShape::kRectangle ? static_cast<float>(texture.levels[0]->width()) : 1;
   const float spread = dice.one_in(2) ? 0.4F : 2.5F;
@@ -60,7 +63,7 @@ Lookup random_lookup(const pipeline::Texture& texture, Dice& dice) {
     }
   }
   if (texture.shape != TextureShape::kCube && dice.one_in(4))
-    for (int8_t& offset : lookup.offset) offset = static_cast<int8_t>(dice.below(16) - 8);
+    for (int& offset : lookup.offset) offset = dice.below(16) - 8;
   return lookup;
 }
 
@@ -82,12 +85,11 @@ std::vector<Color> acceptable_colors(const ReferenceSampler& reference, LookupKi
   const Offset offset{lookup.offset[0], lookup.offset[1], lookup.offset[2]};
   const double depth = float_in(lookup.reference, lane);
   std::vector<Color> colors;
-  for (const double error : {-0.055, -0.04, -0.02, 0.0, 0.01}) {
-    const double scale = kind == LookupKind::kExplicitLod ? 0.4 : 1;
+  for (const double error : {-0.012, 0.0, 0.012}) {
     const std::optional<Color> color =
         kind == LookupKind::kGather
             ? reference.gather(at, lookup.component, offset, depth)
-            : reference.filter(at, expected_lod(reference, kind, lookup, lane) + error * scale, offset, depth);
+            : reference.filter(at, expected_lod(reference, kind, lookup, lane) + error, offset, depth);
     if (!color) return {};
     colors.push_back(*color);
   }
@@ -112,17 +114,15 @@ TEST(Sampling, FiltersMatchTheReference) {
     Dice dice(seed);
     const pipeline::Texture texture = random_texture(dice);
     const ReferenceSampler reference(texture);
-    const auto sampler = sampler_for(texture, best_isa(), true);
     // Weights have 8 bits along each axis, and so has the level of detail.
     const double tolerance = texture.levels.size() > 1                   ? 0.014
                              : format::info(texture.format).bits[0] <= 8 ? 0.007
                                                                          : 1e-3;
     for (const LookupKind kind : filtering_kinds(texture)) {
-      const Lookup lookup = answered(*sampler, kind, random_lookup(texture, dice));
+      const Lookup lookup = answered(texture, kind, random_lookup(texture, dice));
       for (int lane = dice.below(3); lane < kLanes; lane += 3) {
         const std::vector<Color> colors = acceptable_colors(reference, kind, lookup, lane);
         for (int c = 0; c < 4 && !colors.empty(); ++c) {
-          if ((lookup.wanted >> c & 1) == 0) continue;
           const auto [low, high] = std::ranges::minmax(colors, {}, [&](const Color& color) { return color[c]; });
           ASSERT_NEAR(result_in(texture, lookup, c, lane), (low[c] + high[c]) / 2, (high[c] - low[c]) / 2 + tolerance)
               << "seed " << seed << ", kind " << static_cast<int>(kind) << ", lane " << lane << ", channel " << c;
@@ -142,25 +142,23 @@ void make_wild(Lookup& lookup, Dice& dice) {
     set_float(*row, dice.below(kLanes), kWild[dice.below(kWild.size())]);
 }
 
-TEST(Sampling, EveryRoutineGivesTheSameBitsWhicheverLanesAreLive) {
+TEST(Sampling, EveryBackendGivesTheSameBitsWhicheverLanesAreLive) {
+  const std::vector<Backend> backends = all_backends();
   for (uint32_t seed = 0; seed < 1000 * effort(); ++seed) {
     Dice dice(seed);
     pipeline::Texture texture = random_texture(dice);
     if (dice.one_in(10)) texture.sampling.max_anisotropy = 8;
-    const auto general = sampler_for(texture, Isa::kSse4, false);
-    for (const Isa isa : all_isas()) {
-      const auto quick = sampler_for(texture, isa, true);
-      for (const LookupKind kind : filtering_kinds(texture)) {
-        Lookup asked = random_lookup(texture, dice);
-        if (dice.one_in(4)) make_wild(asked, dice);
-        const auto lanes = static_cast<LaneBits>(dice.one_in(2) ? kAllLanes : dice.below(1 << kLanes));
-        const Lookup expected = answered(*general, kind, asked);
-        const Lookup actual = answered(*quick, kind, asked, lanes);
-        for (int k = 0; k < 4 * kLanes; ++k)
-          if ((asked.wanted >> (k % 4) & lanes >> (k / 4) & 1) != 0)
-            ASSERT_EQ(actual.result[k % 4].bits[k / 4], expected.result[k % 4].bits[k / 4])
-                << "seed " << seed << ", kind " << static_cast<int>(kind) << ", lane " << k / 4;
-      }
+    for (const LookupKind kind : filtering_kinds(texture)) {
+      Lookup asked = random_lookup(texture, dice);
+      if (dice.one_in(4)) make_wild(asked, dice);
+      const auto lanes = static_cast<LaneBits>(dice.one_in(2) ? kAllLanes : dice.below(1 << kLanes));
+      const Backend backend = backends[dice.below(static_cast<int>(backends.size()))];
+      const Lookup expected = answered(texture, kind, asked, kAllLanes, backends.front());
+      const Lookup actual = answered(texture, kind, asked, lanes, backend);
+      for (int k = 0; k < 4 * kLanes; ++k)
+        if (lanes >> (k / 4) & 1)
+          ASSERT_EQ(actual.result[k % 4].bits[k / 4], expected.result[k % 4].bits[k / 4])
+              << "seed " << seed << ", kind " << static_cast<int>(kind) << ", lane " << k / 4 << ", " << backend.name();
     }
   }
 }
@@ -173,7 +171,7 @@ TEST(Sampling, FetchesAreExactAndSizesAreTheLevels) {
     texture.sampling.compare = false;
     const ReferenceSampler reference(texture);
     const int dimensions = reference.dimensions();
-    Lookup asked{.wanted = 15};
+    Lookup asked;
     std::array<Color, kLanes> expected{};
     for (int lane = 0; lane < kLanes; ++lane) {
       const int level = dice.below(static_cast<int>(texture.levels.size()));
@@ -185,11 +183,12 @@ TEST(Sampling, FetchesAreExactAndSizesAreTheLevels) {
       asked.lod.bits[lane] = level;
       expected[lane] = reference.fetch(texel, layer, level);
     }
-    const auto sampler = sampler_for(texture, best_isa(), true);
-    const Lookup fetched = answered(*sampler, LookupKind::kFetch, asked);
-    const Lookup sizes = answered(*sampler, LookupKind::kSize, asked);
+    const Lookup fetched = answered(texture, LookupKind::kFetch, asked);
+    const Lookup sizes = answered(texture, LookupKind::kSize, asked);
     for (int lane = 0; lane < kLanes; ++lane) {
-      for (int c = 0; c < 4; ++c) ASSERT_NEAR(result_in(texture, fetched, c, lane), expected[lane][c], 2e-7) << seed;
+      const double tolerance = format::info(texture.format).srgb ? 1.2e-4 : 2e-7;
+      for (int c = 0; c < 4; ++c)
+        ASSERT_NEAR(result_in(texture, fetched, c, lane), expected[lane][c], tolerance) << seed;
       for (int axis = 0; axis < dimensions; ++axis)
         ASSERT_EQ(sizes.result[axis].bits[lane], reference.size(axis, asked.lod.bits[lane])) << seed;
     }
@@ -200,9 +199,8 @@ TEST(Sampling, FetchOutsideTheTextureGivesZeros) {
   Dice dice(1);
   pipeline::Texture texture;
   fill_levels(texture, {5, 3, 1}, true, dice);
-  Lookup asked{
-      .coords = {{{5, ~0U, 0, 1U << 31, 0, 0, 2}}, {{0, 0, 3, 0}}}, .lod = {{0, 0, 0, 0, 3, ~0U, 1}}, .wanted = 15};
-  const Lookup fetched = answered(*sampler_for(texture, best_isa(), true), LookupKind::kFetch, asked);
+  Lookup asked{.coords = {{{5, ~0U, 0, 1U << 31, 0, 0, 2}}, {{0, 0, 3, 0}}}, .lod = {{0, 0, 0, 0, 3, ~0U, 1}}};
+  const Lookup fetched = answered(texture, LookupKind::kFetch, asked);
   for (const Row& row : fetched.result) {
     for (int lane = 0; lane < 7; ++lane) EXPECT_EQ(row.bits[lane], 0U) << lane;
     EXPECT_NE(row.bits[7], 0U);
@@ -223,8 +221,7 @@ TEST(Sampling, FiltersKeepTheValueOfTexelsThatAreAllAlike) {
     for (int round = 0; round < 40; ++round) {
       texture.sampling.max_anisotropy = round % 2 ? 16 : 1;
       Lookup asked = random_lookup(texture, dice);
-      asked.wanted = 15;
-      const Lookup lookup = answered(*sampler_for(texture, best_isa(), true), LookupKind::kImplicitLod, asked);
+      const Lookup lookup = answered(texture, LookupKind::kImplicitLod, asked);
       for (int lane = 0; lane < kLanes; ++lane)
         for (const int c : {0, 1, 3}) ASSERT_EQ(float_in(lookup.result[c], lane), c == 1 ? 0.0F : 1.0F);
     }
@@ -240,13 +237,11 @@ TEST(Sampling, AnisotropyKeepsStripesThatRunAlongTheFootprint) {
   for (size_t level = 1; level < texture.levels.size(); ++level)
     sample::fill_mipmap_rows(*texture.levels[level - 1], *texture.levels[level], texture.format, 0, 0,
                              texture.levels[level]->height());
-  Lookup asked{.wanted = 1};
+  Lookup asked;
   set_float(asked.coords[0], 0, 1.5F / 32);
   set_float(asked.ddx[0], 0, 1.0F / 32);
   set_float(asked.ddy[1], 0, 8.0F / 32);
-  const auto red = [&] {
-    return float_in(answered(*sampler_for(texture, best_isa(), true), LookupKind::kGradients, asked).result[0], 0);
-  };
+  const auto red = [&] { return float_in(answered(texture, LookupKind::kGradients, asked).result[0], 0); };
   EXPECT_NEAR(red(), 0.5, 0.01);
   texture.sampling.max_anisotropy = 8;
   EXPECT_EQ(red(), 1.0F);

@@ -1,1 +1,1 @@
-penumbra_layer(ir USES base)
+penumbra_layer(ir USES base format)

@@ -25,6 +25,8 @@ Hash hash_of_shader(const Shader& shader) {
   return hasher.finish();
 }
 
+}  // namespace
+
 LookupRequest request_for(const LookupSite& site, const std::function<Value(Id)>& value_for) {
   const auto given_from = [&](int row, int rows) { return std::popcount((site.given >> row) & ((1U << rows) - 1)); };
   LookupRequest request{.kind = site.kind,
@@ -43,8 +45,6 @@ LookupRequest request_for(const LookupSite& site, const std::function<Value(Id)>
   }
   return request;
 }
-
-}  // namespace
 
 Builder::Builder(Stage stage, int vertices_in, int vertices_out) {
   shader_.stage = stage;
@@ -280,14 +280,14 @@ Value Builder::compute(Op op, Value a, Value b, Value c) {
 }
 
 const Instruction* Builder::product_in(Value value) const {
-  if (value.is_constant() || shader_.code[value.word_].op != Op::kMultiply) return nullptr;
-  return &shader_.code[value.word_];
+  if (value.is_constant() || shader_.code[handle_of(value)].op != Op::kMultiply) return nullptr;
+  return &shader_.code[handle_of(value)];
 }
 
 Value Builder::append(Op op, uint32_t detail, Value a, Value b, Value c) {
   const Instruction instruction{op, {id_of(a), id_of(b), id_of(c)}, detail};
   shader_.code.push_back(instruction);
-  return {this, static_cast<Id>(shader_.code.size() - 1)};
+  return make_value(static_cast<Id>(shader_.code.size() - 1));
 }
 
 Label Builder::open(Op op, Value condition) {
@@ -297,7 +297,7 @@ Label Builder::open(Op op, Value condition) {
 }
 
 Id Builder::id_of(Value value) {
-  if (!value.is_constant()) return value.word_;
+  if (!value.is_constant()) return handle_of(value);
   if (value.bits() == 0 && !shader_.code.empty()) return 0;
   const auto [entry, is_new] = constants_.try_emplace(value.bits(), static_cast<Id>(shader_.code.size()));
   if (is_new) shader_.code.push_back({.op = Op::kConstant, .detail = value.bits()});
@@ -306,7 +306,7 @@ Id Builder::id_of(Value value) {
 
 Value Builder::value_of(Id id) {
   const Instruction& instruction = shader_.code[id];
-  return instruction.op == Op::kConstant ? Value::constant(instruction.detail) : Value(this, id);
+  return instruction.op == Op::kConstant ? Value::constant(instruction.detail) : make_value(id);
 }
 
 }  // namespace penumbra::ir

@@ -51,6 +51,9 @@ struct LookupRequest {
   int component = 0;
 };
 
+// What a site asks, with the values that stand for its arguments.
+LookupRequest request_for(const LookupSite& site, const std::function<Value(Id)>& value_for);
+
 // How Builder::include alters the shader that it copies.
 struct Substitutions {
   // Gives what the copy reads for an input. Empty: the input itself.
@@ -59,12 +62,10 @@ struct Substitutions {
   std::function<void()> epilogue;
 };
 
-class Builder {
+class Builder : public ValueMaker {
  public:
   // A geometry shader reads `vertices_in` vertices and emits at most `vertices_out`.
   explicit Builder(Stage stage, int vertices_in = 1, int vertices_out = 0);
-  Builder(const Builder&) = delete;
-  Builder& operator=(const Builder&) = delete;
   ~Builder();
 
   [[nodiscard]] Stage stage() const { return shader_.stage; }
@@ -123,9 +124,7 @@ class Builder {
   void end_primitive();
 
  private:
-  friend Value apply(Op op, Value a, Value b, Value c);
-
-  Value compute(Op op, Value a, Value b, Value c);
+  Value compute(Op op, Value a, Value b, Value c) override;
   [[nodiscard]] const Instruction* product_in(Value value) const;
   Value append(Op op, uint32_t detail, Value a = {}, Value b = {}, Value c = {});
   Label open(Op op, Value condition);

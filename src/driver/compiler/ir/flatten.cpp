@@ -1,4 +1,4 @@
-// Runs a Shader symbolically: each cell holds the Program value that it would have.
+// Runs a Shader symbolically: each cell holds the Function value that it would have.
 //
 // A branch computes for all lanes, and where it ends, selects choose between its cells and the earlier ones. A break
 // sets a flag, and whatever follows it up to its target becomes a branch on that flag.
@@ -32,19 +32,25 @@ class Flattener {
         shortcuts_(shortcuts),
         arrays_in_memory_(arrays_in_memory),
         cells_(find_cells(shader, arrays_in_memory)),
-        graph_(empty_program(wanted)),
+        graph_({.array_sizes = shader.array_sizes, .tables = shader.tables}),
         values_(shader.code.size()),
         held_(cells_.lifetimes.size(), Graph::kFalse),
         taken_(cells_.lifetimes.size()),
         stays_rolled_(shader.code.size()),
-        mask_(graph_.add(Op::kLiveLanes)) {}
+        mask_(graph_.add(Op::kLiveLanes)) {
+    std::ranges::copy_if(wanted, std::back_inserter(outputs_), [&](Slot slot) { return shader.writes[slot]; });
+  }
 
   // Empty if some array must move to memory first.
-  std::optional<Program> run() {
+  std::optional<FlatShader> run() {
     run_to_end(0, static_cast<Id>(shader_.code.size()));
     if (misplaced_array_) return std::nullopt;
     write_outputs();
-    return std::move(graph_.program());
+    return FlatShader{.function = std::move(graph_.function()),
+                      .stage = shader_.stage,
+                      .vertices_in = shader_.vertices_in,
+                      .vertices_out = shader_.vertices_out,
+                      .outputs = std::move(outputs_)};
   }
 
  private:
@@ -63,26 +69,14 @@ class Flattener {
     Id others_resume;  // Where the lanes that don't take the branch go on; 0 if that is right after it.
   };
 
-  [[nodiscard]] Program empty_program(std::span<const Slot> wanted) const {
-    Program program{.stage = shader_.stage, .vertices_in = shader_.vertices_in, .vertices_out = shader_.vertices_out};
-    program.tables = shader_.tables;
-    program.array_starts = {0};
-    for (size_t array = 0; array < shader_.array_sizes.size(); ++array)
-      program.array_starts.push_back(program.array_starts.back() + shader_.array_sizes[array]);
-    for (const Slot slot : wanted)
-      if (shader_.writes[slot]) program.outputs.push_back(slot);
-    return program;
-  }
-
   void write_outputs() {
-    std::vector<Slot>& outputs = graph_.program().outputs;
     if (shader_.stage == Stage::kGeometry) {
       graph_.add(Op::kOutput, held_[cells_.emitted_vertices]);
       return;
     }
     if (held_[slot::kFragDepth] == graph_.add({.op = Op::kInput, .detail = slot::kFragCoord + 2}))
-      std::erase(outputs, slot::kFragDepth);
-    for (uint32_t row = 0; row < outputs.size(); ++row) graph_.add({Op::kOutput, {held_[outputs[row]]}, row});
+      std::erase(outputs_, slot::kFragDepth);
+    for (uint32_t row = 0; row < outputs_.size(); ++row) graph_.add({Op::kOutput, {held_[outputs_[row]]}, row});
     if (held_[cells_.discarded] != Graph::kFalse) graph_.add(Op::kKeepLanes, negated(held_[cells_.discarded]));
   }
 
@@ -166,7 +160,7 @@ class Flattener {
     mask_ = branch.outer_mask;
     if (!branch.guard) return changes;
     if (cost < (shortcuts_ ? kCheapBranchCost : kLoopCost)) {
-      graph_.program().code[branch.guard] = {.op = Op::kNothing};
+      graph_.function().code[branch.guard] = {.op = Op::kNothing};
       return changes;
     }
     graph_.end_guard(branch.guard);
@@ -304,11 +298,11 @@ class Flattener {
 
   void run_loop(Id start, Id end) {
     const Id repeat = graph_.add(Op::kRepeat);
-    const Id going = graph_.carry(Graph::kTrue, kCarriesLoopMask, Spread::kPerLane);
+    const Id going = graph_.carry(Graph::kTrue, kCarriesLoopMask, Uniformity::kPerLane);
     Changes carries;
     for (const Cell cell : carried_cells(start, end))
       carries.push_back(
-          {cell, graph_.carry(held_[cell], is_flag(cell) ? kCarriesBoolean : kCarriesAnything, Spread::kPerLane)});
+          {cell, graph_.carry(held_[cell], is_flag(cell) ? kCarriesBoolean : kCarriesAnything, Uniformity::kPerLane)});
     set(carries);
 
     std::vector<Branch> branches{open_branch_for_running(going, false)};
@@ -317,8 +311,8 @@ class Flattener {
     close_branches(branches, end);
 
     const Id still_going = running();
-    graph_.program().code[going].operands[1] = still_going;
-    for (const auto& [cell, carry] : carries) graph_.program().code[carry].operands[1] = held_[cell];
+    graph_.function().code[going].operands[1] = still_going;
+    for (const auto& [cell, carry] : carries) graph_.function().code[carry].operands[1] = held_[cell];
     // A discarded lane runs along for its quad, but its values may be such that the loop would never end.
     const Id wanting = graph_.add(Op::kBoth, mask_, negated(held_[cells_.discarded]));
     const Id wanted = graph_.add(Op::kBoth, wanting, still_going);
@@ -384,7 +378,7 @@ class Flattener {
     const Id mask = graph_.add(Op::kBoth, mask_, graph_.add(Op::kUintLess, index, limit));
     if (mask == Graph::kFalse) return;
     uint32_t row = 0;
-    for (const Slot slot : graph_.program().outputs) graph_.add({Op::kVertexOutput, {index, held_[slot], mask}, row++});
+    for (const Slot slot : outputs_) graph_.add({Op::kVertexOutput, {index, held_[slot], mask}, row++});
     graph_.add({Op::kVertexOutput, {index, negated(held_[cells_.continues_strip]), mask}, row});
     set(cells_.emitted_vertices, graph_.add(Op::kUintMin, graph_.add(Op::kIntAdd, index, graph_.constant(1)), limit));
     set(cells_.continues_strip, Graph::kTrue);
@@ -395,6 +389,7 @@ class Flattener {
   std::vector<bool>& arrays_in_memory_;
   Cells cells_;
   Graph graph_;
+  std::vector<Slot> outputs_;
   std::vector<Id> values_;  // By the shader's instruction.
   std::vector<Id> held_;    // By cell.
   Changes trail_;           // What cells held before they were set.
@@ -409,14 +404,14 @@ class Flattener {
 
 }  // namespace
 
-Program flatten(const Shader& shader, std::span<const Slot> wanted_outputs, bool shortcuts) {
+FlatShader flatten(const Shader& shader, std::span<const Slot> wanted_outputs, bool shortcuts) {
   // Small arrays are tried in cells, since unrolling often makes all their indices constant.
   std::vector<bool> in_memory;
   for (const uint32_t size : shader.array_sizes) in_memory.push_back(size > kMaxWordsInCells);
   for (int attempt = 0;; ++attempt) {
     if (attempt == 2) in_memory.assign(in_memory.size(), true);
-    if (std::optional<Program> program = Flattener(shader, wanted_outputs, shortcuts, in_memory).run())
-      return std::move(*program);
+    if (std::optional<FlatShader> flat = Flattener(shader, wanted_outputs, shortcuts, in_memory).run())
+      return std::move(*flat);
   }
 }
 

@@ -14,44 +14,14 @@ constexpr uint32_t kOneBits = std::bit_cast<uint32_t>(1.0F);
 constexpr uint32_t kMinusOneBits = std::bit_cast<uint32_t>(-1.0F);
 constexpr uint32_t kMinusZeroBits = std::bit_cast<uint32_t>(-0.0F);
 
-bool is_shared(Op op) { return is_pure(op) || op == Op::kLookup || op == Op::kLiveLanes; }
-
 }  // namespace
 
-uint32_t cost_of(Op op) {
-  switch (op) {
-    case Op::kConstant:
-    case Op::kInput:
-    case Op::kResult:
-    case Op::kLiveLanes:
-    case Op::kMerge:
-    case Op::kCarry:
-    case Op::kEndGuard:
-    case Op::kNothing:
-      return 0;
-    case Op::kDivide:
-    case Op::kSqrt:
-    case Op::kUniform:
-    case Op::kBlockWord:
-    case Op::kTableWord:
-    case Op::kLoadElement:
-    case Op::kStoreElement:
-      return 8;
-    case Op::kIntDivide:
-    case Op::kUintDivide:
-    case Op::kLookup:
-      return 32;
-    default:
-      return 1;
-  }
-}
-
-Traits traits_of(const Program& program, const Instruction& instruction) {
+Traits traits_of(const Function& function, const Instruction& instruction) {
   const auto& [op, operands, detail] = instruction;
-  const auto is_boolean = [&](int k) { return program.traits[instruction.operands[k]].boolean; };
-  Traits traits{.boolean = gives_boolean(op) || op == Op::kLiveLanes};
-  program.for_each_operand(instruction,
-                           [&](Id id) { traits.spread = std::max(traits.spread, program.traits[id].spread); });
+  const auto is_boolean = [&](int k) { return function.traits[instruction.operands[k]].boolean; };
+  Traits traits{.boolean = gives_boolean(op)};
+  const auto at_least = [&](Uniformity uniformity) { traits.uniformity = std::max(traits.uniformity, uniformity); };
+  function.for_each_operand(instruction, [&](Id id) { at_least(function.traits[id].uniformity); });
   switch (op) {
     case Op::kConstant:
       traits.boolean = detail == 0 || detail == kTrueBits;
@@ -62,29 +32,42 @@ Traits traits_of(const Program& program, const Instruction& instruction) {
     case Op::kMerge:
     case Op::kCarry:
       traits.boolean = op == Op::kMerge ? is_boolean(0) && is_boolean(1) : detail != kCarriesAnything;
-      traits.spread = std::max(traits.spread, Spread::kPerVector);
+      at_least(Uniformity::kPerVector);
       break;
     case Op::kLookup:
-      if (program.requests[detail].site.kind != LookupKind::kSize) traits.spread = Spread::kPerLane;
+      if (function.lookups[detail].kind != LookupKind::kSize) at_least(Uniformity::kPerLane);
+      break;
+    case Op::kForGroup:
+      at_least(Uniformity::kPerGroup);
+      break;
+    case Op::kForVector:
+    case Op::kAfterEffects:
+      at_least(Uniformity::kPerVector);
+      break;
+    case Op::kQuadShuffle:
+      if (detail == (detail & 3) * 0x55) traits.uniformity = Uniformity::kPerQuad;
       break;
     case Op::kInput:
+    case Op::kLiveLanes:
+    case Op::kLoadRow:
+    case Op::kLoadMask:
     case Op::kDdx:
     case Op::kDdy:
-      traits.spread = Spread::kPerLane;
+      at_least(Uniformity::kPerLane);
       break;
     default:
-      if (!is_pure(op)) traits.spread = Spread::kPerLane;
+      if (!is_pure(op)) at_least(Uniformity::kPerLane);
   }
   return traits;
 }
 
-Graph::Graph(Program program) : program_(std::move(program)), table_(1024, kVacant) {
+Graph::Graph(Function function) : function_(std::move(function)), table_(1024, kVacant) {
   constant(0);
   constant(kTrueBits);
 }
 
 std::optional<uint32_t> Graph::constant_of(Id id) const {
-  const Instruction& instruction = program_.code[id];
+  const Instruction& instruction = function_.code[id];
   return instruction.op == Op::kConstant ? std::optional(instruction.detail) : std::nullopt;
 }
 
@@ -93,7 +76,7 @@ Id Graph::add(Instruction instruction) {
   // Constants go second.
   if (is_commutative(instruction.op) && !constant_of(b) && (constant_of(a) || a > b)) std::swap(a, b);
   if (const std::optional<Id> simpler = simplify(instruction)) return *simpler;
-  if (!is_shared(instruction.op)) return append(instruction);
+  if (!is_pure(instruction.op)) return append(instruction);
 
   if (entries_ * 2 > table_.size()) grow_table();
   Id& place = place_of(instruction);
@@ -105,34 +88,34 @@ Id Graph::add(Instruction instruction) {
 Id Graph::lookup(const LookupSite& site, Id mask) {
   Hasher hasher;
   hasher.add(site);
-  const auto next = static_cast<uint32_t>(program_.requests.size());
-  uint32_t& index = requests_by_hash_.try_emplace(hasher.finish().low, next).first->second;
-  if (index == next || program_.requests[index].site != site) {
+  const auto next = static_cast<uint32_t>(function_.lookups.size());
+  uint32_t& index = lookups_by_hash_.try_emplace(hasher.finish().low, next).first->second;
+  if (index == next || function_.lookups[index] != site) {
     index = next;
-    program_.requests.push_back({site});
+    function_.lookups.push_back(site);
   }
   // A size needs no mask, which lets it be asked once a call.
   return add({Op::kLookup, {site.kind == LookupKind::kSize ? kTrue : mask}, index});
 }
 
-Id Graph::carry(Id initial, uint32_t kind, Spread spread) {
+Id Graph::carry(Id initial, uint32_t kind, Uniformity uniformity) {
   const Id id = append({Op::kCarry, {initial, initial}, kind});
-  program_.traits[id].spread = spread;
+  function_.traits[id].uniformity = uniformity;
   return id;
 }
 
 void Graph::end_guard(Id start) {
   for (Id id = start; id < size(); ++id) {
-    const bool lifted = program_.traits[id].spread == Spread::kPerCall || at(id).op == Op::kInput;
-    notes_[id].hidden = !lifted;
+    const bool is_anywhere = function_.traits[id].is_hoisted() || at(id).op == Op::kInput;
+    notes_[id].hidden = !is_anywhere;
   }
   const Id end = append({.op = Op::kEndGuard, .detail = start});
-  program_.code[start].detail = end;
+  function_.code[start].detail = end;
 }
 
 void Graph::end_repeat(Id start, Id condition, Id masked_condition) {
   const Id end = append({Op::kEndRepeat, {condition, masked_condition}, start});
-  program_.code[start].detail = end;
+  function_.code[start].detail = end;
 }
 
 void Graph::assume(Id condition, bool holds) {
@@ -141,8 +124,8 @@ void Graph::assume(Id condition, bool holds) {
 }
 
 void Graph::roll_back(Id size) {
-  program_.code.resize(size);
-  program_.traits.resize(size);
+  function_.code.resize(size);
+  function_.traits.resize(size);
   notes_.resize(size);
 }
 
@@ -153,10 +136,10 @@ bool Graph::are_opposite(Id a, Id b) const {
 std::optional<Id> Graph::simplify(const Instruction& instruction) {
   const auto& [op, operands, detail] = instruction;
   const auto& [a, b, c] = operands;
-  const std::optional<uint32_t> first = program_.code.empty() ? std::nullopt : constant_of(a);
+  const std::optional<uint32_t> first = function_.code.empty() ? std::nullopt : constant_of(a);
   if (op == Op::kMerge && a == b) return a;
-  if (op == Op::kTableWord && first) return constant(program_.tables[detail + *first]);
-  if (op == Op::kBlockWord && first && detail + *first >= kMaxBlockWords) return kFalse;
+  if (op == Op::kTableWord && first) return constant(function_.tables[detail + *first]);
+  if (op == Op::kBlockWord && first && uint64_t{detail} + *first >= kMaxBlockWords) return kFalse;
   if ((op == Op::kUniform || op == Op::kBlockWord) && first > 0U) return add({op, {0, b}, detail + *first});
   if (!is_arithmetic(op)) return std::nullopt;
 
@@ -180,6 +163,7 @@ std::optional<Id> Graph::simplify_float(Op op, Id a, Id b, Id c) {
 }
 
 std::optional<Id> Graph::simplify_integer(Op op, Id a, Id b) {
+  if (a == b && op >= Op::kIntMin && op <= Op::kBitOr) return a;
   const std::optional<uint32_t> second = constant_of(b);
   if (!second) return std::nullopt;
   switch (op) {
@@ -193,11 +177,12 @@ std::optional<Id> Graph::simplify_integer(Op op, Id a, Id b) {
       return *second == 0 ? std::optional(a) : std::nullopt;
     case Op::kBitAnd:
     case Op::kUintMin:
-      return *second == 0 ? std::optional(b) : std::nullopt;
+      return *second == 0 ? std::optional(b) : *second == ~0U ? std::optional(a) : std::nullopt;
     case Op::kIntDivide:
       return *second == 1 ? std::optional(a) : std::nullopt;
     case Op::kIntMultiply:
     case Op::kUintDivide:
+      if (*second == 0 && op == Op::kIntMultiply) return b;
       if (!std::has_single_bit(*second)) return std::nullopt;
       return add(op == Op::kIntMultiply ? Op::kShiftLeft : Op::kUintShiftRight, a,
                  constant(static_cast<uint32_t>(std::countr_zero(*second))));
@@ -215,6 +200,7 @@ std::optional<Id> Graph::simplify_boolean(Op op, Id a, Id b) {
     return constant_of(b) || a == b ? std::optional(a) : std::nullopt;
   }
   if (op == Op::kIntEqual && a == b) return kTrue;
+  if (op == Op::kUintLess && b == kFalse) return kFalse;
   // A boolean that was made a number, and is being tested.
   if (op != Op::kNot && source.op == Op::kSelect && constant_of(b) && constant_of(source.operands[1]) &&
       constant_of(source.operands[2]))
@@ -232,7 +218,7 @@ std::optional<Id> Graph::simplify_select(Id condition, Id if_true, Id if_false) 
   if (selects_alike(if_true)) return add(Op::kSelect, condition, at(if_true).operands[1], if_false);
   if (selects_alike(if_false)) return add(Op::kSelect, condition, if_true, at(if_false).operands[2]);
 
-  if (!program_.traits[if_true].boolean || !program_.traits[if_false].boolean) return std::nullopt;
+  if (!function_.traits[if_true].boolean || !function_.traits[if_false].boolean) return std::nullopt;
   if (if_true == kTrue) return add(Op::kEither, condition, if_false);
   if (if_false == kFalse) return add(Op::kBoth, condition, if_true);
   if (if_true == kFalse) return add(Op::kBoth, add(Op::kNot, condition), if_false);
@@ -241,11 +227,11 @@ std::optional<Id> Graph::simplify_select(Id condition, Id if_true, Id if_false) 
 }
 
 Id Graph::append(const Instruction& instruction) {
-  const Traits traits = traits_of(program_, instruction);
-  const uint32_t own_cost = instruction.op == Op::kRepeat ? kLoopCost : cost_of(instruction.op);
-  notes_.push_back({.cost = (notes_.empty() ? 0 : cost()) + (traits.spread == Spread::kPerCall ? 0 : own_cost)});
-  program_.traits.push_back(traits);
-  program_.code.push_back(instruction);
+  const Traits traits = traits_of(function_, instruction);
+  const uint32_t own_cost = instruction.op == Op::kRepeat ? kLoopCost : info(instruction.op).cost;
+  notes_.push_back({.cost = (notes_.empty() ? 0 : cost()) + (traits.is_hoisted() ? 0 : own_cost)});
+  function_.traits.push_back(traits);
+  function_.code.push_back(instruction);
   return size() - 1;
 }
 
@@ -256,7 +242,7 @@ Id& Graph::place_of(const Instruction& instruction) {
     hash = (hash ^ word) * 0x9E3779B97F4A7C15;
   for (size_t probe = hash >> 32;; ++probe) {
     Id& place = table_[probe & (table_.size() - 1)];
-    if (place == kVacant || (place < size() && program_.code[place] == instruction)) return place;
+    if (place == kVacant || (place < size() && function_.code[place] == instruction)) return place;
   }
 }
 
@@ -264,7 +250,7 @@ void Graph::grow_table() {
   table_.assign(std::bit_ceil(size_t{size()} * 4 + 1024), kVacant);
   entries_ = 0;
   for (Id id = 0; id < size(); ++id) {
-    if (!is_shared(at(id).op) || notes_[id].hidden) continue;
+    if (!is_pure(at(id).op) || notes_[id].hidden) continue;
     place_of(at(id)) = id;
     ++entries_;
   }

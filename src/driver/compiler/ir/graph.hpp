@@ -1,4 +1,4 @@
-// Appends instructions to a Program, simplifying them and sharing those that it already has.
+// Appends instructions to a Function, simplifying them and sharing those that it already has.
 // Every simplification keeps the bits of the result.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ir/program.hpp"
+#include "ir/function.hpp"
 
 namespace penumbra::ir {
 
@@ -16,10 +16,11 @@ class Graph {
   static constexpr Id kFalse = 0;  // And zero.
   static constexpr Id kTrue = 1;
 
-  // Takes over `program`, which has no code yet.
-  explicit Graph(Program program);
-  Program& program() { return program_; }
-  [[nodiscard]] Id size() const { return static_cast<Id>(program_.code.size()); }
+  // Takes over `function`, which has no code yet.
+  explicit Graph(Function function);
+  Function& function() { return function_; }
+  [[nodiscard]] const Function& function() const { return function_; }
+  [[nodiscard]] Id size() const { return static_cast<Id>(function_.code.size()); }
   // Of the work for each vector so far.
   [[nodiscard]] uint64_t cost() const { return notes_.back().cost; }
   [[nodiscard]] std::optional<uint32_t> constant_of(Id id) const;
@@ -28,8 +29,8 @@ class Graph {
   Id add(Op op, Id a = 0, Id b = 0, Id c = 0) { return add({op, {a, b, c}}); }
   Id add(Instruction instruction);
   Id lookup(const LookupSite& site, Id mask);
-  // Its second operand is set later. `spread` is a promise about all iterations.
-  Id carry(Id initial, uint32_t kind, Spread spread);
+  // Its second operand is set later. `uniformity` is a promise about all iterations.
+  Id carry(Id initial, uint32_t kind, Uniformity uniformity);
 
   // Ends the guard or loop that starts at `start`. What a guard computed can be reached only through merges.
   void end_guard(Id start);
@@ -46,7 +47,7 @@ class Graph {
     std::optional<bool> assumed;
   };
 
-  [[nodiscard]] Instruction at(Id id) const { return program_.code[id]; }
+  [[nodiscard]] Instruction at(Id id) const { return function_.code[id]; }
   [[nodiscard]] bool is(Id id, uint32_t bits) const { return constant_of(id) == bits; }
   [[nodiscard]] bool are_opposite(Id a, Id b) const;
   std::optional<Id> simplify(const Instruction& instruction);
@@ -60,14 +61,14 @@ class Graph {
 
   static constexpr Id kVacant = ~0U;
 
-  Program program_;
+  Function function_;
   std::vector<Note> notes_;
   std::vector<Id> table_;  // Open addressing. Entries that a roll-back has left stale match nothing.
   size_t entries_ = 0;
-  std::unordered_map<uint64_t, uint32_t> requests_by_hash_;
+  std::unordered_map<uint64_t, uint32_t> lookups_by_hash_;
 };
 
 // Of an instruction whose operands have theirs.
-Traits traits_of(const Program& program, const Instruction& instruction);
+Traits traits_of(const Function& function, const Instruction& instruction);
 
 }  // namespace penumbra::ir

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "ir/shader.hpp"
@@ -19,6 +21,13 @@ class Hasher {
   void add(std::span<const uint32_t> words);
   void add(const Instruction& instruction);
   void add(const LookupSite& site);
+  template <class Plain>
+    requires std::has_unique_object_representations_v<Plain>
+  void add_bytes_of(const Plain& plain) {
+    const size_t first = words_.size();
+    words_.resize(first + (sizeof plain + 3) / 4);
+    std::memcpy(&words_[first], &plain, sizeof plain);
+  }
   [[nodiscard]] Hash finish() const { return hash_bytes(words_.data(), words_.size() * sizeof(uint32_t)); }
 
  private:

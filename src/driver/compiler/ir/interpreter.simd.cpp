@@ -1,70 +1,67 @@
 // Lanes: one invocation of the shader each. Arithmetic must equal `evaluate` bit for bit.
 #include "ir/interpreter.hpp"
 
+#include <algorithm>
 #include <cstring>
 
+#include "base/assert.hpp"
 #include "base/simd.hpp"
+#include "format/texel_vector.hpp"
 
 namespace penumbra::ir::PENUMBRA_ISA {
 namespace {
 
-using simd::VDouble;
 using simd::VFloat;
 using simd::VInt;
 using simd::VUint;
+using Bytes = simd::Vector<uint8_t, 4 * kLanes>;
+using Quad = simd::Vector<uint32_t, 4>;
+using Shorts = simd::Vector<uint16_t, 2 * kLanes>;
 
-// Doubles hold the quotient of any two 32-bit integers closely enough that truncating it is exact.
-VUint divide_unsigned(VUint a, VUint b) {
-  const VDouble quotient = simd::convert<VDouble>(a) / simd::convert<VDouble>(simd::max(b, VUint(1)));
-  return simd::convert<VUint>(quotient) | simd::bit_cast<VUint>(b == 0U);
+VUint shuffle_bytes(VUint words, uint32_t pattern) {
+  VUint result = 0;
+  for (uint32_t shift = 0; shift < 32; shift += 8)
+    if (const uint32_t byte = pattern >> shift & 0xFF; byte != kZeroByte) result |= (words >> 8 * byte & 0xFF) << shift;
+  return result;
 }
 
-VInt divide_signed(VInt a, VInt b) {
-  const auto sign = simd::bit_cast<VUint>((a ^ b) >> 31);
-  const VUint quotient = divide_unsigned(simd::bit_cast<VUint>(simd::abs(a)), simd::bit_cast<VUint>(simd::abs(b)));
-  return simd::bit_cast<VInt>((quotient ^ sign) - sign) | (b == 0);
-}
-
-VUint load_words(const uint32_t* words, VUint index, bool uniform) {
-  return uniform ? VUint(words[index[0]]) : simd::gather<VUint>(words, simd::bit_cast<VInt>(index));
-}
-
-VUint load_block_words(const UniformBlock& block, VUint index, bool uniform) {
-  const auto inside = simd::bit_cast<VUint>(index < block.word_count);
-  return load_words(block.words, index & inside, uniform) & inside;
-}
-
-VUint load_own_lanes(const Row* rows, VInt row, bool uniform) {
-  return uniform ? simd::load<VUint>(rows + row[0]) : simd::gather<VUint>(rows, (row * kLanes) + simd::kLaneIndex);
-}
-
-void store_own_lanes(Row* rows, VUint row, VUint value, VInt mask, bool uniform) {
-  uint32_t lanes = simd::lane_bits(mask);
-  if (uniform && lanes) return simd::store(rows + row[0], simd::select(mask, value, simd::load<VUint>(rows + row[0])));
-  for (; lanes; lanes &= lanes - 1) {
-    const int lane = __builtin_ctz(lanes);
-    rows[row[lane]].bits[lane] = value[lane];
+void gather_words(GatherShape shape, const char* base, const Row& indices, const Row& choices, Row* results) {
+  for (uint32_t row = 0; row < std::max<uint32_t>(shape.bases, 1); ++row) {
+    VFloat words[4];
+    simd::load_transposed(
+        [&](int lane) {
+          const char* start =
+              shape.bases ? simd::load<const char*>(base + (2 * choices.bits[lane] + row) * sizeof(void*)) : base;
+          return start + shape.displacement + (size_t{indices.bits[lane]} << shape.shift);
+        },
+        words);
+    for (int word = 0; word < 4; ++word) simd::store(&results[4 * row + word], words[word]);
   }
 }
 
 class Machine {
  public:
-  Machine(const Program& program, const Script& script, const Invocation& invocation, Row* memory)
-      : program_(program), steps_(script.steps.data()), call_(invocation), memory_(memory) {}
+  Machine(const Script& script, const Call& call, Row* memory) : script_(script), call_(call), memory_(memory) {}
 
-  // Returns the number of steps taken.
-  uint64_t run(uint32_t first_step, const Row* inputs, Row* outputs, LaneBits* lanes) const {
+  void run(uint32_t first_step, size_t group, size_t vector) const {
     char* const memory = reinterpret_cast<char*>(memory_);
+    const Step* const steps = script_.steps.data();
     bool skipped = false;
-    uint64_t taken = 0;
-    int64_t budget = settings().loop_budget;
-    for (const Step* next = steps_ + first_step;; ++taken) {
+    int64_t budget = loop_budget_;
+    for (const Step* next = steps + first_step;;) {
       const Step& step = *next++;
       const auto f = [memory](uint32_t place) { return simd::load<VFloat>(memory + place); };
       const auto i = [memory](uint32_t place) { return simd::load<VInt>(memory + place); };
       const auto u = [memory](uint32_t place) { return simd::load<VUint>(memory + place); };
+      const auto bytes = [memory](uint32_t place) { return simd::load<Bytes>(memory + place); };
+      const auto shorts = [memory](uint32_t place) { return simd::load<Shorts>(memory + place); };
+      const auto pointer = [memory](uint32_t place) { return simd::load<char*>(memory + place); };
+      const auto row = [memory](uint32_t place) { return reinterpret_cast<Row*>(memory + place); };
       const auto give = [&](auto value) { simd::store(memory + step.result, value); };
-      const auto& [op, uniform, result, a, b, c, detail] = step;
+      const auto& [op, result, a, b, c, detail] = step;
+      const auto word_at = [&](int lane) {
+        return pointer(step.a) + step.detail + size_t{row(step.b)->bits[lane]} * 4;
+      };
       switch (op) {
         case Op::kAdd:
           give(f(a) + f(b));
@@ -117,12 +114,6 @@ class Machine {
         case Op::kIntMultiply:
           give(u(a) * u(b));
           break;
-        case Op::kIntDivide:
-          give(divide_signed(i(a), i(b)));
-          break;
-        case Op::kUintDivide:
-          give(divide_unsigned(u(a), u(b)));
-          break;
         case Op::kIntMin:
           give(simd::min(i(a), i(b)));
           break;
@@ -154,6 +145,45 @@ class Machine {
           break;
         case Op::kUintShiftRight:
           give(u(a) >> (u(b) & 31U));
+          break;
+        case Op::kDotPairs:
+          give(simd::dot_pairs(i(a), i(b)));
+          break;
+        case Op::kMultiplyPairs:
+          give(Shorts(shorts(a) * shorts(b)));
+          break;
+        case Op::kMultiplyPairsHigh:
+          give((u(a) & 0xFFFF) * (u(b) & 0xFFFF) >> 16 | ((u(a) >> 16) * (u(b) >> 16) & 0xFFFF0000));
+          break;
+        case Op::kLowHalves:
+          give((u(a) & 0xFFFF) | u(b) << 16);
+          break;
+        case Op::kHighHalves:
+          give(u(a) >> 16 | (u(b) & 0xFFFF0000));
+          break;
+        case Op::kAddBytes:
+          give(__builtin_elementwise_add_sat(bytes(a), bytes(b)));
+          break;
+        case Op::kSubtractBytes:
+          give(__builtin_elementwise_sub_sat(bytes(a), bytes(b)));
+          break;
+        case Op::kMinBytes:
+          give(simd::min(bytes(a), bytes(b)));
+          break;
+        case Op::kMaxBytes:
+          give(simd::max(bytes(a), bytes(b)));
+          break;
+        case Op::kShuffleBytes:
+          give(shuffle_bytes(u(a), row(b)->bits[0]));
+          break;
+        case Op::kRoundToInt:
+          give(simd::round_to_int(f(a)));
+          break;
+        case Op::kHalfToFloat:
+          give(format::half_to_float(u(a)));
+          break;
+        case Op::kFloatToHalf:
+          give(format::float_to_half(f(a)));
           break;
         case Op::kIntToFloat:
           give(simd::to_float(i(a)));
@@ -188,42 +218,74 @@ class Machine {
         case Op::kConstant:
           give(VUint(detail));
           break;
-        case Op::kInput:
-          give(simd::load<VUint>(inputs + detail));
-          break;
-        case Op::kDdx:
-          give(f(a).s1133557799bbddff - f(a).s0022446688aaccee);
-          break;
-        case Op::kDdy:
-          give(f(a).s23236767ababefef - f(a).s010145458989cdcd);
-          break;
-        case Op::kUniform:
-          give(load_words(call_.uniforms + detail, u(a), uniform));
-          break;
-        case Op::kBlockWord:
-          give(load_block_words(call_.blocks[b], u(a) + detail, uniform));
-          break;
-        case Op::kTableWord:
-          give(load_words(program_.tables.data() + detail, u(a), uniform));
-          break;
-        case Op::kLookup:
-          look_up(detail, simd::lane_bits(i(a)));
-          break;
-        case Op::kLoadElement:
-          give(load_own_lanes(memory_ + detail, i(a), uniform));
-          break;
-        case Op::kStoreElement:
-          store_own_lanes(memory_ + detail, u(a), u(b), i(c), uniform);
-          break;
         case Op::kLoad:
+        case Op::kAfterEffects:
           give(u(a));
           break;
-        case Op::kLiveLanes:
-          give(simd::lane_mask(*lanes));
+        case Op::kArguments:
+          give(call_.arguments);
+          break;
+        case Op::kAddress:
+          give(script_.addresses[detail]);
+          break;
+        case Op::kScratch:
+          give(memory);
+          break;
+        case Op::kForGroup:
+          give(pointer(a) + group * detail);
+          break;
+        case Op::kForVector:
+          give(pointer(a) + vector * detail);
+          break;
+        case Op::kAdvance:
+          give(pointer(a) + size_t{row(b)->bits[0]} * detail);
+          break;
+        case Op::kQuadShuffle:
+          give(simd::permute(
+              u(a), (simd::kLaneIndex & 12) | (VInt(static_cast<int>(detail)) >> (simd::kLaneIndex & 3) * 2 & 3)));
+          break;
+        case Op::kLoadPointer:
+          give(simd::load<char*>(pointer(a) + detail));
+          break;
+        case Op::kLoadByte:
+          give(VUint(simd::load<uint8_t>(pointer(a) + detail)));
+          break;
+        case Op::kLoadWord:
+          give(VUint(simd::load<uint32_t>(pointer(a) + detail)));
+          break;
+        case Op::kLoadRow:
+        case Op::kReadRow:
+          give(simd::load<VUint>(pointer(a) + detail));
+          break;
+        case Op::kLoadMask:
+          give(simd::lane_mask(simd::load<LaneBits>(pointer(a) + detail)));
+          break;
+        case Op::kGather:
+        case Op::kReadGather:
+          gather_words(simd::bit_cast<GatherShape>(detail), pointer(a), *row(b), *row(c), row(result));
+          break;
+        case Op::kReadQuads:
+          give(simd::load_quarters(word_at(0), word_at(4), word_at(8), word_at(12)));
+          break;
+        case Op::kWriteRow:
+          simd::store(pointer(a) + detail, simd::select(i(c), u(b), simd::load<VUint>(pointer(a) + detail)));
+          break;
+        case Op::kWriteMask:
+          simd::store(pointer(a) + detail, simd::lane_bits(i(b)));
+          break;
+        case Op::kFlipQuads:
+          for (int lane = 0; lane < kLanes; lane += 4)
+            simd::store(word_at(lane), simd::load<Quad>(word_at(lane)) ^ simd::load<Quad>(&row(c)->bits[lane]));
+          break;
+        case Op::kScatter:
+          for (int lane = 0; lane < kLanes; ++lane) simd::store(word_at(lane), row(c)->bits[lane]);
+          break;
+        case Op::kCall:
+          simd::bit_cast<Helper>(script_.addresses[detail])(pointer(a), pointer(b), simd::lane_bits(i(c)));
           break;
         case Op::kGuard:
           skipped = !simd::any(i(a));
-          if (skipped) next = steps_ + detail;
+          if (skipped) next = steps + detail;
           break;
         case Op::kEndGuard:
           skipped = false;
@@ -233,57 +295,31 @@ class Machine {
           break;
         case Op::kEndRepeat:
           if ((budget -= b) < 0) throw EndlessLoop();
-          if (simd::any(i(a))) next = steps_ + detail;
-          break;
-        case Op::kOutput:
-          simd::store(outputs + detail, u(a));
-          break;
-        case Op::kVertexOutput:
-          store_own_lanes(outputs + 1 + detail, u(a) * program_.rows_per_vertex(), u(b), i(c), uniform);
-          break;
-        case Op::kKeepLanes:
-          *lanes &= simd::lane_bits(i(a));
+          if (simd::any(i(a))) next = steps + detail;
           break;
         default:
-          return taken;
+          PENUMBRA_ASSERT(op == Op::kEnd);
+          return;
       }
     }
   }
 
  private:
-  void look_up(uint32_t last, LaneBits lanes) const {
-    const Request* requests = program_.requests.data();
-    auto* lookups = reinterpret_cast<Lookup*>(memory_);
-    const uint32_t first = last + 1 - requests[last].batch;
-    for (uint32_t k = first; k <= last; ++k) {
-      std::memcpy(lookups[k].offset, requests[k].site.offset.data(), sizeof lookups[k].offset);
-      lookups[k].component = requests[k].site.component;
-      lookups[k].wanted = requests[k].wanted;
-    }
-    const Texture* texture = call_.textures[requests[last].site.texture];
-    texture->routines[static_cast<int>(requests[last].site.kind)](texture, lookups + first, last + 1 - first, lanes);
-  }
-
-  const Program& program_;
-  const Step* steps_;
-  const Invocation& call_;
+  const Script& script_;
+  const Call& call_;
   Row* memory_;
+  int64_t loop_budget_ = settings().loop_budget;
 };
 
 }  // namespace
 
-uint64_t interpret(const Program& program, const Script& script, const Invocation& invocation, Row* memory) {
-  const Machine machine(program, script, invocation, memory);
-  const size_t input_rows = program.input_rows();
-  const size_t output_rows = program.output_rows();
-  const size_t array_bytes = program.array_starts.back() * sizeof(Row);
-  uint64_t taken = machine.run(0, invocation.inputs, invocation.outputs, invocation.lanes);
-  for (size_t vector = 0; vector < invocation.vectors; ++vector) {
-    if (array_bytes) std::memset(memory + program.first_array_row(), 0, array_bytes);
-    taken += machine.run(script.body, invocation.inputs + (vector * input_rows),
-                         invocation.outputs + (vector * output_rows), invocation.lanes + vector);
+void interpret(const Script& script, const Call& call, Row* memory) {
+  const Machine machine(script, call, memory);
+  machine.run(0, 0, 0);
+  for (size_t group = 0, vector = 0; group < call.group_ends.size(); ++group) {
+    machine.run(script.group_start, group, vector);
+    for (; vector < call.group_ends[group]; ++vector) machine.run(script.vector_start, group, vector);
   }
-  return taken;
 }
 
 }  // namespace penumbra::ir::PENUMBRA_ISA

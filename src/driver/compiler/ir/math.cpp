@@ -211,20 +211,9 @@ Float acosh(Float x) {
 
 Float atanh(Float x) { return times_sign_of(0.5F * log_of_one_plus(2.0F * abs(x) / (1.0F - abs(x))), x); }
 
-Uint pack_half(Float x) {
-  const Uint magnitude(abs(x));
-  // Adding one half leaves a denormal half's bits, rounded, at the bottom of the mantissa.
-  const Uint denormal = Uint(abs(x) + 0.5F) - Uint(Float(0.5F));
-  const Uint normal = (magnitude + ((magnitude >> 13U) & 1U) + (0xFFFU - (112U << 23))) >> 13U;
-  const Uint finite = select(abs(x) < 0x1p-14F, denormal, min(normal, 0x7C00U));
-  return select(is_nan(x), Uint(0x7E00U), finite) | ((Uint(x) >> 16U) & 0x8000U);
-}
+// All NaNs become one, since their bits depend on the CPU that made them.
+Uint pack_half(Float x) { return select(is_nan(x), Uint(0x7E00U), Uint(apply(Op::kFloatToHalf, x))); }
 
-Float unpack_half(Uint bits) {
-  const Uint magnitude = bits & 0x7FFFU;
-  const Uint rebiased = (magnitude << 13U) + select(magnitude < 0x7C00U, Uint(112U << 23), Uint(224U << 23));
-  const Float value = select(magnitude < 0x400U, to_float(Int(magnitude)) * 0x1p-24F, Float(rebiased));
-  return Float(Uint(value) | ((bits << 16U) & kSignBit));
-}
+Float unpack_half(Uint bits) { return Float(apply(Op::kHalfToFloat, bits)); }
 
 }  // namespace penumbra::ir

@@ -5,11 +5,21 @@
 #include <cmath>
 
 #include "base/float_environment.hpp"
+#include "format/channel.hpp"
 
 namespace penumbra::ir {
 namespace {
 
 uint32_t bits_of_truth(bool truth) { return truth ? kTrueBits : 0; }
+
+template <class Combine>
+uint32_t by_fields(int bits, uint32_t a, uint32_t b, Combine combine) {
+  const uint32_t mask = (1U << bits) - 1;
+  uint32_t result = 0;
+  for (int shift = 0; shift < 32; shift += bits)
+    result |= (combine(a >> shift & mask, b >> shift & mask) & mask) << shift;
+  return result;
+}
 
 // Not inlined, so that the arithmetic stays inside its caller's FloatEnvironment.
 [[gnu::noinline]] uint32_t evaluate_on_floats(Op op, float a, float b, float c) {
@@ -43,6 +53,12 @@ uint32_t bits_of_truth(bool truth) { return truth ? kTrueBits : 0; }
       return bits(static_cast<float>(std::bit_cast<int32_t>(a)));
     case Op::kFloatToInt:
       return std::abs(a) < 0x1p31F ? static_cast<uint32_t>(static_cast<int32_t>(a)) : 1U << 31;
+    case Op::kRoundToInt:
+      return std::abs(a) < 0x1p31F ? static_cast<uint32_t>(static_cast<int32_t>(std::nearbyint(a))) : 1U << 31;
+    case Op::kHalfToFloat:
+      return bits(format::half_to_float(static_cast<uint16_t>(bits(a))));
+    case Op::kFloatToHalf:
+      return format::float_to_half(a);
     case Op::kLess:
       return bits_of_truth(a < b);
     case Op::kLessEqual:
@@ -53,70 +69,6 @@ uint32_t bits_of_truth(bool truth) { return truth ? kTrueBits : 0; }
 }
 
 }  // namespace
-
-int operand_count(Op op) {
-  switch (op) {
-    case Op::kFma:
-    case Op::kSelect:
-    case Op::kStoreElement:
-    case Op::kVertexOutput:
-      return 3;
-    case Op::kBlockWord:
-    case Op::kGuard:
-    case Op::kMerge:
-    case Op::kCarry:
-    case Op::kEndRepeat:
-      return 2;
-    case Op::kNegate:
-    case Op::kAbs:
-    case Op::kSqrt:
-    case Op::kFloor:
-    case Op::kCeil:
-    case Op::kTrunc:
-    case Op::kRoundEven:
-    case Op::kIntToFloat:
-    case Op::kFloatToInt:
-    case Op::kNot:
-    case Op::kDdx:
-    case Op::kDdy:
-    case Op::kUniform:
-    case Op::kTableWord:
-    case Op::kResult:
-    case Op::kLookup:
-    case Op::kLoadElement:
-    case Op::kStore:
-    case Op::kIf:
-    case Op::kOutput:
-    case Op::kKeepLanes:
-      return 1;
-    default:
-      return is_arithmetic(op) ? 2 : 0;
-  }
-}
-
-bool is_commutative(Op op) {
-  switch (op) {
-    case Op::kAdd:
-    case Op::kMultiply:
-    case Op::kFma:
-    case Op::kIntAdd:
-    case Op::kIntMultiply:
-    case Op::kIntMin:
-    case Op::kIntMax:
-    case Op::kUintMin:
-    case Op::kUintMax:
-    case Op::kBitAnd:
-    case Op::kBitOr:
-    case Op::kBitXor:
-    case Op::kEqual:
-    case Op::kIntEqual:
-    case Op::kBoth:
-    case Op::kEither:
-      return true;
-    default:
-      return false;
-  }
-}
 
 uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
   const auto signed_a = static_cast<int32_t>(a);
@@ -158,6 +110,27 @@ uint32_t evaluate(Op op, uint32_t a, uint32_t b, uint32_t c) {
       return static_cast<uint32_t>(signed_a >> (b & 31));
     case Op::kUintShiftRight:
       return a >> (b & 31);
+    case Op::kDotPairs:
+      return static_cast<uint32_t>(static_cast<int16_t>(a) * static_cast<int16_t>(b)) +
+             static_cast<uint32_t>((signed_a >> 16) * (signed_b >> 16));
+    case Op::kMultiplyPairs:
+      return by_fields(16, a, b, [](uint32_t x, uint32_t y) { return x * y; });
+    case Op::kMultiplyPairsHigh:
+      return by_fields(16, a, b, [](uint32_t x, uint32_t y) { return x * y >> 16; });
+    case Op::kLowHalves:
+      return (a & 0xFFFF) | b << 16;
+    case Op::kHighHalves:
+      return a >> 16 | (b & 0xFFFF0000);
+    case Op::kAddBytes:
+      return by_fields(8, a, b, [](uint32_t x, uint32_t y) { return std::min(x + y, 255U); });
+    case Op::kSubtractBytes:
+      return by_fields(8, a, b, [](uint32_t x, uint32_t y) { return x - std::min(x, y); });
+    case Op::kMinBytes:
+      return by_fields(8, a, b, [](uint32_t x, uint32_t y) { return std::min(x, y); });
+    case Op::kMaxBytes:
+      return by_fields(8, a, b, [](uint32_t x, uint32_t y) { return std::max(x, y); });
+    case Op::kShuffleBytes:
+      return by_fields(8, a, b, [a](uint32_t, uint32_t byte) { return byte == kZeroByte ? 0 : a >> 8 * byte; });
     case Op::kIntLess:
       return bits_of_truth(signed_a < signed_b);
     case Op::kUintLess:

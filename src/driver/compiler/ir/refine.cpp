@@ -14,32 +14,24 @@ constinit Counter guards_kept{"shaders: branches that can be skipped"};
 constexpr uint64_t kUniformGuardCost = 6;
 constexpr uint64_t kDivergentGuardCost = 40;
 
-Program without_code(const Program& program) {
-  Program empty{.stage = program.stage, .vertices_in = program.vertices_in, .vertices_out = program.vertices_out};
-  empty.array_starts = program.array_starts;
-  empty.tables = program.tables;
-  empty.outputs = program.outputs;
-  return empty;
-}
-
 class Refiner {
  public:
-  Refiner(const Program& program, bool shortcuts)
-      : old_(program),
+  Refiner(const Function& function, bool shortcuts)
+      : old_(function),
         shortcuts_(shortcuts),
-        live_(find_live(program)),
-        graph_(without_code(program)),
-        copies_(program.code.size()),
-        feeds_quad_(program.code.size()),
+        live_(find_live(function)),
+        graph_(function.without_code()),
+        copies_(function.code.size()),
+        feeds_quad_(function.code.size()),
         live_lanes_(graph_.add(Op::kLiveLanes)) {
     sum_costs();
     find_quad_inputs();
   }
 
-  Program run() {
+  Function run() {
     for (Id id = 0; id < old_.code.size(); ++id)
       if (live_[id]) copies_[id] = copy(id);
-    return std::move(graph_.program());
+    return std::move(graph_.function());
   }
 
  private:
@@ -47,9 +39,8 @@ class Refiner {
     uint64_t sum = 0;
     for (Id id = 0; id < old_.code.size(); ++id) {
       const Op op = old_.code[id].op;
-      // A look-up whose mask is empty still costs a call.
-      const uint32_t cost = op == Op::kRepeat ? kLoopCost : op == Op::kLookup ? kDivergentGuardCost : cost_of(op);
-      if (live_[id] && old_.traits[id].spread != Spread::kPerCall) sum += cost;
+      const uint32_t cost = op == Op::kRepeat ? kLoopCost : info(op).cost;
+      if (live_[id] && !old_.traits[id].is_hoisted()) sum += cost;
       costs_.push_back(sum);
     }
   }
@@ -59,13 +50,13 @@ class Refiner {
     for (Id id = static_cast<Id>(old_.code.size()); id-- > 0;) {
       const Instruction& instruction = old_.code[id];
       const bool implicit =
-          instruction.op == Op::kLookup && old_.requests[instruction.detail].site.kind <= LookupKind::kBiasedLod;
+          instruction.op == Op::kLookup && old_.lookups[instruction.detail].kind <= LookupKind::kBiasedLod;
       if (live_[id] && (feeds_quad_[id] || implicit || instruction.op == Op::kDdx || instruction.op == Op::kDdy))
         old_.for_each_operand(instruction, [&](Id operand) { feeds_quad_[operand] = true; });
     }
   }
 
-  [[nodiscard]] bool is_uniform(Id id) const { return old_.traits[id].spread != Spread::kPerLane; }
+  [[nodiscard]] bool is_uniform(Id id) const { return old_.traits[id].is_uniform(); }
 
   // Of a guard or a loop's end: a condition that all lanes share needs no mask.
   [[nodiscard]] Id condition_of(const Instruction& instruction) const {
@@ -89,14 +80,15 @@ class Refiner {
         // A loop that all lanes leave together is entered by all, each time.
         if (b == id || b == a || (instruction.detail == kCarriesLoopMask && is_uniform(id))) return copies_[a];
         carries_.push_back(id);
-        return graph_.carry(copies_[a], instruction.detail, old_.traits[id].spread);
+        return graph_.carry(copies_[a], instruction.detail, old_.traits[id].uniformity);
       case Op::kEndRepeat:
         for (; !carries_.empty() && carries_.back() > instruction.detail; carries_.pop_back())
-          graph_.program().code[copies_[carries_.back()]].operands[1] = copies_[old_.code[carries_.back()].operands[1]];
+          graph_.function().code[copies_[carries_.back()]].operands[1] =
+              copies_[old_.code[carries_.back()].operands[1]];
         graph_.end_repeat(copies_[instruction.detail], condition_of(instruction), condition_of(instruction));
         return 0;
       case Op::kLookup: {
-        LookupSite site = old_.requests[instruction.detail].site;
+        LookupSite site = old_.lookups[instruction.detail];
         for (Id& argument : site.arguments) argument = copies_[argument];
         return graph_.lookup(site, feeds_quad_[id] ? live_lanes_ : copies_[a]);
       }
@@ -124,7 +116,7 @@ class Refiner {
     graph_.end_guard(copies_[old_guard]);
   }
 
-  const Program& old_;
+  const Function& old_;
   bool shortcuts_;
   std::vector<bool> live_;
   Graph graph_;
@@ -138,6 +130,6 @@ class Refiner {
 
 }  // namespace
 
-Program refine(const Program& program, bool shortcuts) { return Refiner(program, shortcuts).run(); }
+Function refine(const Function& function, bool shortcuts) { return Refiner(function, shortcuts).run(); }
 
 }  // namespace penumbra::ir

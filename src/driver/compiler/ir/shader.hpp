@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "ir/invocation.hpp"
 #include "ir/op.hpp"
+#include "ir/resources.hpp"
 #include "ir/slots.hpp"
 
 namespace penumbra::ir {
@@ -28,16 +28,16 @@ struct Instruction {
   bool operator==(const Instruction&) const = default;
 };
 
-// A texture look-up. Argument k goes to row k of a Lookup.
+// A texture look-up. Its first arguments are the coordinates, already projected; the array layer follows the spatial
+// ones.
 struct LookupSite {
   static constexpr int kReference = 4;
   static constexpr int kLod = 5;
-  static constexpr int kResult = 6;
-  static constexpr int kDdx = 10;
-  static constexpr int kDdy = 13;
-  static constexpr int kRows = 16;
+  static constexpr int kDdx = 6;
+  static constexpr int kDdy = 9;
+  static constexpr int kArguments = 12;
 
-  std::array<Id, kRows> arguments{};
+  std::array<Id, kArguments> arguments{};
   uint16_t given = 0;  // Bit k: argument k is passed.
   LookupKind kind = LookupKind::kImplicitLod;
   uint8_t texture = 0;

@@ -73,5 +73,6 @@ inline constexpr Slot kCount = kFragDepth + 1;
 }  // namespace slot
 
 enum class Interpolation : uint8_t { kSmooth, kFlat, kNoPerspective, kSmoothCentroid, kNoPerspectiveCentroid };
+inline constexpr int kKindsOfInterpolation = 5;
 
 }  // namespace penumbra::ir

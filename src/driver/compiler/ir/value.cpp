@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "ir/builder.hpp"
-
 namespace penumbra::ir {
 
 Value apply(Op op, Value a, Value b, Value c) {
@@ -86,6 +84,7 @@ Float to_float(Int a) { return Float(apply(Op::kIntToFloat, a)); }
 Float to_float(Uint a) { return fma(to_float(Int(a >> 16U)), 65536.0F, to_float(Int(a & 0xFFFFU))); }
 Float to_float(Bool a) { return select(a, Float(1.0F), Float(0.0F)); }
 Int to_int(Float a) { return Int(apply(Op::kFloatToInt, a)); }
+Int round_to_int(Float a) { return Int(apply(Op::kRoundToInt, a)); }
 Int to_int(Bool a) { return select(a, Int(1), Int(0)); }
 Uint to_uint(Float a) { return Uint(to_int(select(a >= 0x1p31F, a - 0x1p32F, a))); }
 

@@ -1,5 +1,5 @@
 // Typed handles on a shader's values, so that code which emits IR reads like arithmetic.
-// A handle is a constant, or a value that some Builder computes. Operations on constants give constants and need no
+// A handle is a constant, or a value that some builder computes. Operations on constants give constants and need no
 // builder, so a front end may use these functions, and those of math.hpp, to evaluate constant expressions.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace penumbra::ir {
 
-class Builder;
+class ValueMaker;
 
 // Untyped. The types below convert to it freely; Float(value) and its like reinterpret the bits.
 class Value {
@@ -22,15 +22,32 @@ class Value {
   [[nodiscard]] constexpr uint32_t bits() const { return word_; }  // Of a constant.
 
  private:
-  friend class Builder;
+  friend class ValueMaker;
   friend Value apply(Op op, Value a, Value b, Value c);
-  constexpr Value(Builder* builder, uint32_t word) : builder_(builder), word_(word) {}
+  constexpr Value(ValueMaker* builder, uint32_t word) : builder_(builder), word_(word) {}
 
-  Builder* builder_ = nullptr;
+  ValueMaker* builder_ = nullptr;
   uint32_t word_ = 0;
 };
 
-// Any arithmetic operation, or kDdx or kDdy. A sum or difference with a product becomes one fused operation.
+// A builder of shaders or of kernels, as its values see it.
+class ValueMaker {
+ public:
+  ValueMaker() = default;
+  ValueMaker(const ValueMaker&) = delete;
+  ValueMaker& operator=(const ValueMaker&) = delete;
+
+  // Not all of the operands are constants.
+  virtual Value compute(Op op, Value a, Value b, Value c) = 0;
+
+ protected:
+  ~ValueMaker() = default;
+  Value make_value(uint32_t handle) { return {this, handle}; }
+  static uint32_t handle_of(Value value) { return value.word_; }
+};
+
+// Any arithmetic operation, or kDdx or kDdy. In a shader, a sum or difference with a product becomes one fused
+// operation.
 Value apply(Op op, Value a, Value b = {}, Value c = {});
 
 template <class Scalar>
@@ -120,5 +137,6 @@ Float to_float(Bool a);
 Int to_int(Float a);
 Int to_int(Bool a);
 Uint to_uint(Float a);
+Int round_to_int(Float a);
 
 }  // namespace penumbra::ir

@@ -1,146 +1,151 @@
+// Walks the nodes, and keeps the registers in step where paths of control meet.
 #include "jit/compiler.hpp"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/Support.h>
-#include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
-#include <pthread.h>
-#include <sys/mman.h>
+#include <algorithm>
+#include <new>
 
-#include <array>
-#include <atomic>
-#include <chrono>
-#include <cstdlib>
-#include <memory>
-#include <thread>
-
-#include "base/notices.hpp"
+#include "base/lanes.hpp"
 #include "base/stats.hpp"
-#include "jit/emitter.hpp"
-#include "jit/object_file.hpp"
+#include "jit/backend.hpp"
 
 namespace penumbra::jit {
 namespace {
 
-constinit Counter compile_time{"shaders: nanoseconds in LLVM"};
+constinit Counter compile_time{"shaders: nanoseconds making machine code"};
 constinit Counter compiled_kernels{"shaders: kernels compiled"};
+constinit Counter compiled_instructions{"shaders: instructions compiled"};
 
-constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
-
-// LLVM's global objects are destroyed at exit, when other threads may still be drawing. So exit first waits for the
-// compilations under way, and no more begin.
-class Compilation {
+class CodeGenerator {
  public:
-  Compilation() {
-    [[maybe_unused]] static const int kOnce = std::atexit(end_all) + pthread_atfork(nullptr, nullptr, forget_all);
-    ++under_way;
-    in_this_thread = true;
-  }
-  Compilation(const Compilation&) = delete;
-  Compilation& operator=(const Compilation&) = delete;
-  ~Compilation() {
-    in_this_thread = false;
-    --under_way;
-  }
+  CodeGenerator(const ir::Function& kernel, Backend& backend)
+      : kernel_(kernel),
+        backend_(backend),
+        nodes_(select_nodes(kernel, backend.abilities())),
+        allocator_(nodes_, backend.registers(), backend) {}
 
-  static inline std::atomic<bool> exiting = false;
-  static inline thread_local bool in_this_thread = false;
+  Compiled run() {
+    backend_.begin_call(kernel_, nodes_, allocator_);
+    emit_section(0, nodes_.group_start);
+    backend_.begin_group();
+    emit_section(nodes_.group_start, nodes_.vector_start);
+    backend_.begin_vector(std::ranges::count(nodes_.list, Op::kRepeat, &Node::op) > 0);
+    emit_section(nodes_.vector_start, nodes_.size());
+    backend_.end_call();
+    for (Detour& detour : detours_) {
+      backend_.bind(detour.start);
+      allocator_.make_moves(std::move(detour.moves));
+      backend_.jump(detour.end);
+    }
+    const uint32_t rows_before_slots = kernel_.scratch_rows + sizeof(FrameHeader) / sizeof(Row);
+    return {backend_.finish(), rows_before_slots,
+            static_cast<uint32_t>(rows_before_slots + allocator_.frame_bytes() / sizeof(Row) + 1)};
+  }
 
  private:
-  static void end_all() {
-    exiting = true;
-    while (under_way > (in_this_thread ? 1 : 0)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  static void forget_all() { under_way = 0; }
+  // An open guard or loop.
+  struct Region {
+    Backend::Label label;  // Where a guard skips to, or a loop goes back to.
+    Allocator::Snapshot at_guard;
+    std::vector<Location> carries;
+  };
 
-  static inline std::atomic<int> under_way = 0;
+  // The way by which a guard that skips reaches its end, if values must move.
+  struct Detour {
+    Backend::Label start, end;
+    std::vector<Move> moves;
+  };
+
+  void emit_section(Id begin, Id end) {
+    for (Id id = begin; id < end; ++id) {
+      allocator_.begin_node(id);
+      emit(id);
+      allocator_.end_node();
+      const bool ends_carries = nodes_[id].op == Op::kRepeat || nodes_[id].op == Op::kCarry;
+      if (nodes_[id].op == Op::kRepeat) loop_start_ = id;
+      if (ends_carries && nodes_[id + 1].op != Op::kCarry) begin_loop(id + 1);
+    }
+    allocator_.store_all_before(end);
+  }
+
+  void emit(Id id) {
+    const Node& node = nodes_[id];
+    switch (node.op) {
+      case Op::kGuard:
+        regions_.push_back({backend_.new_label()});
+        backend_.jump_if(false, node.in[0], regions_.back().label);
+        regions_.back().at_guard = allocator_.snapshot();
+        return;
+      case Op::kEndGuard:
+        first_merge_ = id + 1;
+        return;
+      case Op::kMerge:
+      case Op::kCarry:
+        allocator_.define_over(node.in[0]);
+        return;
+      case Op::kNothing:
+        return end_guard(id);
+      case Op::kEndRepeat:
+        return end_loop(node);
+      case Op::kRepeat:
+      case Op::kResult:
+        return;
+      default:
+        if (!node.is_lazy()) backend_.emit(id);
+    }
+  }
+
+  void end_guard(Id end_of_merges) {
+    const Region& guard = regions_.back();
+    std::vector<Move> moves = allocator_.join(guard.at_guard, first_merge_, end_of_merges);
+    const Backend::Label end = moves.empty() ? guard.label : backend_.new_label();
+    if (!moves.empty()) detours_.push_back({guard.label, end, std::move(moves)});
+    backend_.bind(end);
+    regions_.pop_back();
+  }
+
+  // Only carries start a round in registers. All else is read from memory, so that no round need put it back.
+  void begin_loop(Id end_of_carries) {
+    allocator_.store_all_before(loop_start_);
+    regions_.push_back({backend_.new_label(), {}, allocator_.fix_carries(loop_start_ + 1, end_of_carries)});
+    backend_.bind(regions_.back().label);
+  }
+
+  void end_loop(const Node& end) {
+    const Region& loop = regions_.back();
+    backend_.charge_loop(end.rounds_charged());
+    const Backend::Label exit = backend_.new_label();
+    backend_.jump_if(false, end.in[0], exit);
+    std::vector<Move> moves;
+    for (Id k = 0; k < loop.carries.size(); ++k) {
+      const Node& carry = nodes_[end.detail + 1 + k];
+      moves.push_back({carry.register_class, loop.carries[k], allocator_.locate(carry.in[1])});
+    }
+    allocator_.make_moves(std::move(moves));
+    backend_.jump(loop.label);
+    backend_.bind(exit);
+    regions_.pop_back();
+  }
+
+  const ir::Function& kernel_;
+  Backend& backend_;
+  Nodes nodes_;
+  Allocator allocator_;
+  std::vector<Region> regions_;
+  std::vector<Detour> detours_;
+  Id first_merge_ = 0, loop_start_ = 0;
 };
-
-// LLVM aborts when an allocation fails, so it starts only where there is room to spare.
-bool has_room_for(const ir::Program& program) {
-  const size_t bytes = (size_t{128} << 20) + (program.code.size() << 14);
-  void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return trial != MAP_FAILED && munmap(trial, bytes) == 0;
-}
-
-LLVMTargetRef start_llvm() {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  // Passes that take time and find nothing in our code.
-  static constexpr std::array kArguments{"penumbra",
-                                         "-disable-cgp",
-                                         "-disable-lsr",
-                                         "-disable-constant-hoisting",
-                                         "-disable-mergeicmps",
-                                         "-disable-partial-libcall-inlining",
-                                         "-disable-machine-sink",
-                                         "-disable-early-taildup",
-                                         "-disable-tail-duplicate",
-                                         "-x86-machine-combiner=false",
-                                         "-x86-use-vzeroupper=false"};
-  LLVMParseCommandLineOptions(kArguments.size(), kArguments.data(), nullptr);
-  return LLVMGetFirstTarget();
-}
-
-const char* cpu_of(Isa isa) {
-  constexpr std::array kNames{"x86-64-v2", "x86-64-v3", "x86-64-v4"};
-  return kNames[static_cast<size_t>(isa)];
-}
-
-template <class Opaque>
-std::unique_ptr<Opaque, void (*)(Opaque*)> owned(Opaque* object, void (*dispose)(Opaque*)) {
-  return {object, dispose};
-}
-
-std::vector<std::byte> run_llvm(const ir::Program& program, Isa isa) {
-  static LLVMTargetRef target = start_llvm();
-  const auto machine = owned(
-      LLVMCreateTargetMachine(target, kTriple, cpu_of(isa), "", LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall),
-      LLVMDisposeTargetMachine);
-  const auto context = owned(LLVMContextCreate(), LLVMContextDispose);
-  LLVMContextSetDiagnosticHandler(context.get(), [](LLVMDiagnosticInfoRef /*info*/, void* /*unused*/) {}, nullptr);
-  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context.get());  // It goes with the context.
-  LLVMSetTarget(module, kTriple);
-  LLVMSetModuleDataLayout(module, owned(LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData).get());
-  emit_kernel(program, isa, module);
-
-  char* error = nullptr;
-  LLVMMemoryBufferRef buffer = nullptr;
-  if (LLVMTargetMachineEmitToMemoryBuffer(machine.get(), module, LLVMObjectFile, &error, &buffer) != 0) {
-    LLVMDisposeMessage(error);
-    post_notice("a shader is interpreted, which is slow, because the compiler failed on it");
-    return {};
-  }
-  const auto object = owned(buffer, LLVMDisposeMemoryBuffer);
-  return link_object({reinterpret_cast<const std::byte*>(LLVMGetBufferStart(buffer)), LLVMGetBufferSize(buffer)});
-}
 
 }  // namespace
 
-std::vector<std::byte> compile(const ir::Program& program, Isa isa) {
-  if (program.code.size() > kMaxCompiledInstructions) {
-    post_notice("a shader is interpreted, which is slow, because it is too long to compile to machine code");
-    return {};
-  }
-  if (!has_room_for(program)) {
-    post_notice("a shader is interpreted, which is slow, because there is too little memory to compile it");
-    return {};
-  }
+Compiled compile(const ir::Function& kernel, Isa isa) {
+  const std::unique_ptr<Backend> backend = make_backend(isa);
+  if (!backend) return {};
   const ScopedTimer timer(compile_time);
   compiled_kernels.add();
-  const Compilation compilation;
-  return Compilation::exiting ? std::vector<std::byte>() : run_llvm(program, isa);
+  compiled_instructions.add(kernel.size());
+  Compiled compiled = CodeGenerator(kernel, *backend).run();
+  if (compiled.image.empty()) throw std::bad_alloc();
+  return compiled;
 }
 
 }  // namespace penumbra::jit
-
-// The static objects that LLVM makes while it compiles would be destroyed before exit reaches our wait, so they are
-// never destroyed. The linker gives these two their names.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" int __real___cxa_atexit(void (*destroy)(void*), void* object, void* library);
-extern "C" int __wrap___cxa_atexit(void (*destroy)(void*), void* object, void* library) {
-  return penumbra::jit::Compilation::in_this_thread ? 0 : __real___cxa_atexit(destroy, object, library);
-}
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

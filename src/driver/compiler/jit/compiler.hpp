@@ -1,19 +1,20 @@
-// From a Program to machine code, through LLVM.
+// From a kernel's IR to machine code, in a few passes that each take time in step with its size.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
 #include "base/settings.hpp"
-#include "ir/program.hpp"
+#include "ir/function.hpp"
 
 namespace penumbra::jit {
 
-// Longer programs stay in the interpreter: LLVM's time grows faster than their size.
-inline constexpr size_t kMaxCompiledInstructions = 40'000;
+struct Compiled {
+  std::vector<std::byte> image;              // Empty for an instruction set that is only interpreted.
+  uint32_t rows_before_slots = 0, rows = 0;  // Of working memory.
+};
 
-// The image of a MachineCode, which may lie at any page. Empty if the program is too long, memory is short, or the
-// process is ending. Any number of threads may compile at once; a fork waits for those that are jobs of the pool.
-std::vector<std::byte> compile(const ir::Program& program, Isa isa);
+// Any number of threads may compile at once. Throws std::bad_alloc.
+Compiled compile(const ir::Function& kernel, Isa isa);
 
 }  // namespace penumbra::jit

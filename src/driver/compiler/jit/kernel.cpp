@@ -1,76 +1,94 @@
 #include "jit/kernel.hpp"
 
-#include <unordered_map>
-#include <utility>
-#include <vector>
+#include <algorithm>
+#include <mutex>
+#include <string>
 
-#include "base/fork.hpp"
-#include "base/settings.hpp"
-#include "ir/hasher.hpp"
-#include "ir/program.hpp"
+#include "base/assert.hpp"
+#include "base/memory.hpp"
+#include "base/notices.hpp"
+#include "base/stats.hpp"
+#include "base/thread_scratch.hpp"
+#include "jit/compiler.hpp"
 #include "jit/options.hpp"
-#include "jit/tiered_kernel.hpp"
 
 namespace penumbra::jit {
 namespace {
 
-// The kernels that are alive, under the hashes of what was asked and of their programs.
-class KernelRegistry {
- public:
-  std::shared_ptr<const Kernel> find(ir::Hash key) {
-    const std::scoped_lock lock(mutex_);
-    const auto entry = kernels_.find(key);
-    return entry == kernels_.end() ? nullptr : entry->second.lock();
+constinit Counter making_time{"shaders: nanoseconds specialising"};
+constinit Counter interpreted_vectors{"shaders: vectors interpreted"};
+
+// Compiling an instruction costs about as much as interpreting it for this many vectors. To compile once as much has
+// gone on interpreting takes at most twice the time of the best choice.
+constexpr uint64_t kVectorsThatEarnCode = 64;
+
+// Not on the stack, of which the program's thread may have little.
+struct WorkingMemory {
+  Row* reserve(uint32_t rows) {
+    if (block.size() < rows * sizeof(Row)) block = Block(rows * sizeof(Row));
+    return reinterpret_cast<Row*>(block.data());
   }
-
-  void add(ir::Hash key, const std::shared_ptr<const Kernel>& kernel) {
-    const std::scoped_lock lock(mutex_);
-    if (kernels_.size() >= sweep_at_) {
-      std::erase_if(kernels_, [](const auto& entry) { return entry.second.expired(); });
-      sweep_at_ = (2 * kernels_.size()) + 64;
-    }
-    kernels_[key] = kernel;
-  }
-
- private:
-  struct LowBits {
-    size_t operator()(const ir::Hash& hash) const { return hash.low; }
-  };
-
-  Mutex mutex_;
-  std::unordered_map<ir::Hash, std::weak_ptr<const Kernel>, LowBits> kernels_;
-  size_t sweep_at_ = 0;
+  Block block;
 };
 
-// Tests change the settings between kernels.
-ir::Hash key_of(ir::Hash content, std::span<const ir::Slot> slots) {
-  ir::Hasher hasher;
-  hasher.add(content);
-  hasher.add(std::vector<uint32_t>(slots.begin(), slots.end()));
-  hasher.add(static_cast<uint32_t>(settings().shortcuts));
-  hasher.add(static_cast<uint32_t>(settings().isa));
-  hasher.add(static_cast<uint32_t>(options().tier));
-  return hasher.finish();
+// Nobody knows how long a loop will run.
+bool has_loop(const ir::Function& function) {
+  return std::ranges::count(function.code, ir::Op::kRepeat, &ir::Instruction::op) > 0;
 }
 
 }  // namespace
 
-std::shared_ptr<const Kernel> make_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted_outputs) {
-  static KernelRegistry& registry = *new KernelRegistry;  // Never destroyed: threads may be drawing at exit.
-  const ir::Hash request_key = key_of(shader.hash, wanted_outputs);
-  if (std::shared_ptr<const Kernel> kernel = registry.find(request_key)) return kernel;
-
-  ir::Program program = ir::lower(shader, wanted_outputs, settings().shortcuts);
-  const ir::Hash program_key = key_of(program.hash, {});
-  std::shared_ptr<const Kernel> kernel = registry.find(program_key);
-  if (!kernel) {
-    const auto made = std::make_shared<TieredKernel>(std::move(program));
-    if (options().tier == Tier::kMachineCode) made->compile_now();
-    kernel = made;
-    registry.add(program_key, kernel);
+void Kernel::run(const ir::Call& call) const {
+  PENUMBRA_ASSERT(!call.group_ends.empty() && call.group_ends.front() > 0);
+  WorkingMemory& memory = thread_scratch<WorkingMemory>();
+  if (!is_compiled()) [[unlikely]] {
+    if (const std::shared_ptr<const ir::Script> script = prepare(call.group_ends.back())) {
+      using namespace ir;  // NOLINT(google-build-using-namespace): for PENUMBRA_FOR_ISA.
+      interpreted_vectors.add(call.group_ends.back());
+      return PENUMBRA_FOR_ISA(interpret)(*script, call, memory.reserve(script->rows));
+    }
   }
-  registry.add(request_key, kernel);
-  return kernel;
+  const MachineCode::Entry entry = entry_.load(std::memory_order_relaxed);
+  if (!entry(call.arguments, memory.reserve(rows_) + rows_before_slots_, call.group_ends.data(),
+             static_cast<uint32_t>(call.group_ends.size())))
+    throw ir::EndlessLoop();
+}
+
+std::shared_ptr<const ir::Script> Kernel::prepare(uint32_t vectors) const {
+  const std::lock_guard lock(mutex_);
+  if (is_compiled()) return nullptr;
+  if (!function_) {
+    const ScopedTimer timer(making_time);
+    function_ = make_();
+    stays_interpreted_ = options().tier == Tier::kInterpreter;
+    if (options().tier == Tier::kMachineCode || has_loop(*function_)) vectors_run_ = kVectorsThatEarnCode;
+  }
+  vectors_run_ += vectors;
+  if (vectors_run_ >= kVectorsThatEarnCode && !stays_interpreted_) {
+    if (compile_function()) return nullptr;
+    stays_interpreted_ = true;
+  }
+  if (!script_) script_ = std::make_shared<const ir::Script>(ir::make_script(*function_));
+  return script_;
+}
+
+bool Kernel::compile_function() const {
+  const Compiled compiled = compile(*function_, settings().isa);
+  if (compiled.image.empty()) {
+    post_notice("shaders are interpreted, which is slow, because machine code needs AVX2");
+    return false;
+  }
+  code_.emplace(compiled.image, std::string(name_) + " of " + std::to_string(function_->size()) + " instructions");
+  if (!code_->entry()) {
+    post_notice("shaders are interpreted, which is slow, because the system gives no executable memory");
+    return false;
+  }
+  rows_before_slots_ = compiled.rows_before_slots;
+  rows_ = compiled.rows;
+  entry_.store(code_->entry(), std::memory_order_release);
+  function_.reset();
+  script_ = nullptr;
+  return true;
 }
 
 }  // namespace penumbra::jit

@@ -1,47 +1,50 @@
-// A shader that can be run: interpreted at first, and as machine code once it has earned it. The bits are the same.
+// A kernel that can be run: made at its first use, interpreted while that is the cheaper way, and then machine code.
+// The bits are the same.
 #pragma once
 
+#include <atomic>
+#include <functional>
 #include <memory>
-#include <span>
+#include <optional>
 
-#include "ir/facts.hpp"
-#include "ir/invocation.hpp"
-#include "ir/slots.hpp"
-
-namespace penumbra::ir {
-struct Program;
-struct Shader;
-}  // namespace penumbra::ir
+#include "base/fork.hpp"
+#include "ir/call.hpp"
+#include "ir/function.hpp"
+#include "ir/interpreter.hpp"
+#include "jit/machine_code.hpp"
 
 namespace penumbra::jit {
 
 class Kernel {
  public:
-  Kernel() = default;
-  Kernel(const Kernel&) = delete;
-  Kernel& operator=(const Kernel&) = delete;
-  virtual ~Kernel() = default;
+  // `name` is a literal, for profiles.
+  Kernel(const char* name, std::function<ir::Function()> make) : name_(name), make_(std::move(make)) {}
 
-  // The slots that are read, ascending. Row i of a vector's inputs is inputs()[i].
-  [[nodiscard]] std::span<const ir::Slot> inputs() const { return inputs_; }
-  // Those of the wanted slots that the shader writes, in the order asked. Row i of a vector's outputs is outputs()[i].
-  [[nodiscard]] std::span<const ir::Slot> outputs() const { return outputs_; }
-  [[nodiscard]] const ir::Facts& facts() const { return facts_; }
-  // What it computes, for a stage that reasons about its results.
-  [[nodiscard]] virtual const ir::Program& program() const = 0;
+  // From any thread, inside a FloatEnvironment, but not from a helper of another kernel. Throws std::bad_alloc and
+  // ir::EndlessLoop.
+  void run(const ir::Call& call) const;
+  // As one group.
+  void run(const void* arguments, uint32_t vectors) const { run({arguments, {&vectors, 1}}); }
 
-  // From any thread, inside a FloatEnvironment. Work on uniforms alone is done once a call, so pass many vectors.
-  // Inputs and outputs must not overlap. Throws std::bad_alloc and ir::EndlessLoop.
-  virtual void run(const ir::Invocation& invocation) const = 0;
+  [[nodiscard]] bool is_compiled() const { return entry_.load(std::memory_order_acquire) != nullptr; }
 
- protected:
-  std::span<const ir::Slot> inputs_;
-  std::span<const ir::Slot> outputs_;
-  ir::Facts facts_;
+ private:
+  // Null once there is machine code.
+  std::shared_ptr<const ir::Script> prepare(uint32_t vectors) const;
+  bool compile_function() const;
+
+  const char* name_;
+  std::function<ir::Function()> make_;
+
+  mutable std::atomic<MachineCode::Entry> entry_ = nullptr;
+  mutable uint32_t rows_before_slots_ = 0, rows_ = 0;  // Set before `entry_`.
+
+  mutable Mutex mutex_;
+  mutable std::optional<ir::Function> function_;
+  mutable std::shared_ptr<const ir::Script> script_;
+  mutable std::optional<MachineCode> code_;
+  mutable uint64_t vectors_run_ = 0;
+  mutable bool stays_interpreted_ = false;
 };
-
-// Keeps only the work that the wanted outputs, discards and emitted vertices need. The shader need not outlive the
-// call. Kernels that do the same work are one object, which goes with its last user.
-std::shared_ptr<const Kernel> make_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted_outputs);
 
 }  // namespace penumbra::jit

@@ -6,16 +6,15 @@
 #include <span>
 #include <string_view>
 
-#include "ir/invocation.hpp"
+#include "base/lanes.hpp"
 
 namespace penumbra::jit {
 
 class MachineCode {
  public:
-  // `memory` has the program's first_free_row() rows, and blocks reach its extents.
-  // Returns 0, at once, if a vector's loops use up their budget.
-  using Entry = uint32_t (*)(const ir::Invocation* invocation, Row* memory, const uint32_t* tables,
-                             int64_t loop_budget);
+  // `slots` points into the working memory, as FrameHeader describes. Returns 0, at once, if a vector's loops use up
+  // their budget.
+  using Entry = uint32_t (*)(const void* arguments, Row* slots, const uint32_t* group_ends, uint32_t groups);
 
   // The name goes to the perf map, if one is asked for.
   MachineCode(std::span<const std::byte> image, std::string_view name);

@@ -1,1 +1,1 @@
-penumbra_layer(exec USES raster sample)
+penumbra_layer(exec USES raster)

@@ -6,6 +6,7 @@
 
 #include "base/fork.hpp"
 #include "base/settings.hpp"
+#include "ir/call.hpp"
 #include "resource/image_users.hpp"
 
 namespace penumbra::exec {

@@ -5,18 +5,14 @@
 
 #include "raster/tile.hpp"
 #include "resource/image_users.hpp"
-#include "sample/block_sampler.hpp"
 
 namespace penumbra::exec {
 namespace {
 
-std::shared_ptr<const sample::Sampler> sampler_for(const pipeline::Texture& texture, const pipeline::Target& target) {
-  if (samples_tile_states(texture, target)) {
-    const resource::Image& image = *texture.levels[0];
-    if (auto blocks = image.users().depth_blocks(image, raster::tile_kernels().measure_block))
-      return sample::make_block_sampler(texture, std::move(blocks));
-  }
-  return sample::make_sampler(texture);
+std::shared_ptr<const sample::Descriptor> describe(const pipeline::Texture& texture, const pipeline::Target& target) {
+  if (!samples_tile_states(texture, target)) return sample::describe(texture);
+  const resource::Image& image = *texture.levels[0];
+  return sample::describe(texture, image.users().depth_blocks(image, raster::tile_kernels().measure_block));
 }
 
 }  // namespace
@@ -37,7 +33,7 @@ void BoundResources::update(const std::shared_ptr<const pipeline::Bindings>& bin
   bindings_ = nullptr;
   storages_.clear();
 
-  auto* blocks = arena_.allocate_array<ir::UniformBlock>(bindings->uniform_blocks.size());
+  auto* blocks = arena_.allocate_array<shading::UniformBlock>(bindings->uniform_blocks.size());
   blocks_ = blocks;
   for (const pipeline::BufferRange& range : bindings->uniform_blocks) {
     const auto bytes =
@@ -46,13 +42,12 @@ void BoundResources::update(const std::shared_ptr<const pipeline::Bindings>& bin
                  static_cast<uint32_t>(std::min<size_t>(bytes.size() / 4, INT32_MAX))};
   }
 
-  auto* textures = arena_.allocate_array<const ir::Texture*>(bindings->textures.size());
+  auto* textures = arena_.allocate_array<const sample::Descriptor*>(bindings->textures.size());
   textures_ = textures;
-  textures_needing_quads_ = 0;
+  keys_.resize(std::max(keys_.size(), bindings->textures.size()));
   for (size_t index = 0; index < bindings->textures.size(); ++index) {
-    const sample::Sampler& sampler = sampler_of(bindings->textures[index]);
-    textures[index] = &sampler;
-    textures_needing_quads_ |= uint64_t{sampler.needs_quads()} << index;
+    textures[index] = &descriptor_of(bindings->textures[index]);
+    keys_version_ += std::exchange(keys_[index], textures[index]->key) != textures[index]->key;
   }
   bindings_ = bindings;
 }
@@ -66,7 +61,7 @@ std::span<const std::byte> BoundResources::read_range(const resource::Buffer& bu
   return {held.storage->data() + offset, size};
 }
 
-const sample::Sampler& BoundResources::sampler_of(const pipeline::Texture& texture) {
+const sample::Descriptor& BoundResources::descriptor_of(const pipeline::Texture& texture) {
   if (!texture.buffer) return find_or_make(texture);
   pipeline::Texture filled = texture;
   const std::span<const std::byte> bytes = read_range(*texture.buffer, 0, SIZE_MAX);
@@ -75,13 +70,13 @@ const sample::Sampler& BoundResources::sampler_of(const pipeline::Texture& textu
   return find_or_make(filled);
 }
 
-const sample::Sampler& BoundResources::find_or_make(const pipeline::Texture& texture) {
+const sample::Descriptor& BoundResources::find_or_make(const pipeline::Texture& texture) {
   constexpr int kMostCompared = 8;  // A program may run one image through any number of sampling states.
   const void* key = texture.levels.empty() ? static_cast<const void*>(texture.buffer_data) : texture.levels[0].get();
   auto entry = prepared_.find(key);
   for (int left = kMostCompared; left > 0 && entry != prepared_.end() && entry->first == key; --left, ++entry)
-    if (entry->second.texture == texture) return *entry->second.sampler;
-  return *prepared_.emplace(key, Prepared{texture, sampler_for(texture, target_)})->second.sampler;
+    if (entry->second.texture == texture) return *entry->second.descriptor;
+  return *prepared_.emplace(key, Prepared{texture, describe(texture, target_)})->second.descriptor;
 }
 
 }  // namespace penumbra::exec

@@ -9,10 +9,10 @@
 
 #include "base/memory.hpp"
 #include "exec/buffer_reads.hpp"
-#include "ir/invocation.hpp"
 #include "pipeline/draw.hpp"
 #include "pipeline/target.hpp"
-#include "sample/sampler.hpp"
+#include "sample/descriptor.hpp"
+#include "shading/resources.hpp"
 
 namespace penumbra::exec {
 
@@ -27,14 +27,15 @@ class BoundResources {
 
   void update(const std::shared_ptr<const pipeline::Bindings>& bindings);
 
-  [[nodiscard]] const ir::UniformBlock* blocks() const { return blocks_; }
-  [[nodiscard]] const ir::Texture* const* textures() const { return textures_; }
-  [[nodiscard]] uint64_t textures_needing_quads() const { return textures_needing_quads_; }
+  [[nodiscard]] const shading::UniformBlock* blocks() const { return blocks_; }
+  [[nodiscard]] const sample::Descriptor* const* textures() const { return textures_; }
+  // Changes whenever the key of any texture does.
+  [[nodiscard]] uint64_t keys_version() const { return keys_version_; }
 
  private:
   struct Prepared {
     pipeline::Texture texture;
-    std::shared_ptr<const sample::Sampler> sampler;
+    std::shared_ptr<const sample::Descriptor> descriptor;
   };
   struct BoundStorage {
     const resource::Buffer* buffer;
@@ -43,8 +44,8 @@ class BoundResources {
 
   [[nodiscard]] bool storage_is_unchanged() const;
   std::span<const std::byte> read_range(const resource::Buffer& buffer, size_t offset, size_t size);
-  const sample::Sampler& sampler_of(const pipeline::Texture& texture);
-  const sample::Sampler& find_or_make(const pipeline::Texture& texture);
+  const sample::Descriptor& descriptor_of(const pipeline::Texture& texture);
+  const sample::Descriptor& find_or_make(const pipeline::Texture& texture);
 
   const pipeline::Target& target_;
   Arena& arena_;
@@ -52,9 +53,10 @@ class BoundResources {
   std::shared_ptr<const pipeline::Bindings> bindings_;
   std::vector<BoundStorage> storages_;
   std::unordered_multimap<const void*, Prepared> prepared_;  // By the address of their texels.
-  const ir::UniformBlock* blocks_ = nullptr;
-  const ir::Texture* const* textures_ = nullptr;
-  uint64_t textures_needing_quads_ = 0;
+  const shading::UniformBlock* blocks_ = nullptr;
+  const sample::Descriptor* const* textures_ = nullptr;
+  std::vector<sample::TextureKey> keys_;
+  uint64_t keys_version_ = 0;
 };
 
 }  // namespace penumbra::exec

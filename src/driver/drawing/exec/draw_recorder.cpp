@@ -11,15 +11,9 @@
 namespace penumbra::exec {
 namespace {
 
-const raster::Setup& raster_setup(const geometry::Setup& setup) {
-  return *static_cast<const raster::Setup*>(setup.raster);
-}
-
 uint32_t attachments_written_by(const raster::Setup& setup) {
-  uint32_t written = uint32_t{setup.writes_depth} << raster::kDepthAttachment | uint32_t{setup.writes_stencil}
-                                                                                    << raster::kStencilAttachment;
-  for (int index = 0; index < setup.color_count; ++index) written |= 1U << setup.colors[index].buffer;
-  return written;
+  return setup.written_colors | uint32_t{setup.writes_depth} << raster::kDepthAttachment |
+         uint32_t{setup.writes_stencil} << raster::kStencilAttachment;
 }
 
 }  // namespace
@@ -35,46 +29,42 @@ const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArg
   resource::BufferStorage* indices = call.index_size ? read_indices(*arguments.indices, call) : nullptr;
   if (!call.count || !call.instances) return nullptr;
   update_streams(state.arrays);
-  const geometry::Draw* draw =
-      arena_.copy(geometry::Draw{.setup = setup_,
-                                 .streams = streams_,
-                                 .attribute_values = constant_attributes(arguments.attribute_values),
-                                 .indices = indices,
-                                 .call = call,
-                                 .uniforms = share_or_copy(arguments.uniforms, uniforms_),
-                                 .blocks = resources_.blocks(),
-                                 .textures = resources_.textures()});
+  const geometry::Draw* draw = arena_.copy(geometry::Draw{
+      .setup = setup_,
+      .streams = streams_,
+      .attribute_values = constant_attributes(arguments.attribute_values),
+      .indices = indices,
+      .call = call,
+      .resources = {share_or_copy(arguments.uniforms, uniforms_), resources_.blocks(), resources_.textures()}});
   note_vertex_reads(*draw);
   return draw;
 }
 
 void DrawRecorder::update_setup(const DrawState& state) {
   const Program& program = *state.program;
-  const uint64_t needing_quads = resources_.textures_needing_quads();
   if (&program == program_ && state.state.get() == setup_->state &&
-      state.samples_passed.get() == raster_setup(*setup_).samples_passed &&
-      program.fragment.needs_quads(needing_quads) == raster_setup(*setup_).needs_quads)
+      state.samples_passed.get() == setup_->raster.samples_passed && resources_.keys_version() == texture_keys_version_)
     return;
   if (&program != program_) kept_.push_back(state.program);
   if (!setup_ || state.state.get() != setup_->state) kept_.push_back(state.state);
   if (state.samples_passed) kept_.push_back(state.samples_passed);
 
   const pipeline::Target& target = *target_;
-  const auto* raster = new (arena_.allocate_array<raster::Setup>(1))
-      raster::Setup(program.fragment, *state.state, target, needing_quads, state.samples_passed.get());
-  setup_ = arena_.copy(
-      geometry::Setup{.program = program.vertices.get(),
-                      .state = state.state.get(),
-                      .bounds = raster->bounds,
-                      .tiles_x = resource::tiles_across(target.width),
-                      .tiles_y = resource::tiles_across(target.height),
-                      .layers = target.layers,
-                      .samples = raster->is_multisampled ? target.samples : 1,
-                      .depth_format = target.depth.image ? target.depth.image->format() : format::Format::kNone,
-                      .needs_varyings = raster->path != raster::Path::kNoShading,
-                      .raster = raster});
+  const raster::Setup raster(program.fragment, *state.state, target, resources_.textures(), state.samples_passed.get());
+  const geometry::Setup geometry{
+      .program = program.vertices.get(),
+      .state = state.state.get(),
+      .bounds = raster.bounds,
+      .tiles_x = resource::tiles_across(target.width),
+      .tiles_y = resource::tiles_across(target.height),
+      .layers = target.layers,
+      .samples = raster.is_multisampled ? target.samples : 1,
+      .depth_format = target.depth.image ? target.depth.image->format() : format::Format::kNone,
+      .needs_varyings = raster.path != raster::Path::kNoShading};
+  setup_ = &setups_.emplace_back(raster::DrawSetup{geometry, raster});
   program_ = &program;
-  written_attachments_ = attachments_written_by(*raster);
+  texture_keys_version_ = resources_.keys_version();
+  written_attachments_ = attachments_written_by(raster);
   attributes_read_ = geometry::attributes_read(*program.vertices);
   geometry_reads_textures_ = geometry::reads_textures(*program.vertices);
 }

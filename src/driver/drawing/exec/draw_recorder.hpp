@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "exec/buffer_reads.hpp"
 #include "exec/queue.hpp"
 #include "geometry/stage.hpp"
+#include "raster/setup.hpp"
 
 namespace penumbra::exec {
 
@@ -29,6 +31,7 @@ class DrawRecorder {
   [[nodiscard]] const pipeline::Target& target() const { return *target_; }
   [[nodiscard]] BufferReads& buffers() { return buffers_; }
   [[nodiscard]] Arena& arena() { return arena_; }
+  [[nodiscard]] size_t bytes() const { return arena_.bytes() + setups_.size() * sizeof(raster::DrawSetup); }
 
  private:
   void update_setup(const DrawState& state);
@@ -44,7 +47,9 @@ class DrawRecorder {
   BoundResources resources_{*target_, arena_, buffers_};
   std::vector<std::shared_ptr<const void>> kept_;
 
-  const geometry::Setup* setup_ = nullptr;
+  std::deque<raster::DrawSetup> setups_;
+  const raster::DrawSetup* setup_ = nullptr;
+  uint64_t texture_keys_version_ = 0;
   const Program* program_ = nullptr;
   uint32_t written_attachments_ = 0;
   uint32_t attributes_read_ = 0;

@@ -30,4 +30,11 @@ void start_expanding(Backlog& backlog, const ImagePtr& image, ImageAccess access
   backlog.start({.count = static_cast<uint32_t>(rows * image->layers()), .job = job, .written = {image}});
 }
 
+void start_filling_margins(Backlog& backlog, const ImagePtr& image) {
+  if (!image->users().has_stale_margins()) return;
+  const auto job = [&image = *image](uint32_t layer) { image.fill_margins(static_cast<int>(layer)); };
+  backlog.start({.count = static_cast<uint32_t>(image->layers()), .job = job, .written = {image}});
+  image->users().set_margins_stale(false);
+}
+
 }  // namespace penumbra::exec

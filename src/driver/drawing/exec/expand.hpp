@@ -9,4 +9,7 @@ namespace penumbra::exec {
 // Work that is started later may read the image's memory, or with ImageAccess::kWrite also change it.
 void start_expanding(Backlog& backlog, const ImagePtr& image, ImageAccess access);
 
+// After start_expanding. Work that is started later may read the image's margins too.
+void start_filling_margins(Backlog& backlog, const ImagePtr& image);
+
 }  // namespace penumbra::exec

@@ -45,7 +45,7 @@ size_t Pass::bytes() const {
   const size_t own = part_.tiles->geometry_bytes() + part_.other_bytes;
   if (!draws_) return own;
   const BufferReads& buffers = draws_->buffers();
-  return own + draws_->arena().bytes() + buffers.orphaned_bytes() + buffers.held_bytes() / kSharedMemoryDivisor;
+  return own + draws_->bytes() + buffers.orphaned_bytes() + buffers.held_bytes() / kSharedMemoryDivisor;
 }
 
 bool Pass::takes(const std::shared_ptr<const pipeline::Target>& target) {
@@ -72,7 +72,8 @@ bool Pass::uses(const resource::Image& image) const {
 
 // Tiles are drawn in any order, so a part never samples what an earlier command of it writes, or the reverse.
 void Pass::read_textures(const pipeline::Bindings& bindings) {
-  for (const pipeline::Texture& texture : bindings.textures)
+  for (const pipeline::Texture& texture : bindings.textures) {
+    const bool reads_margins = sample::key_of(texture).reads_margins();
     for (const ImagePtr& level : texture.levels) {
       const bool is_new = !part_.sampled.contains(level.get());
       const uint32_t attachments = attachments_of(*level);
@@ -81,12 +82,14 @@ void Pass::read_textures(const pipeline::Bindings& bindings) {
         return read_textures(bindings);
       }
       if (!samples_tile_states(texture, *target_)) start_expanding(backlog_, level, ImageAccess::kRead);
+      if (reads_margins) start_filling_margins(backlog_, level);
       if (!is_new) continue;
       part_.read.push_back(level);
       part_.sampled.insert(level.get());
       part_.sampled_attachments |= attachments;
       part_.other_bytes += bytes_of(*level) / kSharedMemoryDivisor;
     }
+  }
 }
 
 void Pass::split_before_writing(uint32_t attachments) {

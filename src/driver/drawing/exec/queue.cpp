@@ -199,6 +199,7 @@ void Queue::access(resource::Image& image, ImageAccess access) {
   std::vector<TaskPtr> users;
   image.users().add_predecessors(access == ImageAccess::kWrite, users);
   for (const TaskPtr& task : users) wait(task);
+  if (access == ImageAccess::kWrite) image.users().set_margins_stale(true);
   recorder_->backlog.throttle();
 }
 

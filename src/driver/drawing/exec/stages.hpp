@@ -5,7 +5,7 @@
 
 #include "exec/program.hpp"
 #include "geometry/stage.hpp"
-#include "raster/fragment_program.hpp"
+#include "raster/fragment_stage.hpp"
 
 namespace penumbra::exec {
 
@@ -13,7 +13,7 @@ struct Program {
   explicit Program(const pipeline::Shaders& shaders)
       : fragment(shaders), vertices(geometry::make_program(shaders, fragment.varyings)) {}
 
-  raster::FragmentProgram fragment;
+  raster::FragmentStage fragment;
   std::shared_ptr<const geometry::Program> vertices;
 };
 

@@ -1,1 +1,1 @@
-penumbra_layer(geometry USES format pipeline jit)
+penumbra_layer(geometry USES shading)

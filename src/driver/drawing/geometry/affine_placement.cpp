@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ir/program.hpp"
+#include "ir/flat_shader.hpp"
 
 namespace penumbra::geometry {
 namespace {
@@ -66,7 +66,7 @@ Term input_term(const FixedRows& fixed, const Row* inputs, uint32_t row) {
   return term;
 }
 
-Term block_term(const ir::UniformBlock& block, uint32_t word) {
+Term block_term(const shading::UniformBlock& block, uint32_t word) {
   return same_bits(word < block.word_count ? block.words[word] : 0);
 }
 
@@ -84,14 +84,15 @@ AffineForm form_of(const Term& term) {
 }  // namespace
 
 bool AffineAnalysis::follow(const Draw& draw, const FixedRows& fixed, const Row* inputs) {
-  const ir::Program& program = draw.setup->program->placement_kernel.code->program();
-  if (program.code.size() > kMostInstructions) return false;
-  if (terms_.size() < program.code.size()) terms_.resize(program.code.size());
-  outputs_.assign(program.outputs.size(), kUnknownTerm);
+  const ir::FlatShader& shader = draw.setup->program->placement_kernel.code->flat();
+  const ir::Function& function = shader.function;
+  if (function.code.size() > kMostInstructions) return false;
+  if (terms_.size() < function.code.size()) terms_.resize(function.code.size());
+  outputs_.assign(shader.outputs.size(), kUnknownTerm);
   const Term zero = same_bits(0);
   bool skipped = false;
-  for (size_t id = 0; id < program.code.size(); ++id) {
-    const auto& [op, operands, detail] = program.code[id];
+  for (size_t id = 0; id < function.code.size(); ++id) {
+    const auto& [op, operands, detail] = function.code[id];
     const int count = ir::operand_count(op);
     const Term &a = count > 0 ? terms_[operands[0]] : zero, &b = count > 1 ? terms_[operands[1]] : zero;
     const bool is_known = a.kind == Kind::kSameBits;
@@ -103,9 +104,9 @@ bool AffineAnalysis::follow(const Draw& draw, const FixedRows& fixed, const Row*
     } else if (op == Op::kInput) {
       result = input_term(fixed, inputs, detail);
     } else if (op == Op::kUniform && is_known) {
-      result = same_bits(draw.uniforms[detail + a.bits]);
+      result = same_bits(draw.resources.uniforms[detail + a.bits]);
     } else if (op == Op::kBlockWord && is_known) {
-      result = block_term(draw.blocks[b.bits], detail + a.bits);
+      result = block_term(draw.resources.blocks[b.bits], detail + a.bits);
     } else if (op == Op::kOutput) {
       outputs_[detail] = a;
     } else if (op == Op::kRepeat || (op == Op::kGuard && !is_known)) {

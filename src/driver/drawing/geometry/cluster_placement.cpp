@@ -59,7 +59,7 @@ SievedTriangles ClusterPlacement::sift(const ClusterGroup& group, Sieve& sieve) 
     const uint32_t first = std::countr_zero(left);
     const uint32_t end = first + std::min<uint32_t>(std::countr_one(left >> first), kMostClustersInRun);
     const uint32_t vectors = group.first_vectors[end] - group.first_vectors[first];
-    run_kernel(*kernel_->code, *draw_, inputs_of(group, group.first_vectors[first], vectors), outputs, vectors);
+    kernel_->code->run({draw_->resources, inputs_of(group, group.first_vectors[first], vectors), outputs, vectors});
     PENUMBRA_FOR_ISA(sift_clusters)(*view_, group, first, end, {outputs, kernel_->outputs, vectors * kLanes}, sieve);
     left &= ~0U << end;
   }

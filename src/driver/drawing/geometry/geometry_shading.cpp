@@ -12,12 +12,10 @@ uint32_t rows_per_vertex(const GeometryKernel& kernel) {
   return static_cast<uint32_t>(kernel.code->outputs().size()) + 1;
 }
 
-uint32_t output_rows(const GeometryKernel& kernel) { return 1 + kernel.max_vertices * rows_per_vertex(kernel); }
-
 }  // namespace
 
 Assembler::Limits GeometryShading::limits_for(const GeometryKernel& kernel) {
-  const uint32_t vectors = std::max(kCachedOutputRows / output_rows(kernel), 1U);
+  const uint32_t vectors = std::max(kCachedOutputRows / kernel.code->output_rows(), 1U);
   return {.primitives = std::min(vectors * kLanes, Chunk::kMaxPrimitives)};
 }
 
@@ -29,12 +27,13 @@ uint32_t GeometryShading::run(const Draw& draw, const Chunk& chunk) {
   const size_t vectors = (invocations_ + kLanes - 1) / kLanes;
   Row* const inputs = inputs_.reserve(vectors * kernel_->vertices_in * kernel_->input_sources.size());
   PENUMBRA_FOR_ISA(gather_corners)(*kernel_, feeder_.run(kernel_->feeder, draw, chunk.ids()), chunk, inputs);
-  run_kernel(*kernel_->code, draw, inputs, outputs_.reserve(vectors * output_rows(*kernel_)), vectors);
+  kernel_->code->run({draw.resources, inputs, outputs_.reserve(vectors * kernel_->code->output_rows()),
+                      static_cast<uint32_t>(vectors)});
   return vectors;
 }
 
 GeometryShading::Emitted GeometryShading::emitted_by(uint32_t vector) {
-  const Row* const counts = outputs_.data() + size_t{vector} * output_rows(*kernel_);
+  const Row* const counts = outputs_.data() + size_t{vector} * kernel_->code->output_rows();
   const size_t room = size_t{kLanes} * (kernel_->max_vertices + 1);
   const std::array corners{corners_[0].reserve(room), corners_[1].reserve(room), corners_[2].reserve(room)};
   uint8_t* const flags = flags_.reserve(room);

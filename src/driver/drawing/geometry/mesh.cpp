@@ -49,7 +49,7 @@ struct HashOfKey {
 };
 
 // The derived data of one generation of a buffer.
-struct MeshStore {
+struct MeshStore final : resource::DerivedData {
   Mutex mutex;
   std::unordered_map<MeshKey, std::shared_ptr<Mesh>, HashOfKey> meshes;
   uint64_t triangles = 0;

@@ -45,29 +45,33 @@ Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> var
   std::vector<ir::Slot> feedback_slots;
   for (const pipeline::FeedbackOutput& output : shaders.feedback) feedback_slots.push_back(output.slot);
 
+  std::vector<ir::Slot> all_slots = placement_slots();
+  all_slots.insert(all_slots.end(), varying_slots.begin(), varying_slots.end());
+  all_slots.insert(all_slots.end(), feedback_slots.begin(), feedback_slots.end());
+  all_slots = ascending_once_each(all_slots);
+
   if (shaders.geometry) {
-    std::vector<ir::Slot> wanted = placement_slots();
-    wanted.insert(wanted.end(), varying_slots.begin(), varying_slots.end());
-    wanted.insert(wanted.end(), feedback_slots.begin(), feedback_slots.end());
-    make_geometry_kernel(shaders, ascending_once_each(wanted));
-    locate_placement(geometry.code->outputs());
-    locate_varyings(shaders, varying_slots, geometry.code->outputs());
-    locate_feedback(shaders, geometry.code->outputs());
-    return;
+    make_geometry_kernel(shaders, all_slots);
+  } else {
+    placement_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(placement_slots()));
+    is_split = placement_kernel.code && placement_kernel.code->facts().may_skip_invocations();
+    if (!is_split) placement_kernel = make_vertex_kernel(*shaders.vertex, all_slots);
   }
-  placement_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(placement_slots()));
-  varying_kernel = make_vertex_kernel(*shaders.vertex, varying_slots);
-  feedback_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(feedback_slots));
-  locate_placement(outputs_of(placement_kernel));
-  locate_varyings(shaders, varying_slots, outputs_of(varying_kernel));
-  locate_feedback(shaders, outputs_of(feedback_kernel));
-  varyings.primitive_id = row_of(varying_slots, slot::kPrimitiveId);
+  if (is_split) {
+    varying_kernel = make_vertex_kernel(*shaders.vertex, varying_slots);
+    feedback_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(feedback_slots));
+  }
+  const std::span<const ir::Slot> placed = shaders.geometry ? geometry.code->outputs() : outputs_of(placement_kernel);
+  locate_placement(placed);
+  locate_varyings(shaders, varying_slots, is_split ? outputs_of(varying_kernel) : placed);
+  locate_feedback(shaders, is_split ? outputs_of(feedback_kernel) : placed);
+  if (!shaders.geometry) varyings.primitive_id = row_of(varying_slots, slot::kPrimitiveId);
 }
 
 VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted) {
   VertexKernel kernel;
   if (std::none_of(wanted.begin(), wanted.end(), [&](ir::Slot output) { return shader.writes[output]; })) return kernel;
-  kernel.code = jit::make_kernel(shader, wanted);
+  kernel.code = shading::make_code(shader, wanted);
   const std::span<const ir::Slot> inputs = kernel.code->inputs();
   kernel.inputs = static_cast<uint32_t>(inputs.size());
   kernel.outputs = static_cast<uint32_t>(kernel.code->outputs().size());
@@ -85,7 +89,7 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
 }
 
 void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted) {
-  geometry.code = jit::make_kernel(*shaders.geometry, wanted);
+  geometry.code = shading::make_code(*shaders.geometry, wanted);
   const std::span<const ir::Slot> inputs = geometry.code->inputs();
   geometry.feeder = make_vertex_kernel(*shaders.vertex, inputs);
   for (const ir::Slot input : inputs) geometry.input_sources.push_back(row_of(outputs_of(geometry.feeder), input));

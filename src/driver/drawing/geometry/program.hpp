@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "ir/slots.hpp"
-#include "jit/kernel.hpp"
 #include "pipeline/draw.hpp"
+#include "shading/shader_code.hpp"
 
 namespace penumbra::geometry {
 
@@ -24,7 +24,7 @@ struct AttributeRows {
 
 // A part of the vertex shader.
 struct VertexKernel {
-  std::shared_ptr<const jit::Kernel> code;  // Null if nothing needs this part.
+  std::shared_ptr<const shading::ShaderCode> code;  // Null if nothing needs this part.
   std::vector<AttributeRows> attributes;
   RowIndex vertex_id = kAbsent, instance_id = kAbsent;
   uint32_t inputs = 0, outputs = 0;
@@ -55,7 +55,7 @@ struct VaryingLayout {
 inline constexpr int kMaxVaryings = ir::slot::kVaryingsEnd - ir::slot::kFirstVarying;
 
 struct GeometryKernel {
-  std::shared_ptr<const jit::Kernel> code;  // Null without a geometry shader.
+  std::shared_ptr<const shading::ShaderCode> code;  // Null without a geometry shader.
   VertexKernel feeder;
   std::vector<RowIndex> input_sources;  // For each input, the feeder's output.
   RowIndex primitive_id = kAbsent;      // Among the inputs.
@@ -64,7 +64,8 @@ struct GeometryKernel {
 };
 
 // Without a geometry shader, three kernels share the vertex shader's work, so that each runs only where it is needed.
-// With one, `placement_rows`, `varyings` and `feedback_rows` all name that shader's outputs.
+// Where that is not allowed, `placement_kernel` is the whole shader. Then, and with a geometry shader,
+// `placement_rows`, `varyings` and `feedback_rows` all name the outputs of one kernel.
 class Program {
  public:
   Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots);
@@ -78,6 +79,7 @@ class Program {
 
   uint32_t attributes_read = 0;
   bool reads_textures = false;
+  bool is_split = false;
 
  private:
   VertexKernel make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted);

@@ -64,18 +64,6 @@ class CellTable {
   int32_t origin_ = 0;
 };
 
-// Appends first + i for each bit i. Writes up to eight more.
-PENUMBRA_INLINE uint16_t* append_set_bits(uint64_t bits, uint32_t first, uint16_t* list) {
-  using Eight = Vector<uint16_t, 8>;
-#pragma unroll
-  for (int shift = 0; shift < 64; shift += 8) {
-    const auto byte = static_cast<uint8_t>(bits >> shift);
-    store(list, convert<Eight>(load<Vector<uint8_t, 8>>(&kSetBits[byte])) + static_cast<uint16_t>(first + shift));
-    list += __builtin_popcount(byte);
-  }
-  return list;
-}
-
 // Lanes: one triangle each. Those whose box holds few samples, none of them inside or on an edge.
 template <bool kIsMultisampled>
 PENUMBRA_INLINE VInt misses_all_samples(const View& view, const TriangleVectors& t, const CullResult& culled) {
@@ -185,8 +173,8 @@ void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t 
                                     load<ClusterBytes>(corners[2] + base)};
     const auto spanning = bit_cast<uint64_t>(
         convert<Vector<bool, kClusterSize>>((columns.spans_line(points) & lines.spans_line(points)) < 0));
-    candidates =
-        append_set_bits(spanning & ~uint64_t{0} >> (kClusterSize - group.triangle_counts[cluster]), base, candidates);
+    candidates = append_set_bits<kClusterSize>(
+        spanning & ~uint64_t{0} >> (kClusterSize - group.triangle_counts[cluster]), base, candidates);
   }
   sieve.candidate_count = candidates - sieve.candidates.data();
 }

@@ -11,9 +11,9 @@
 #include "base/rect.hpp"
 #include "format/format.hpp"
 #include "geometry/batch.hpp"
-#include "ir/invocation.hpp"
 #include "pipeline/draw.hpp"
 #include "pipeline/state.hpp"
+#include "shading/resources.hpp"
 
 namespace penumbra::geometry {
 
@@ -37,7 +37,6 @@ struct Setup {
   int samples;                  // Those that decide coverage: 1 if multisampling is off.
   format::Format depth_format;  // For polygon offset; may be kNone.
   bool needs_varyings;          // False if no fragment shader will run.
-  const void* raster;           // The rasteriser's own.
 };
 
 struct Stream {
@@ -57,9 +56,7 @@ struct Draw {
   const uint32_t* attribute_values;
   resource::BufferStorage* indices;  // Null if not indexed; otherwise `call.count` indices lie inside it.
   pipeline::DrawCall call;
-  const uint32_t* uniforms;
-  const ir::UniformBlock* blocks;
-  const ir::Texture* const* textures;
+  shading::Resources resources;
 };
 
 // A piece of one large draw, or several small ones. It owns the memory of its batches.

@@ -43,11 +43,8 @@ struct VertexRows {
   }
 };
 
-// The most that run_kernel takes.
+// The most that are fetched at once.
 inline constexpr uint32_t kMaxVectorsInRun = 64;
-
-// On every lane.
-void run_kernel(const jit::Kernel& kernel, const Draw& draw, const Row* inputs, Row* outputs, uint32_t vectors);
 
 // Null if the attribute has a constant value.
 inline const Stream* stream_of(const Draw& draw, uint8_t attribute) {

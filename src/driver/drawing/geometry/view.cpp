@@ -25,12 +25,6 @@ Rect cells_in(const Rect& pixels, const SampleGrid& grid) {
   return {pixels.x0 << bits, pixels.y0 << bits, pixels.x1 << bits, pixels.y1 << bits};
 }
 
-Rect viewport_rect(const pipeline::Viewport& viewport, int margin) {
-  const int x = std::clamp(viewport.x, -kEverywhere.x1, kEverywhere.x1);
-  const int y = std::clamp(viewport.y, -kEverywhere.y1, kEverywhere.y1);
-  return {x - margin, y - margin, x + viewport.width + margin, y + viewport.height + margin};
-}
-
 void set_transform(View& view, const pipeline::Viewport& viewport) {
   constexpr float kHalfPixel = pipeline::kSubpixels * kFinePerSubpixel / 2.0F;
   const auto width = static_cast<float>(viewport.width), height = static_cast<float>(viewport.height);
@@ -68,7 +62,7 @@ View::View(const Setup& setup) : setup(&setup) {
   fills_polygons = (state.cull_front || state.front_mode == pipeline::PolygonMode::kFill) &&
                    (state.cull_back || state.back_mode == pipeline::PolygonMode::kFill) && !state.smooth_polygons;
   const PlacementRows& rows = setup.program->placement_rows;
-  allows_plain_triangles = settings().shortcuts && fills_polygons && rows.layer == kAbsent &&
+  allows_plain_triangles = setup.program->is_split && fills_polygons && rows.layer == kAbsent &&
                            std::count(rows.position.begin(), rows.position.end(), kAbsent) == 0 &&
                            !(setup.needs_varyings && setup.program->varyings.primitive_id != kAbsent);
 
@@ -79,8 +73,8 @@ View::View(const Setup& setup) : setup(&setup) {
       sample_x_by_row[row] = position.x;
   }
   cells = cells_in(setup.bounds, grid);
-  polygon_cells = cells_in(setup.bounds.intersection(viewport_rect(viewport, 0)), grid);
-  is_empty = state.discard || setup.bounds.intersection(viewport_rect(viewport, kWidestFigure)).empty();
+  polygon_cells = cells_in(setup.bounds.intersection(viewport.rect()), grid);
+  is_empty = state.discard || setup.bounds.intersection(viewport.rect(kWidestFigure)).empty();
 }
 
 }  // namespace penumbra::geometry

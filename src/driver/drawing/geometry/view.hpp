@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "base/lanes.hpp"
 #include "base/rect.hpp"
 #include "geometry/stage.hpp"
 

@@ -99,11 +99,22 @@ class Worker {
 
   void run_chunks(const Slice& slice) {
     for (Assembler assembler(slice, {}); assembler.fill(chunk_);) {
+      if (!program_->is_split) {
+        const VertexRows shaded = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
+        finish_primitives(shaded, list_chunk(chunk_));
+        continue;
+      }
       if (feeds_back_)
         feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_),
                         *results_);
       if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
     }
+  }
+
+  // The vertices have all their outputs.
+  void finish_primitives(const VertexRows& vertices, const PrimitiveList& primitives) {
+    if (feeds_back_) feedback_.write(*program_, vertices, primitives, *results_);
+    if (draws_ && primitives_.select(vertices, primitives)) primitives_.draw(vertices);
   }
 
   void sift_chunk() {
@@ -185,8 +196,7 @@ class Worker {
         const auto [vertices, primitives] = geometry_shading_.emitted_by(vector);
         if (primitives.count == 0) continue;
         if (results_) results_->primitives_generated += primitives.count;
-        if (feeds_back_) feedback_.write(*program_, vertices, primitives, *results_);
-        if (draws_ && primitives_.select(vertices, primitives)) primitives_.draw(vertices);
+        finish_primitives(vertices, primitives);
       }
     }
   }

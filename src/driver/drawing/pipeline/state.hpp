@@ -18,6 +18,9 @@ struct Viewport {
   bool upper_left_origin = false;           // ARB_clip_control: negates y, and with it the sense of `front_is_ccw`.
   bool zero_to_one_depth = false;
 
+  // Its pixels, and `margin` more on each side.
+  [[nodiscard]] Rect rect(int margin = 0) const;
+
   bool operator==(const Viewport&) const = default;
 };
 

@@ -23,7 +23,8 @@ enum class TextureShape : uint8_t {
   k2DArray,
   kBuffer,
   k2DMultisample,
-  k2DMultisampleArray
+  k2DMultisampleArray,
+  kCubeArray
 };
 enum class Filter : uint8_t { kNearest, kLinear };
 enum class MipFilter : uint8_t { kNone, kNearest, kLinear };

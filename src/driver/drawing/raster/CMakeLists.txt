@@ -1,1 +1,1 @@
-penumbra_layer(raster USES geometry jit)
+penumbra_layer(raster USES geometry)

@@ -11,6 +11,9 @@ namespace penumbra::raster::PENUMBRA_ISA {
 
 class Attachment {
  public:
+  // For depth and stencil, whose planes lie where the coverage kernels expect them.
+  void fix_rows(Row* rows) { rows_ = rows, has_fixed_rows_ = true; }
+
   // `source.image` may be null.
   void open(const resource::ImageLayer& source, TilePlace place);
   // Writes back what has changed.
@@ -21,6 +24,8 @@ class Attachment {
     is_changed_ |= for_writing;
     is_mixed_ &= !for_writing;
   }
+  // As `use`, for a colour buffer of which every pixel is about to be written.
+  void overwrite();
   // `rect` is in the image's pixels.
   void clear(const Rect& rect, const resource::Texel& value, const resource::Texel& written_bits);
   // Makes the whole tile a plane equation, whatever it held.
@@ -44,6 +49,7 @@ class Attachment {
   [[nodiscard]] Row* split_plane() const { return plane(samples_); }
 
  private:
+  void find_memory();
   void load();
   void load_samples(int sample_count, const resource::SplitMask* split);
   void load_sketch();
@@ -58,6 +64,7 @@ class Attachment {
   int samples_ = 1, words_ = 1;
   bool is_loaded_ = false, is_changed_ = false;
   bool is_mixed_ = false;  // Known not to be uniform.
+  bool has_fixed_rows_ = false;
   Block memory_;
   Row* rows_ = nullptr;
 };

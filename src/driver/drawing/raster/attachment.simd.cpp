@@ -91,10 +91,21 @@ void Attachment::load_sketch() {
     }
 }
 
-void Attachment::load() {
+void Attachment::find_memory() {
   const size_t bytes = (samples_ * words_ + 1) * kPlaneRows * sizeof(Row);
-  if (memory_.size() < bytes) memory_ = Block(bytes, Block::Contents::kZeros);
+  if (has_fixed_rows_ || memory_.size() >= bytes) return;
+  memory_ = Block(bytes, Block::Contents::kZeros);
   rows_ = reinterpret_cast<Row*>(memory_.data());
+}
+
+void Attachment::overwrite() {
+  find_memory();
+  if (can_compress()) fill(split_plane(), 0);
+  is_loaded_ = is_changed_ = true;
+}
+
+void Attachment::load() {
+  find_memory();
   switch (state_->kind) {
     case Kind::kStored:
       load_samples(samples_, nullptr);
@@ -134,8 +145,8 @@ void Attachment::split_everything() {
   for (int sample = 1; sample < samples_; ++sample)
     for (int word = 0; word < words_; ++word)
       for (int stamp = 0; stamp < kStamps; ++stamp)
-        StampPlace{stamp}.store(plane(sample, word), load_row(plane(0, word)[stamp]),
-                                ~simd::load<VInt>(&split_plane()[stamp]));
+        store_lanes(plane(sample, word)[stamp], load_row(plane(0, word)[stamp]),
+                    ~simd::load<VInt>(&split_plane()[stamp]));
   fill(split_plane(), ~0U);
 }
 
@@ -152,11 +163,10 @@ void Attachment::clear(const Rect& rect, const resource::Texel& value, const res
   for (int stamp = 0; stamp < kStamps; ++stamp) {
     const VInt chosen = lanes_inside(inside, stamp);
     if (!simd::any(chosen)) continue;
-    const StampPlace place{stamp};
     for (int sample = 0; sample < samples_; ++sample)
       for (int word = 0; word < words_; ++word) {
-        Row* rows = plane(sample, word);
-        place.store(rows, (place.load(rows) & ~written_bits[word]) | (value[word] & written_bits[word]), chosen);
+        Row& row = plane(sample, word)[stamp];
+        store_lanes(row, (load_row(row) & ~written_bits[word]) | (value[word] & written_bits[word]), chosen);
       }
   }
 }

@@ -1,7 +1,8 @@
-// The one formula for a sample's depth. Positions are in subpixels from the tile's corner.
+// The depth planes of triangles. Positions are in subpixels from the tile's corner.
 #pragma once
 
 #include "geometry/batch.hpp"
+#include "raster/depth_formula.hpp"
 #include "raster/setup.hpp"
 #include "raster/stamp.hpp"
 #include "resource/image_tiles.hpp"
@@ -25,6 +26,19 @@ struct Corners {
     y[corner] = geometry::snap_to_subpixel(y_fine[corner]);
     z[corner] = fields[2];
     inverse_w[corner] = fields[3];
+  }
+
+  // triangle_at(lane) gives a geometry::Triangle.
+  template <class TriangleAt>
+  PENUMBRA_INLINE static Corners load(const geometry::Batch& batch, TilePlace place, TriangleAt triangle_at) {
+    Corners corners;
+#pragma unroll
+    for (int corner = 0; corner < 3; ++corner) {
+      VFloat fields[4];
+      simd::load_transposed([&](int lane) { return &batch.vertices[triangle_at(lane).vertices[corner]]; }, fields);
+      corners.set(corner, fields, place);
+    }
+    return corners;
   }
 
   template <class V>
@@ -72,17 +86,14 @@ PENUMBRA_INLINE DepthPlanes depth_planes(const Corners& corners, const Setup& se
       simd::min(simd::abs(planes.slope_x) + simd::abs(planes.slope_y), planes.highest - planes.lowest) * 0.5F;
   planes.lowest -= overhang;
   planes.highest += overhang;
-  planes.lowest = simd::clamp(planes.lowest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
-  planes.highest = simd::clamp(planes.highest, VFloat(setup.lowest_depth), VFloat(setup.highest_depth));
+  planes.lowest = simd::clamp(planes.lowest, VFloat(setup.runtime.lowest_depth), VFloat(setup.runtime.highest_depth));
+  planes.highest = simd::clamp(planes.highest, VFloat(setup.runtime.lowest_depth), VFloat(setup.runtime.highest_depth));
   return planes;
 }
 
-// Never decreases along an axis whose slope is positive, so a rectangle's corners bound it exactly.
 template <class Number>
 PENUMBRA_INLINE VFloat depth_at(const resource::DepthPlaneOf<Number>& plane, VFloat x, VFloat y) {
-  const VFloat row = simd::fma(VFloat(plane.slope_y), y - plane.anchor_y, VFloat(plane.anchor_z));
-  return simd::clamp(simd::fma(VFloat(plane.slope_x), x - plane.anchor_x, row), VFloat(plane.lowest),
-                     VFloat(plane.highest));
+  return evaluate_depth(plane, x, y, simd::fma, simd::clamp<VFloat>);
 }
 
 PENUMBRA_INLINE VFloat subpixels(VInt pixels, int offset) {

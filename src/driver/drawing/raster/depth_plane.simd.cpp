@@ -37,7 +37,8 @@ void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes) {
 void apply_polygon_offset(const Setup& setup, DepthPlanes& planes) {
   const pipeline::PolygonOffset& state = setup.state->primitive.offset;
   const VFloat slope = simd::max(simd::abs(planes.slope_x), simd::abs(planes.slope_y)) * float{pipeline::kSubpixels};
-  VFloat offset = slope * state.factor + offset_by_units(setup.depth_info, planes.highest, state.units);
+  const format::Info* buffer = setup.uses_depth() ? &setup.depth_info() : nullptr;
+  VFloat offset = slope * state.factor + offset_by_units(buffer, planes.highest, state.units);
   if (state.clamp > 0) offset = simd::min(offset, VFloat(state.clamp));
   if (state.clamp < 0) offset = simd::max(offset, VFloat(state.clamp));
   offset = simd::clamp(offset, VFloat(-0x1p60F), VFloat(0x1p60F));  // Infinities would make the plane NaN.

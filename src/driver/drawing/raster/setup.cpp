@@ -1,10 +1,14 @@
 #include "raster/setup.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/settings.hpp"
 #include "format/channel.hpp"
 #include "format/texel.hpp"
+#include "raster/kernels/coverage_kernel.hpp"
+#include "raster/kernels/fragment_kernel.hpp"
+#include "sample/texel_code.hpp"
 
 namespace penumbra::raster {
 namespace {
@@ -29,12 +33,6 @@ Merge choose_merge(const pipeline::ColorState& color, int buffer, const format::
   return has_four_bytes(info) ? Merge::kBlendBytes : Merge::kBlendFloats;
 }
 
-Rect viewport_rect(const pipeline::Viewport& viewport) {
-  const int x = std::clamp(viewport.x, -kEverywhere.x1, kEverywhere.x1);
-  const int y = std::clamp(viewport.y, -kEverywhere.y1, kEverywhere.y1);
-  return {x, y, x + viewport.width, y + viewport.height};
-}
-
 bool acts_on_failures(const pipeline::StencilFace& face) {
   return face.write_mask &&
          (face.on_fail != pipeline::StencilOp::kKeep || face.on_depth_fail != pipeline::StencilOp::kKeep);
@@ -55,92 +53,144 @@ resource::Texel channel_bits(const format::Info& info, uint8_t channels) {
   return has_any ? bits : resource::Texel{};
 }
 
-Setup::Setup(const FragmentProgram& program, const pipeline::State& state, const pipeline::Target& target,
-             uint64_t textures_needing_quads, std::atomic<uint64_t>* samples_passed)
-    : program(&program),
+Setup::Setup(const FragmentStage& stage, const pipeline::State& state, const pipeline::Target& target,
+             const sample::Descriptor* const* textures, std::atomic<uint64_t>* samples_passed)
+    : stage(&stage),
       state(&state),
       samples_passed(samples_passed),
-      depth_info(nullptr),
       bounds(state.coverage.scissor.intersection({0, 0, target.width, target.height})),
-      filled_bounds(bounds.intersection(viewport_rect(state.viewport))),
-      target_height(target.height),
-      samples(target.samples),
-      is_multisampled(samples > 1 && state.coverage.multisample),
-      sample_mask(static_cast<uint8_t>((is_multisampled ? state.coverage.sample_mask : 0xFF) & ((1 << samples) - 1))),
-      alpha_to_coverage(is_multisampled && state.coverage.alpha_to_coverage && program.colors[0][3] != kNoRow &&
-                        !has_integer_alpha(target)),
-      alpha_to_one(is_multisampled && state.coverage.alpha_to_one && !has_integer_alpha(target)),
-      tests_depth(target.depth.image && state.depth.test),
-      writes_depth(tests_depth && state.depth.write),
-      tests_depth_bounds(target.depth.image && state.depth.bounds_test),
-      tests_stencil(target.stencil.image && state.stencil.test),
-      writes_stencil(tests_stencil && (state.stencil.front.writes() || state.stencil.back.writes())),
-      needs_quads(program.needs_quads(textures_needing_quads)),
-      compresses(settings().shortcuts) {
-  for (int sample = 0; sample < samples; ++sample)
-    positions[sample] = is_multisampled ? pipeline::sample_position(samples, sample) : pipeline::sample_position(1, 0);
-  if (tests_depth || tests_depth_bounds) depth_info = &format::info(target.depth.image->format());
-  if (tests_depth_bounds) {
-    min_bound_key = format::pack_floats(target.depth.image->format(), {state.depth.min_bound})[0];
-    max_bound_key = format::pack_floats(target.depth.image->format(), {state.depth.max_bound})[0];
-  }
-  if (state.primitive.depth_clamp) {
-    lowest_depth = std::max(0.0F, std::min(state.viewport.near, state.viewport.far));
-    highest_depth = std::max({0.0F, state.viewport.near, state.viewport.far});
-  }
-  add_color_outputs(target);
+      filled_bounds(bounds.intersection(state.viewport.rect())) {
+  samples = static_cast<uint8_t>(target.samples);
+  is_multisampled = samples > 1 && state.coverage.multisample;
+  sample_mask = static_cast<uint8_t>((is_multisampled ? state.coverage.sample_mask : 0xFF) & ((1 << samples) - 1));
+  counts_samples = samples_passed != nullptr;
+  runtime.target_height = target.height;
+  describe_depth(target);
+  if (target.stencil.image && state.stencil.test) describe_stencil();
+  describe_colors(target);
   choose_path(target);
+  find_coverage_kernels();
+  if (path != Path::kNoShading) find_fragment_kernels(textures);
 }
 
-bool Setup::only_fills_stencil() const {
-  const pipeline::StencilFace& face = state->stencil.front;
-  return path == Path::kNoShading && tests_stencil && !depth_info && has_simple_depth() &&
-         face == state->stencil.back && face.compare == Compare::kAlways &&
-         face.on_pass == pipeline::StencilOp::kReplace && face.write_mask == 0xFF;
+bool Setup::has_simple_depth() const {
+  return !tests_depth_bounds && !counts_samples && sample::has_narrow_keys(depth_info()) &&
+         sample_mask == (1 << samples) - 1;
 }
 
-void Setup::add_color_outputs(const pipeline::Target& target) {
+void Setup::describe_depth(const pipeline::Target& target) {
+  if (state->primitive.depth_clamp) {
+    runtime.lowest_depth = std::max(0.0F, std::min(state->viewport.near, state->viewport.far));
+    runtime.highest_depth = std::max({0.0F, state->viewport.near, state->viewport.far});
+  }
+  const pipeline::DepthState& depth = state->depth;
+  if (!target.depth.image || !(depth.test || depth.bounds_test)) return;
+  depth_format = target.depth.image->format();
+  tests_depth = depth.test;
+  writes_depth = depth.test && depth.write;
+  if (depth.test) depth_compare = depth.compare;
+  tests_depth_bounds = depth.bounds_test;
+  if (!tests_depth_bounds) return;
+  runtime.min_bound_key = format::pack_floats(depth_format, {depth.min_bound})[0];
+  runtime.max_bound_key = format::pack_floats(depth_format, {depth.max_bound})[0];
+}
+
+void Setup::describe_stencil() {
+  const std::array faces{state->stencil.front, state->stencil.back};
+  tests_stencil = true;
+  writes_stencil = faces[0].writes() || faces[1].writes();
+  is_two_sided = faces[0] != faces[1];
+  for (size_t index = 0; index < 2; ++index) {
+    const pipeline::StencilFace& face = faces[index];
+    stencil[index] = face.writes() ? StencilKey{face.compare, face.on_fail, face.on_depth_fail, face.on_pass}
+                                   : StencilKey{face.compare};
+    runtime.stencil[index] = {face.reference, face.compare_mask, face.write_mask};
+  }
+}
+
+void Setup::describe_colors(const pipeline::Target& target) {
   const pipeline::ColorState& color = state->color;
+  const bool acts_on_alpha = is_multisampled && !has_integer_alpha(target);
+  shading.alpha_to_coverage = acts_on_alpha && state->coverage.alpha_to_coverage && stage->colors[0][3] != kNoRow;
+  shading.alpha_to_one = acts_on_alpha && state->coverage.alpha_to_one;
+  shading.compresses = samples > 1 && settings().shortcuts;
+  runtime.blend_constant = color.constant;
   for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer) {
     const resource::Image* image = target.colors[buffer].image.get();
-    const ColorRows& rows = program->colors[buffer];
-    if (!image || rows == kNoRows) continue;
+    if (!image || stage->colors[buffer] == kNoRows) continue;
     const format::Format format = color.encode_srgb ? image->format() : format::without_srgb(image->format());
-    const format::Info& info = format::info(format);
-    const resource::Texel bits = channel_bits(info, color.write_masks[buffer]);
+    const resource::Texel bits = channel_bits(format::info(format), color.write_masks[buffer]);
     if (bits == resource::Texel{}) continue;
-    const Merge merge = choose_merge(color, buffer, info);
-    ColorOutput& output = colors[color_count++];
-    output = {.info = &info,
-              .rows = rows,
-              .written_bits = bits,
-              .buffer = static_cast<uint8_t>(buffer),
-              .merge = merge,
-              .is_four_bytes = has_four_bytes(info),
-              .overwrites = merge == Merge::kReplace && bits == kAllBits};
-    if (merge == Merge::kBlendBytes)
-      output.constant_bytes =
-          format::pack_floats(info.offset[0] ? format::Format::kBgra8 : format::Format::kRgba8, color.constant);
+    written_colors |= 1U << buffer;
+    ColorKey& key = shading.colors[buffer];
+    key = {format, choose_merge(color, buffer, format::info(format)),
+           bits == kAllBits ? uint8_t{15} : color.write_masks[buffer]};
+    if (key.merge == Merge::kLogic) key.logic_op = color.logic_op;
+    if (key.merge >= Merge::kBlendBytes) key.rgb = color.rgb, key.alpha = color.alpha;
   }
 }
 
 void Setup::choose_path(const pipeline::Target& target) {
-  const bool shader_sets_depth = program->depth != kNoRow && tests_depth;
-  const bool shader_decides = program->discards || alpha_to_coverage || shader_sets_depth;
-  const bool tests_have_effects = writes_depth || writes_stencil || samples_passed;
+  const ir::Facts& facts = stage->facts;
+  const bool shader_sets_depth = facts.writes_depth && tests_depth;
+  const bool shader_decides = facts.discards || shading.alpha_to_coverage || shader_sets_depth;
+  const bool tests_have_effects = writes_depth || writes_stencil || counts_samples;
   tests_late = shader_sets_depth || (shader_decides && tests_have_effects);
   // Under "not equal", a write that is still queued could let a failing sample pass.
-  rejects_early = settings().shortcuts && tests_depth && !shader_sets_depth &&
-                  state->depth.compare != Compare::kNotEqual &&
+  rejects_early = facts.may_skip_invocations() && tests_depth && !shader_sets_depth &&
+                  depth_compare != Compare::kNotEqual &&
                   !(tests_stencil && (acts_on_failures(state->stencil.front) || acts_on_failures(state->stencil.back)));
+  if (!written_colors && !tests_late) return;
+  bool hides_what_was_there = !shader_decides;
+  for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer)
+    hides_what_was_there &= !target.colors[buffer].image || shading.colors[buffer].overwrites();
+  path = hides_what_was_there && facts.may_skip_invocations() ? Path::kDeferred : Path::kInOrder;
+}
 
-  if (color_count == 0 && !tests_late) return;
-  const auto attached = std::count_if(target.colors.begin(), target.colors.end(),
-                                      [](const resource::ImageLayer& color) { return color.image != nullptr; });
-  const bool hides_what_was_there =
-      color_count == attached && !shader_decides &&
-      std::all_of(colors.begin(), colors.begin() + color_count, [](const ColorOutput& one) { return one.overwrites; });
-  path = hides_what_was_there && settings().shortcuts ? Path::kDeferred : Path::kInOrder;
+void Setup::find_coverage_kernels() {
+  constexpr size_t kMostStates = 256;
+  static shading::Variants& variants =
+      *new shading::Variants(kMostStates);  // Never destroyed: threads may be drawing at exit.
+  const TestKey& key = *this;
+  coverage_kernels_ = variants.find_or_make(ir::hash_bytes(&key, sizeof key), [&](shading::Variant& kernels) {
+    for (const bool with_stencil : {false, true})
+      for (const Edges edges : {Edges::kNone, Edges::kSmall, Edges::kLarge}) {
+        TestKey own = key;
+        own.tests_stencil &= with_stencil;
+        kernels.emplace_back("coverage kernel", [own, edges] { return make_coverage_kernel(own, edges); });
+      }
+  });
+}
+
+void Setup::find_fragment_kernels(const sample::Descriptor* const* textures) {
+  const ir::FlatShader& shader = stage->code->flat();
+  uint64_t textures_with_lod = 0;
+  for (uint64_t left = shader.facts.implicit_lod_textures; left; left &= left - 1)
+    textures_with_lod |= textures[std::countr_zero(left)]->key.uses_lod() ? left & -left : 0;
+  shading.needs_quads = shader.facts.needs_quads(textures_with_lod);
+  shades_with_depths = stage->reads_depth || (tests_late && tests_depth && !shader.facts.writes_depth);
+  const auto varyings = static_cast<uint32_t>(stage->varyings.size());
+  const uint32_t shared_cost = shader.facts.cost + 2 * varyings + 40 * std::popcount(written_colors);
+  costs = {shared_cost, 50 + 2 * varyings,
+           shared_cost + (packs_pixels(*this, shading) ? 220 + 25 * varyings : 130 + 10 * varyings)};
+
+  // Tests that are over before the shader starts leave its kernels the same.
+  const TestKey tests =
+      tests_late ? TestKey(*this) : TestKey{.samples = samples, .is_multisampled = is_multisampled, .path = path};
+  ir::Hasher hasher;
+  hasher.add(stage->interface_hash);
+  hasher.add_bytes_of(tests);
+  hasher.add_bytes_of(shading);
+  shading::add_texture_keys(shader, textures, hasher);
+  fragment_kernels_ = stage->code->variants().find_or_make(hasher.finish(), [&](shading::Variant& kernels) {
+    const auto recipe =
+        std::make_shared<const FragmentRecipe>(shader, *stage, shading::texture_keys(shader, textures), tests, shading);
+    for (int late = 0; late < (tests_late ? kKindsOfLateTests : 1); ++late)
+      for (const Shape shape : {Shape::kStamp, Shape::kPacked})
+        kernels.emplace_back(
+            shape == Shape::kStamp ? "fragment kernel for stamps" : "fragment kernel for packed lanes",
+            [recipe, shape, late] { return make_fragment_kernel(*recipe, shape, static_cast<LateTests>(late)); });
+  });
 }
 
 }  // namespace penumbra::raster

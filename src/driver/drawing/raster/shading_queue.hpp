@@ -1,15 +1,16 @@
-// Collects the fragments of one run into full vectors, shades them a batch at a time, and merges the results.
+// Collects the fragments of one run into vectors, and runs the fragment kernels on them a batch at a time.
 #pragma once
 
 #include <array>
+#include <optional>
+#include <span>
 
-#include "base/memory.hpp"
-#include "raster/interpolation.hpp"
+#include "raster/stamp.hpp"
 #include "raster/tile_context.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
-// `triangle` is an index into the run, and `samples` has a bit for each covered sample of a lane.
+// A triangle is an index into the run.
 class ShadingQueue {
  public:
   explicit ShadingQueue(TileContext& tile) : tile_(tile) {}
@@ -18,72 +19,78 @@ class ShadingQueue {
   void begin(const Run& run);
   void end();
 
-  // A surface that is drawn again, as for another light, brings the depths that are there. For as long as a run has
-  // brought no other, its late tests could only repeat the early ones, and are left out.
-  void expect_old_depths() { new_depths_ = 0; }
-  PENUMBRA_INLINE void note_new_depths(LaneBits lanes) { new_depths_ |= lanes; }
+  // Takes what the coverage kernel has let pass, for the triangles from `first_triangle` on. Fragments of one pixel are
+  // merged in the order in which they are added.
+  void add_in_order(uint32_t first_triangle, size_t item_count);
 
-  // Fragments of one pixel are merged in the order in which they are added.
-  PENUMBRA_INLINE void add_in_order(int stamp, uint32_t triangle, VInt samples) {
-    const LaneBits quads = whole_quads(simd::lane_bits(samples != 0));
-    if (!quads) return;
-    if (staged_lanes_[stamp] & quads) push_staged();
-    if (__builtin_popcount(quads) > kLanes / 2)
-      add_stamp(stamp, triangle, samples);
-    else
-      stage_quads(stamp, triangle, samples, quads);
+  // For the rest, no two fragments share a sample, so that order does not matter. `lanes` are for each sample.
+  template <int kSamples>
+  PENUMBRA_INLINE void add_stamp(int stamp, uint32_t triangle, const LaneBits* lanes) {
+    LaneBits* const item = &stamps_[stamp_count_ * (1 + kSamples)];
+    item[0] = static_cast<LaneBits>(stamp);
+    std::copy_n(lanes, kSamples, item + 1);
+    // Without a branch, which could not be predicted.
+    group_count_ += triangle != std::exchange(last_triangle_, triangle);
+    groups_[group_count_ - 1].triangle = triangle;
+    group_ends_[group_count_ - 1] = ++stamp_count_;
+    if (stamp_count_ == kMostStamps) shade_stamps();
   }
 
-  // For the rest, no two fragments share a sample, so that order does not matter.
-  PENUMBRA_INLINE void add_stamp(int stamp, uint32_t triangle, VInt samples) {
-    push(Fragments::Shape::kStamp, simd::kLaneIndex + stamp * kLanes, VUint(triangle), samples);
-  }
-
-  // If the run needs quads, `lanes` are whole quads of one triangle each.
+  // `samples` has a bit for each covered sample of a lane. Unless the kernel packs pixels, `lanes` are whole quads of
+  // one triangle each.
   PENUMBRA_INLINE void add_lanes(int stamp, VUint triangles, VInt samples, LaneBits lanes) {
-    simd::store_chosen(&staged_.places[staged_count_], (simd::kLaneIndex + stamp * kLanes) | samples << 16, lanes);
+    simd::store_chosen(&staged_.places[staged_count_],
+                       (simd::kLaneIndex + stamp * kLanes) | samples << PackedFragments::kSamplesShift, lanes);
     staged_count_ += simd::store_chosen(&staged_.triangles[staged_count_], triangles, lanes);
-    if (staged_count_ >= kLanes) push_staged();
+    if (staged_count_ >= kLanes) pack_staged();
   }
 
  private:
-  // Enough to spread the cost of a call, and few enough for the rows to stay in the first-level cache.
-  static constexpr uint32_t kBatchVectors = 12;
+  static constexpr uint32_t kMostStamps = kStamps;
+  static constexpr uint32_t kNoTriangle = ~0U;
 
-  PENUMBRA_INLINE void push(Fragments::Shape shape, VInt addresses, VUint triangles, VInt samples) {
-    Fragments& fragments = batch_[batch_count_];
-    simd::store(&fragments.addresses, addresses);
-    simd::store(&fragments.triangles, triangles);
-    simd::store(&fragments.samples, samples);
-    fragments.shape = shape;
-    if (++batch_count_ == kBatchVectors) shade_batch();
-  }
-
-  void stage_quads(int stamp, uint32_t triangle, VInt samples, LaneBits quads);
-  void push_staged();
-  void shade_batch();
-  VInt finish_tests(const Fragments& fragments, VInt samples, const Row* outputs);
   template <int kSamples>
-  VInt finish_simple_tests(const Fragments& fragments, VInt samples);
+  void add_items_in_order(uint32_t first_triangle, size_t item_count);
+  template <int kSamples>
+  void stage_quads(int stamp, uint32_t triangle, const LaneBits* lanes, LaneBits covered);
+  void pack_staged();
+  void shade_stamps();
+  void shade_packed();
+  template <class TriangleAt>
+  void find_depth_planes(uint32_t count, TriangleAt triangle_at);
+  void run_kernel(Shape shape, const void* items, std::span<const uint32_t> group_ends);
 
   TileContext& tile_;
   const Run* run_ = nullptr;
-  Fragments::Shape staged_shape_ = Fragments::Shape::kQuads;
-  Interpolator interpolator_;
-  LaneBits new_depths_ = kAllLanes;
+  FragmentCall call_{};
+  std::optional<shading::PaddedBlocks> blocks_;
+  // A surface that is drawn again, as for another light, brings the depths that are there. For as long as a run has
+  // brought no other, its late tests could only repeat the early ones, and are left out.
+  bool needs_late_tests_ = true;
 
+  std::array<LaneBits, kMostStamps * (1 + resource::kMaxSamples)> stamps_;
+  std::array<StampGroup, kMostStamps> groups_ = numbered_groups();
+  std::array<uint32_t, kMostStamps> group_ends_;
+  uint32_t stamp_count_ = 0, group_count_ = 0, last_triangle_ = kNoTriangle;
+
+  // Lanes that do not yet fill a vector.
   struct alignas(64) {
-    uint32_t places[2 * kLanes];  // An address, with the samples in the upper half.
+    uint32_t places[2 * kLanes];
     uint32_t triangles[2 * kLanes];
   } staged_{};
   int staged_count_ = 0;
-  std::array<LaneBits, kStamps + 1> staged_lanes_{};  // By stamp, of quads that wait in order.
+  std::array<LaneBits, kStamps + 1> staged_pixels_{};  // By stamp, of the lanes that wait there in order.
+  std::array<PackedFragments, kMostPackedVectors> packed_;
+  uint32_t packed_count_ = 0;
 
-  std::array<Fragments, kBatchVectors> batch_;
-  uint32_t batch_count_ = 0;
-  Block rows_;
-  uint64_t vectors_shaded_ = 0;
-  uint64_t samples_passed_ = 0;
+  std::array<PaddedDepthPlane, std::max(kMostStamps, kMostPackedVectors* kLanes) + 1> planes_;
+  std::array<LaneBits, kMostStamps * resource::kMaxSamples> passed_;
+
+  static constexpr std::array<StampGroup, kMostStamps> numbered_groups() {
+    std::array<StampGroup, kMostStamps> groups{};
+    for (uint32_t number = 0; number < kMostStamps; ++number) groups[number].number = number;
+    return groups;
+  }
 };
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

@@ -10,12 +10,12 @@
 #include "base/settings.hpp"
 #include "geometry/batch.hpp"
 #include "pipeline/target.hpp"
+#include "raster/tile_layout.hpp"
 #include "resource/depth_blocks.hpp"
 #include "resource/image_tiles.hpp"
 
 namespace penumbra::raster {
 
-using geometry::kTileSize;
 static_assert(kTileSize == resource::kImageTileSize);
 
 struct TilePlace {

@@ -20,6 +20,7 @@ struct Run {
   bool passes_stencil = false;  // Everywhere in this tile, and writes none.
 
   [[nodiscard]] bool tests_stencil() const { return setup->tests_stencil && !passes_stencil; }
+  [[nodiscard]] bool is_stippled() const { return is_filled && setup->state->coverage.polygon_stipple; }
   [[nodiscard]] bool has_simple_tests() const {
     return setup->has_simple_depth() && !setup->tests_late && !tests_stencil();
   }
@@ -29,25 +30,14 @@ struct Run {
 inline constexpr uint32_t kLongestRun = 1U << 16;
 
 struct TileContext {
+  TileContext();
+
+  CoverageCall coverage;
   TilePlace place;
   std::array<Attachment, kAttachments> attachments;
 
   [[nodiscard]] Attachment& depth() { return attachments[kDepthAttachment]; }
   [[nodiscard]] Attachment& stencil() { return attachments[kStencilAttachment]; }
-};
-
-// Sixteen pixels on their way to the shader.
-struct Fragments {
-  enum class Shape : uint8_t {
-    kStamp,   // One triangle, one stamp.
-    kQuads,   // A triangle and a place for each quad.
-    kPixels,  // A triangle and a place for each lane.
-  };
-
-  Row addresses;
-  Row triangles;  // Indices into the run.
-  Row samples;    // A bit for each that is covered.
-  Shape shape;
 };
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

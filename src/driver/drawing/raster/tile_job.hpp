@@ -10,15 +10,16 @@
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
-// The pixels of each stamp that the scissor, the viewport and the polygon stipple leave.
+// Keeps StampInfo::allowed up to date.
 class AllowedPixels {
  public:
+  explicit AllowedPixels(std::array<StampInfo, kStamps>& stamps) : stamps_(stamps) {}
+
   // `rect` is given from the tile's corner; `stipple` may be null.
   void set(const Rect& rect, const std::array<uint32_t, 32>* stipple);
-  [[nodiscard]] const LaneBits* by_stamp() const { return lanes_.data(); }
 
  private:
-  std::array<LaneBits, kStamps> lanes_{};
+  std::array<StampInfo, kStamps>& stamps_;
   Rect rect_;
   bool is_stippled_ = false;
 };
@@ -26,9 +27,9 @@ class AllowedPixels {
 struct TileJob {
   TileContext tile;
   ShadingQueue queue{tile};
-  Visibility visibility;
+  Visibility visibility{tile, queue};
   DepthBounds depth_bounds;
-  AllowedPixels allowed;
+  AllowedPixels allowed{tile.coverage.stamps};
 };
 
 // Finds the samples that a run's triangles cover, tests them, and sends them down the run's path.

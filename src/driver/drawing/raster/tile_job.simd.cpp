@@ -12,7 +12,7 @@ namespace {
 using geometry::Triangle;
 
 void clear_attachments(TileJob& job, const PackedClear& clear) {
-  if (clear.attachments & ((1U << kDepthAttachment) - 1)) job.visibility.shade(job.queue);
+  if (clear.attachments & ((1U << kDepthAttachment) - 1)) job.visibility.shade();
   for (uint32_t left = clear.attachments; left; left &= left - 1) {
     const int index = __builtin_ctz(left);
     job.tile.attachments[index].clear(clear.rect, clear.values[index], clear.written_bits[index]);
@@ -46,7 +46,7 @@ void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& b
   const Triangle* const end = batch.triangles + bin.first + bin.count;
   for (const Triangle* first = batch.triangles + bin.first; first != end;) {
     const geometry::Draw* draw = batch.draws[first->draw_and_flags & Triangle::kDrawMask];
-    const auto* setup = static_cast<const Setup*>(draw->setup->raster);
+    const Setup* setup = &DrawSetup::of(*draw);
     const Triangle* last = first + std::min<size_t>(end - first, kLongestRun);
     const bool may_mix_modes = setup->state->primitive.front_mode != setup->state->primitive.back_mode;
     if (may_mix_modes || run_key(last[-1]) != run_key(*first))
@@ -75,11 +75,20 @@ void draw_tile(const pipeline::Target& target, TilePlace place, std::span<const 
     else
       draw_bin(job, *command.batch, *command.bin);
   }
-  job.visibility.shade(job.queue);
+  job.visibility.shade();
   for (Attachment& attachment : job.tile.attachments) attachment.close();
 }
 
 }  // namespace
+
+TileContext::TileContext() {
+  depth().fix_rows(coverage.depth.data());
+  stencil().fix_rows(coverage.stencil.data());
+  for (int stamp = 0; stamp < kStamps; ++stamp) {
+    const int x = stamp_x(stamp) * pipeline::kSubpixels, y = stamp_y(stamp) * pipeline::kSubpixels;
+    coverage.stamps[stamp] = {static_cast<uint32_t>(x | y << 16), static_cast<float>(x), static_cast<float>(y)};
+  }
+}
 
 void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stipple) {
   if (rect == rect_ && !stipple && !is_stippled_) return;
@@ -91,7 +100,7 @@ void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stippl
       lanes &=
           (simd::gather<VInt>(stipple->data(), (kLaneY + stamp_y(stamp)) & 31) >> ((kLaneX + stamp_x(stamp)) & 31) &
            1) != 0;
-    lanes_[stamp] = simd::lane_bits(lanes);
+    stamps_[stamp].allowed = simd::lane_bits(lanes);
   }
 }
 

@@ -77,7 +77,7 @@ void load_all_samples(const resource::Image& image, TilePlace place, int stamp, 
     load_strip(memory, stamp, samples[sample], kStripStamps);
     if (sample == 0 || !split) continue;
     for (int row = 0; row < memory.words() * kStripStamps; ++row)
-      StampPlace{row}.store(samples[sample], load_row(samples[0][row]), ~simd::lane_mask(split[row % kStripStamps]));
+      store_lanes(samples[sample][row], load_row(samples[0][row]), ~simd::lane_mask(split[row % kStripStamps]));
   }
 }
 
@@ -108,7 +108,7 @@ void average_floats(const format::Info& info, Strip* samples, int count, int sta
   }
   format::encode_texels(info, sum, words);
   for (int word = 0; word < info.words(); ++word)
-    StampPlace{word * kStripStamps + stamp}.store(samples[0], words[word], differences != 0);
+    store_lanes(samples[0][word * kStripStamps + stamp], words[word], differences != 0);
 }
 
 bool has_linear_bytes(const format::Info& info) {

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "base/stats.hpp"
-#include "raster/stamp_tests.hpp"
+#include "raster/tile_job.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
@@ -27,30 +27,21 @@ struct Chunk {
   DepthPlanes planes;
   VInt stamp_x0, stamp_y0, stamp_x1, stamp_y1;  // Inclusive.
   VInt steps[3], constants[3];                  // Of small triangles: (a, b) as a pair, and c.
-  uint32_t first_id;
 
   template <class Lane, class V>
   PENUMBRA_INLINE static Lane at(const V& vector, int lane) {
     return simd::load<Lane>(reinterpret_cast<const Lane*>(&vector) + lane);
   }
 
-  [[nodiscard]] PENUMBRA_INLINE StampTriangle triangle(int lane) const {
+  [[nodiscard]] PENUMBRA_INLINE resource::DepthPlane plane(int lane) const {
     const auto of = [&](const VFloat& field) { return at<float>(field, lane); };
-    return {{of(planes.slope_x), of(planes.slope_y), of(planes.anchor_x), of(planes.anchor_y), of(planes.anchor_z),
-             of(planes.lowest), of(planes.highest)},
-            first_id + lane};
+    return {of(planes.slope_x),  of(planes.slope_y), of(planes.anchor_x), of(planes.anchor_y),
+            of(planes.anchor_z), of(planes.lowest),  of(planes.highest)};
   }
 
   [[nodiscard]] PENUMBRA_INLINE uint32_t columns(int lane) const {
     return (2U << at<int>(stamp_x1, lane)) - (1U << at<int>(stamp_x0, lane));
   }
-};
-
-// A large triangle's edge within one tile, divided through by kSubpixels so that it steps by pixels in 32 bits.
-struct LargeEdge {
-  int a = 0, b = 0;
-  int at_sample[resource::kMaxSamples] = {};  // In the tile's first pixel.
-  int least = 0, most = 0;                    // Over the first stamp.
 };
 
 // The part of the rasteriser that does not depend on the tests.
@@ -59,8 +50,9 @@ class TriangleSetup {
   TriangleSetup(TileJob& job, const Run& run, const Rect& rect)
       : job_(job), run_(run), setup_(*run.setup), rect_(rect) {
     for (int sample = 0; sample < setup_.samples; ++sample) {
-      first_offset_ = std::min({first_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
-      last_offset_ = std::max({last_offset_, setup_.positions[sample].x, setup_.positions[sample].y});
+      positions_[sample] = setup_.position(sample);
+      first_offset_ = std::min({first_offset_, positions_[sample].x, positions_[sample].y});
+      last_offset_ = std::max({last_offset_, positions_[sample].x, positions_[sample].y});
     }
   }
 
@@ -73,14 +65,8 @@ class TriangleSetup {
     // Another core wrote the vertices, so the next sixteen triangles' are asked for now.
     for (uint32_t next = first + kLanes; next < std::min<uint32_t>(run_.count, first + 2 * kLanes); ++next)
       for (const uint16_t vertex : run_.triangles[next].vertices) __builtin_prefetch(&vertices[vertex]);
-#pragma unroll
-    for (int corner = 0; corner < 3; ++corner) {
-      VFloat fields[4];
-      simd::load_transposed([&](int lane) { return &vertices[triangles[std::min(lane, last)].vertices[corner]]; },
-                            fields);
-      corners.set(corner, fields, job_.tile.place);
-    }
-
+    corners = Corners::load(*run_.batch, job_.tile.place,
+                            [&](int lane) -> const geometry::Triangle& { return triangles[std::min(lane, last)]; });
     // A sample on the box's right or top side belongs to no edge of the triangle.
     const VInt x0 =
         simd::max((Corners::least(corners.x) + (kSubpixels - 1 - last_offset_)) >> kSubpixelBits, VInt(rect_.x0));
@@ -92,7 +78,7 @@ class TriangleSetup {
     if (!alive) return 0;
     chunk.stamp_x0 = x0 >> 2, chunk.stamp_y0 = y0 >> 2, chunk.stamp_x1 = x1 >> 2, chunk.stamp_y1 = y1 >> 2;
 
-    if (setup_.tests_depth) chunk.planes = depth_planes(corners, setup_, run_.is_filled);
+    chunk.planes = setup_.tests_depth ? depth_planes(corners, setup_, run_.is_filled) : DepthPlanes{};
     if (setup_.rejects_early && job_.depth_bounds.has_occluders()) alive = drop_hidden(chunk, alive);
     set_small_edges(chunk);
     if (setup_.path != Path::kNoShading) prefetch_varyings(triangles, alive);
@@ -100,7 +86,7 @@ class TriangleSetup {
   }
 
   // False if the triangle misses the tile. An edge that leaves all of it inside becomes 0 everywhere.
-  bool set_large_edges(const Corners& corners, int lane, LargeEdge* edges) const {
+  bool set_large_edges(const Corners& corners, int lane, std::array<LargeEdge, 3>& edges) const {
     for (int corner = 0; corner < 3; ++corner) {
       const int next = (corner + 1) % 3;
       const int64_t x = Chunk::at<int>(corners.x[corner], lane), y = Chunk::at<int>(corners.y[corner], lane);
@@ -109,7 +95,7 @@ class TriangleSetup {
       int64_t least = INT64_MAX, most = INT64_MIN;
       LargeEdge& edge = edges[corner];
       for (int sample = 0; sample < setup_.samples; ++sample) {
-        const int64_t value = (c + a * setup_.positions[sample].x + b * setup_.positions[sample].y) >> kSubpixelBits;
+        const int64_t value = (c + a * positions_[sample].x + b * positions_[sample].y) >> kSubpixelBits;
         least = std::min(least, value), most = std::max(most, value);
         edge.at_sample[sample] = static_cast<int>(value);
       }
@@ -130,67 +116,68 @@ class TriangleSetup {
   [[nodiscard]] LaneBits visible_blocks(const resource::DepthPlane& plane) const {
     if (!setup_.rejects_early || !job_.depth_bounds.has_occluders()) return kAllLanes;
     const LaneBits visible = simd::lane_bits(
-        may_pass(setup_.state->depth.compare, block_ranges(plane, *setup_.depth_info), job_.depth_bounds.blocks()));
+        may_pass(setup_.depth_compare, block_ranges(plane, setup_.depth_info()), job_.depth_bounds.blocks()));
     blocks_hidden.add(kLanes - __builtin_popcount(visible));
     return visible;
   }
 
-  // If a triangle that covers the tile is sure to pass everywhere, draws it without touching a depth sample.
-  bool draw_as_plane(const StampTriangle& triangle) const {
+  // Whether a triangle that covers the tile is sure to pass in every sample of its images. If so its depth is written
+  // too, as the tile's plane, without touching a sample.
+  [[nodiscard]] bool passes_everywhere(const resource::DepthPlane& plane) const {
+    const Rect in_image = rect_.moved(job_.tile.place.x * kTileSize, job_.tile.place.y * kTileSize);
+    if (!settings().shortcuts || !run_.has_simple_tests() || run_.is_stippled()) return false;
+    for (uint32_t left = setup_.written_colors; left; left &= left - 1)
+      if (job_.tile.attachments[__builtin_ctz(left)].rect() != in_image) return false;
+    if (!setup_.tests_depth) return true;
     Attachment& depth = job_.tile.depth();
-    const TilePlace place = job_.tile.place;
-    const bool can_be_plane = setup_.rejects_early && setup_.writes_depth && run_.has_simple_tests() &&
-                              setup_.is_multisampled == (setup_.samples > 1) &&
-                              !(run_.is_filled && setup_.state->coverage.polygon_stipple) &&
-                              rect_.moved(place.x * kTileSize, place.y * kTileSize) == depth.rect();
-    if (!can_be_plane ||
-        !simd::all(must_pass(setup_.state->depth.compare, block_ranges(triangle.plane, *setup_.depth_info),
-                             job_.depth_bounds.blocks())))
+    if (!setup_.rejects_early || setup_.is_multisampled != (setup_.samples > 1) || depth.rect() != in_image ||
+        !simd::all(
+            must_pass(setup_.depth_compare, block_ranges(plane, setup_.depth_info()), job_.depth_bounds.blocks())))
       return false;
-    depth.set_plane(triangle.plane);
+    if (!setup_.writes_depth) return true;
+    depth.set_plane(plane);
     job_.depth_bounds.reset(depth);
     tiles_kept_as_planes.add();
-    if (setup_.path == Path::kNoShading) return true;
-    const LaneBits* allowed = job_.allowed.by_stamp();
-    for (int stamp = 0; stamp < kStamps; ++stamp) {
-      const VInt lanes = simd::lane_mask(allowed[stamp]);
-      if (setup_.path == Path::kInOrder) {
-        job_.queue.add_in_order(stamp, triangle.id, lanes & setup_.sample_mask);
-        continue;
-      }
-      for (int sample = 0; sample < setup_.samples; ++sample)
-        StampPlace{stamp}.store(job_.visibility.ids(sample), triangle.id, lanes);
-      job_.visibility.marks()[stamp] = 1;
-    }
     return true;
   }
 
+  // Puts the chunk where the coverage kernels read it.
+  void write_rows(uint32_t first, uint32_t first_id, const Chunk& chunk) const {
+    TriangleRows& rows = job_.tile.coverage.triangles;
+    static_assert(sizeof rows.plane == sizeof chunk.planes);
+    std::memcpy(rows.steps.data(), chunk.steps, sizeof chunk.steps);
+    std::memcpy(rows.constants.data(), chunk.constants, sizeof chunk.constants);
+    if (setup_.tests_depth) std::memcpy(&rows.plane, &chunk.planes, sizeof chunk.planes);
+    simd::store(&rows.id, simd::bit_cast<VUint>(simd::kLaneIndex) + first_id);
+    for (uint32_t lane = 0; setup_.is_two_sided && lane < std::min<uint32_t>(run_.count - first, kLanes); ++lane)
+      rows.back_facing.bits[lane] = run_.triangles[first + lane].draw_and_flags & geometry::Triangle::kBackFacing;
+  }
+
   // If the tile has little in it, adds a run that writes only depth to its sketch, and touches no sample.
-  bool draw_as_sketch(Chunk& chunk) const {
-    const auto compare = static_cast<unsigned>(setup_.state->depth.compare) & ~2U;
+  bool draw_as_list(Chunk& chunk) const {
+    const auto compare = static_cast<unsigned>(setup_.depth_compare) & ~2U;
     const bool can_be_sketch = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
-                               (compare == 1 || compare == 4) && run_.has_simple_tests() &&
-                               !(run_.is_filled && setup_.state->coverage.polygon_stipple);
+                               (compare == 1 || compare == 4) && run_.has_simple_tests() && !run_.is_stippled();
     auto* sketch = can_be_sketch ? job_.tile.depth().sketch_with_room(run_.count) : nullptr;
     if (!sketch) return false;
     for (uint32_t left = prepare(0, chunk); left; left &= left - 1) {
-      LargeEdge edges[3];
+      std::array<LargeEdge, 3> edges;
       if (!set_large_edges(chunk.corners, __builtin_ctz(left), edges)) continue;
       const auto edge = [&](int side) -> resource::SketchedTriangle::Edge {
         return {edges[side].a, edges[side].b, edges[side].at_sample[0]};
       };
-      sketch->push_back({{edge(0), edge(1), edge(2)}, chunk.triangle(__builtin_ctz(left)).plane, rect_, compare == 1});
+      sketch->push_back({{edge(0), edge(1), edge(2)}, chunk.plane(__builtin_ctz(left)), rect_, compare == 1});
     }
-    job_.depth_bounds.allow_writes(setup_.state->depth.compare);
+    job_.depth_bounds.allow_writes(setup_.depth_compare);
     runs_sketched.add();
     return true;
   }
 
   // Before any sample is tested.
   void load_buffers() const {
-    if (setup_.depth_info) job_.tile.depth().use(setup_.writes_depth);
+    if (setup_.uses_depth()) job_.tile.depth().use(setup_.writes_depth);
     if (run_.tests_stencil()) job_.tile.stencil().use(setup_.writes_stencil);
-    if (setup_.writes_depth) job_.depth_bounds.allow_writes(setup_.state->depth.compare);
+    if (setup_.writes_depth) job_.depth_bounds.allow_writes(setup_.depth_compare);
   }
 
  private:
@@ -210,9 +197,9 @@ class TriangleSetup {
                        simd::max(simd::permute(blocks, y1 + x0), simd::permute(blocks, y1 + x1)));
     };
     const KeyRange& blocks = job_.depth_bounds.blocks();
-    const KeyRange drawn{format::depth_to_key(*setup_.depth_info, chunk.planes.lowest),
-                         format::depth_to_key(*setup_.depth_info, chunk.planes.highest)};
-    const VInt kept = may_pass(setup_.state->depth.compare, drawn, {~around(~blocks.lowest), around(blocks.highest)}) |
+    const KeyRange drawn{format::depth_to_key(setup_.depth_info(), chunk.planes.lowest),
+                         format::depth_to_key(setup_.depth_info(), chunk.planes.highest)};
+    const VInt kept = may_pass(setup_.depth_compare, drawn, {~around(~blocks.lowest), around(blocks.highest)}) |
                       (x1 - x0 > 1) | (y1 - y0 > kBlocksAcross);
     if (const auto hidden = static_cast<LaneBits>(alive & ~simd::lane_bits(kept)))
       triangles_hidden.add(__builtin_popcount(hidden));
@@ -236,6 +223,7 @@ class TriangleSetup {
   const Run& run_;
   const Setup& setup_;
   Rect rect_;
+  pipeline::SamplePosition positions_[resource::kMaxSamples];
   int first_offset_ = kSubpixels, last_offset_ = 0;  // Of the samples, along either axis.
 };
 

@@ -1,7 +1,7 @@
 # All of the driver's code, for every front, is in libEGL_penumbra.so.0.
 add_library(EGL_penumbra SHARED entry.cpp static_guards.cpp)
 penumbra_link_layers(EGL_penumbra egl osmesa glx)
-# The host may hold another libstdc++ or LLVM, so ours are linked in and hidden. Workers run our code until the process
+# The host may hold another libstdc++ or AsmJit, so ours are linked in and hidden. Workers run our code until the process
 # ends, so it is never unloaded.
 target_link_options(EGL_penumbra PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed
                     LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -5,7 +5,7 @@
 #include <new>
 #include <stdexcept>
 
-#include "ir/invocation.hpp"
+#include "ir/call.hpp"
 
 namespace penumbra::dispatch {
 

@@ -5,7 +5,7 @@
 
 #include "base/notices.hpp"
 #include "exec/queue.hpp"
-#include "ir/invocation.hpp"
+#include "ir/call.hpp"
 #include "state/buffer_bindings.hpp"
 #include "state/compatibility.hpp"
 #include "state/debug_state.hpp"

@@ -20,12 +20,12 @@ void BufferStorage::note_write() {
   set_derived(nullptr);
 }
 
-std::shared_ptr<void> BufferStorage::derived() const {
+std::shared_ptr<DerivedData> BufferStorage::derived() const {
   const std::lock_guard lock(mutex_);
   return derived_;
 }
 
-void BufferStorage::set_derived(std::shared_ptr<void> derived) {
+void BufferStorage::set_derived(std::shared_ptr<DerivedData> derived) {
   const std::lock_guard lock(mutex_);
   derived_.swap(derived);
 }

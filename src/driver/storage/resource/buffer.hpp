@@ -12,6 +12,12 @@
 
 namespace penumbra::resource {
 
+// What a later layer has worked out from a buffer's contents.
+class DerivedData {
+ public:
+  virtual ~DerivedData() = default;
+};
+
 // One generation of a buffer's contents. Queued draws hold on to it.
 class BufferStorage {
  public:
@@ -31,8 +37,8 @@ class BufferStorage {
   void pin() { pinned_ = true; }
 
   // What `geometry` has worked out from the present contents; null after a write.
-  [[nodiscard]] std::shared_ptr<void> derived() const;
-  void set_derived(std::shared_ptr<void> derived);
+  [[nodiscard]] std::shared_ptr<DerivedData> derived() const;
+  void set_derived(std::shared_ptr<DerivedData> derived);
 
   // A read-back that is still filling these bytes.
   void set_writer(TaskPtr task);
@@ -48,7 +54,7 @@ class BufferStorage {
   std::atomic<bool> pinned_ = false;
   std::atomic<bool> has_writer_ = false;
   mutable Mutex mutex_;
-  std::shared_ptr<void> derived_;
+  std::shared_ptr<DerivedData> derived_;
   TaskPtr writer_;
 };
 

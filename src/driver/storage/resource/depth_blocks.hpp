@@ -16,45 +16,46 @@ inline constexpr int kDepthBlockBits = 4;
 inline constexpr int kDepthBlockSize = 1 << kDepthBlockBits;
 
 // For one layer of one sample, with keys below 2^31. Any number of threads may use it at once.
+//
+// The taps of a lane reach one block or two along each axis. A cell stands for such a reach: cell (x0 + x1, y0 + y1)
+// has the range of the blocks from (x0, y0) to (x1, y1), so that a kernel needs one load for each lane.
 class DepthBlocks {
  public:
   struct Range {
     uint32_t lowest, highest;
   };
+  // A cell is a Range with this bit over each key: over the lowest once it is measured, over the highest once it is
+  // stored.
+  static constexpr uint32_t kFlag = 1U << 31;
+
   // Finds a block's range; with `store`, also brings its memory up to date.
   using Kernel = Range (*)(const Image& image, int block_x, int block_y, bool store);
 
   DepthBlocks(const Image& image, Kernel kernel);
 
-  [[nodiscard]] int across() const { return across_; }
+  // Row by row.
+  [[nodiscard]] const void* cells() const { return cells_.data(); }
+  [[nodiscard]] int cells_across() const { return 2 * across_; }
 
-  // Blocks are numbered row by row.
-  [[nodiscard]] Range range(int block) {
-    uint64_t entry = entry_of(block).load(std::memory_order_relaxed);
-    if (!(entry & kMeasured)) [[unlikely]]
-      entry = fill(block, false);
-    return {static_cast<uint32_t>(entry) & kKeyBits, static_cast<uint32_t>(entry >> 32) & kKeyBits};
-  }
-
-  void store(int block) {
-    if (!(entry_of(block).load(std::memory_order_acquire) & kStored)) [[unlikely]]
-      fill(block, true);
-  }
+  void measure_cell(int x, int y) { fill_cell(x, y, false); }
+  // Of the blocks from (x0, y0) to (x1, y1), however many.
+  void store(int x0, int y0, int x1, int y1);
 
  private:
-  // An entry is a range, with a flag above each key.
-  static constexpr uint32_t kKeyBits = ~0U >> 1;
-  static constexpr uint64_t kMeasured = uint64_t{1} << 31, kStored = uint64_t{1} << 63;
+  static constexpr uint64_t kMeasured = kFlag, kStored = uint64_t{kFlag} << 32;
 
-  [[nodiscard]] std::atomic_ref<uint64_t> entry_of(int block) const {
-    return std::atomic_ref(reinterpret_cast<uint64_t*>(entries_.data())[block]);
+  [[nodiscard]] std::atomic_ref<uint64_t> cell(int x, int y) const {
+    return std::atomic_ref(reinterpret_cast<uint64_t*>(cells_.data())[y * cells_across() + x]);
   }
-  uint64_t fill(int block, bool store);
+  void fill_cell(int x, int y, bool store);
+  uint64_t fill_block(int x, int y, bool store);
 
   const Image& image_;
   Kernel kernel_;
-  int across_;
-  Block entries_;
+  int across_, down_;
+  Block cells_;
+  std::atomic<int> next_row_to_store_ = 0;
+  std::atomic<bool> is_all_stored_ = false;
   struct alignas(64) Lock {
     Mutex mutex;
   };

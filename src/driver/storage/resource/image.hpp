@@ -18,11 +18,22 @@ inline constexpr int kMaxSamples = 8;
 // A texel's bytes, as a format stores them.
 using Texel = std::array<uint32_t, 4>;
 
+// From one row to the next: an odd number of cache lines, so that the rows of a tile don't compete for the same cache
+// sets, with room for a margin. Kernels work it out too, for whichever level each lane reads.
+template <class Integer>
+constexpr Integer texels_in_row(Integer width, int texel_size) {
+  const int line = 64 / texel_size;
+  return ((width + line) | line) & -line;
+}
+
 class ImageTiles;
 class ImageUsers;
 
 // Rows go from the bottom up. A layer is a slice of a 3D texture, a layer of an array or a cube's face; a 1D array has
 // a height of 1. Each sample of a layer is a plane of its own. A new image holds zeros.
+//
+// Each plane has a margin: one more texel in each row, and one more row. A filter can then read the 2x2 texels around
+// any position without wrapping their indices. A row before the first plane can be read too.
 //
 // The memory is up to date only after exec::Queue::access, or inside a draw that has the image as a texture: clears are
 // tile states, and a pixel whose samples agree keeps only the first.
@@ -42,13 +53,17 @@ class Image {
   // In bytes. Pitches are whole texels. Block::kSlack bytes before and after the image may be read too.
   [[nodiscard]] size_t texel_size() const { return texel_size_; }
   [[nodiscard]] size_t row_pitch() const { return row_pitch_; }
-  [[nodiscard]] size_t sample_pitch() const { return row_pitch_ * static_cast<size_t>(height_); }
+  [[nodiscard]] size_t sample_pitch() const { return row_pitch_ * static_cast<size_t>(height_ + 1); }
   [[nodiscard]] size_t layer_pitch() const { return sample_pitch() * static_cast<size_t>(samples_); }
 
   [[nodiscard]] std::byte* texel(int x, int y, int layer = 0, int sample = 0) const {
-    return block_.data() + static_cast<size_t>(layer) * layer_pitch() + static_cast<size_t>(sample) * sample_pitch() +
-           static_cast<size_t>(y) * row_pitch_ + static_cast<size_t>(x) * texel_size_;
+    return block_.data() + row_pitch_ + static_cast<size_t>(layer) * layer_pitch() +
+           static_cast<size_t>(sample) * sample_pitch() + static_cast<size_t>(y) * row_pitch_ +
+           static_cast<size_t>(x) * texel_size_;
   }
+
+  // Copies the first column and row into the margin, as a texture that repeats needs. For images of one sample.
+  void fill_margins(int layer) const;
 
   [[nodiscard]] ImageTiles& tiles() const { return *tiles_; }
   [[nodiscard]] ImageUsers& users() const { return *users_; }

@@ -23,6 +23,17 @@ void ImageUsers::set_writer(const TaskPtr& task, bool leaves_tile_states) {
   readers_.clear();
   depth_blocks_ = nullptr;
   has_tile_states_ = leaves_tile_states;
+  has_stale_margins_ = true;
+}
+
+bool ImageUsers::has_stale_margins() const {
+  const std::lock_guard lock(mutex_);
+  return has_stale_margins_;
+}
+
+void ImageUsers::set_margins_stale(bool stale) {
+  const std::lock_guard lock(mutex_);
+  has_stale_margins_ = stale;
 }
 
 bool ImageUsers::has_tile_states() const {

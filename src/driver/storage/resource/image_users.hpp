@@ -20,6 +20,9 @@ class ImageUsers {
   // `leaves_tile_states`: afterwards the image's memory may be out of date.
   void set_writer(const TaskPtr& task, bool leaves_tile_states);
   [[nodiscard]] bool has_tile_states() const;
+  // Whether the margins must be filled. Every write outdates them.
+  [[nodiscard]] bool has_stale_margins() const;
+  void set_margins_stale(bool stale);
   // Of what the last writer leaves. Null unless that has tile states.
   [[nodiscard]] std::shared_ptr<DepthBlocks> depth_blocks(const Image& image, DepthBlocks::Kernel kernel);
   // How many writers there have been, which tells a window whether it has anything new to show.
@@ -31,6 +34,7 @@ class ImageUsers {
   std::vector<TaskPtr> readers_;
   std::shared_ptr<DepthBlocks> depth_blocks_;
   bool has_tile_states_ = false;
+  bool has_stale_margins_ = true;
   uint64_t write_count_ = 0;
 };
 

@@ -10,7 +10,7 @@
 #include "glsl/builtin/signature.hpp"
 #include "glsl/evaluate.hpp"
 #include "glsl/language.hpp"
-#include "ir/invocation.hpp"
+#include "ir/resources.hpp"
 
 namespace penumbra::ir {
 struct LookupRequest;

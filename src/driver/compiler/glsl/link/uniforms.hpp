@@ -8,7 +8,7 @@
 #include "glsl/link/stage.hpp"
 #include "glsl/packing.hpp"
 #include "glsl/program.hpp"
-#include "ir/invocation.hpp"
+#include "ir/resources.hpp"
 
 namespace penumbra::glsl {
 

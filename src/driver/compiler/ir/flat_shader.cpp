@@ -1,0 +1,91 @@
+#include "ir/flat_shader.hpp"
+
+#include <algorithm>
+
+#include "base/stats.hpp"
+#include "ir/hasher.hpp"
+#include "ir/passes.hpp"
+#include "ir/printer.hpp"
+
+namespace penumbra::ir {
+namespace {
+
+constinit Counter pass_time{"shaders: nanoseconds in passes"};
+
+// Lists the slots that are read, and makes each kInput name its row.
+void number_inputs(FlatShader& shader) {
+  std::vector<Slot>& slots = shader.inputs;
+  for (const Instruction& instruction : shader.function.code)
+    if (instruction.op == Op::kInput) slots.push_back(static_cast<Slot>(instruction.detail % slot::kCount));
+  std::ranges::sort(slots);
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  for (auto& [op, operands, detail] : shader.function.code) {
+    if (op != Op::kInput) continue;
+    const auto row = std::ranges::lower_bound(slots, detail % slot::kCount) - slots.begin();
+    detail = static_cast<uint32_t>(detail / slot::kCount * slots.size() + row);
+  }
+}
+
+void note_reads(FlatShader& shader, const Instruction& instruction) {
+  const auto& [op, operands, detail] = instruction;
+  if (op == Op::kBlockWord) {
+    const uint32_t block = shader.function.code[operands[1]].detail;
+    if (block >= shader.block_extents.size()) shader.block_extents.resize(block + 1);
+    // One word at least, so that a load which is out of bounds has somewhere to go.
+    shader.block_extents[block] = std::max(shader.block_extents[block], operands[0] == 0 ? detail + 1 : 1);
+  } else if (op == Op::kLookup) {
+    const LookupSite& site = shader.function.lookups[detail];
+    shader.facts.textures |= uint64_t{1} << site.texture;
+    if (site.kind <= LookupKind::kBiasedLod) shader.facts.implicit_lod_textures |= uint64_t{1} << site.texture;
+  }
+}
+
+void find_facts(FlatShader& shader) {
+  const Function& function = shader.function;
+  Facts& facts = shader.facts;
+  facts.writes_depth = std::ranges::count(shader.outputs, slot::kFragDepth) != 0;
+  int loops = 0;
+  for (Id id = 0; id < function.size(); ++id) {
+    const Op op = function.code[id].op;
+    note_reads(shader, function.code[id]);
+    facts.discards |= op == Op::kKeepLanes;
+    facts.takes_derivatives |= op == Op::kDdx || op == Op::kDdy;
+    if (op == Op::kRepeat) ++loops;
+    if (op == Op::kEndRepeat) --loops;
+    if (id >= function.vector_start) facts.cost += info(op).cost * (loops > 0 ? 8 : 1);
+  }
+}
+
+Hash hash_of_flat(const FlatShader& shader) {
+  const Function& function = shader.function;
+  Hasher hasher;
+  hasher.add(std::array{static_cast<uint32_t>(shader.stage), shader.vertices_in, shader.vertices_out, function.size()});
+  for (const Instruction& instruction : function.code) hasher.add(instruction);
+  for (const LookupSite& site : function.lookups) hasher.add(site);
+  hasher.add(function.array_sizes);
+  hasher.add(function.tables);
+  for (const std::vector<Slot>* slots : {&shader.inputs, &shader.outputs})
+    hasher.add(std::vector<uint32_t>(slots->begin(), slots->end()));
+  return hasher.finish();
+}
+
+}  // namespace
+
+FlatShader lower(const Shader& shader, std::span<const Slot> wanted_outputs, bool shortcuts) {
+  const ScopedTimer timer(pass_time);
+  if (settings().dumps_ir) dump("the front end", to_text(shader));
+  FlatShader flat = flatten(shader, wanted_outputs, shortcuts);
+  Function& function = flat.function;
+  settle_uniformities(function);
+  inspect(function, "flatten");
+  function = refine(function, shortcuts);
+  inspect(function, "refine");
+  function = hoist(function, shortcuts);
+  inspect(function, "hoist");
+  number_inputs(flat);
+  find_facts(flat);
+  flat.hash = hash_of_flat(flat);
+  return flat;
+}
+
+}  // namespace penumbra::ir

@@ -1,0 +1,148 @@
+// Must equal tests/driver/reference bit for bit.
+#include "raster/kernels/interpolation.hpp"
+
+#include <algorithm>
+
+#include "raster/kernel_arguments.hpp"
+
+namespace penumbra::raster {
+namespace {
+
+using ir::Interpolation;
+
+constexpr pipeline::SamplePosition kCentre = pipeline::sample_position(1, 0);
+
+Float sum_of(const std::array<Float, 3>& areas) { return areas[0] + areas[1] + areas[2]; }
+
+}  // namespace
+
+Interpolator::Interpolator(ir::KernelBuilder& code, Pointer call, const FragmentInterface& interface,
+                           const TestKey& tests, bool needs_quads, const FragmentPlace& place)
+    : code_(code), call_(call), interface_(interface), tests_(tests), needs_quads_(needs_quads), place_(place) {
+  static_assert(sizeof(geometry::Triangle) == 8 && sizeof(geometry::ScreenVertex) == 16 &&
+                geometry::Triangle::kBackFacing == 1U << 15);
+  const Words triangle = code.gather(code.load_pointer(call + offsetof(FragmentCall, triangles)), place.triangle, 3, 2);
+  vertices_ = {Int(triangle[0]) & 0xFFFF, Int(Uint(triangle[0]) >> 16U), Int(triangle[1]) & 0xFFFF};
+  back_facing_ = Int(triangle[1]) < 0;
+
+  // Snapped positions fit 24 bits, so they and their differences are exact.
+  std::array<Float, 3> x, y;
+  for (size_t corner = 0; corner < 3; ++corner) {
+    const Words vertex = code.gather(code.load_pointer(call + offsetof(FragmentCall, vertices)),
+                                     vertices_[corner] + vertices_[corner], 3, 4);
+    const auto from_tile = [&](Value fine, size_t tile) {
+      constexpr int kFineBitsOfPixel = pipeline::kSubpixelBits + geometry::kFineBits;
+      return to_float(
+          (Int(fine) + (Int(geometry::kFinePerSubpixel / 2) - (code.load_int(call + tile) << kFineBitsOfPixel))) >>
+          geometry::kFineBits);
+    };
+    x[corner] = from_tile(vertex[0], offsetof(FragmentCall, tile_x));
+    y[corner] = from_tile(vertex[1], offsetof(FragmentCall, tile_y));
+    inverse_w_[corner] = Float(vertex[3]);
+  }
+  // Each determinant is taken by Kahan's method, so even the tiny share of a vertex far off the screen keeps its
+  // precision.
+  for (size_t corner = 0; corner < 3; ++corner) {
+    const size_t next = (corner + 1) % 3, last = (corner + 2) % 3;
+    const Float minor = x[last] * y[next];
+    edges_[corner] = {y[next] - y[last], x[last] - x[next],
+                      fma(x[next], y[last], -minor) + fma(-x[last], y[next], minor)};
+  }
+  // Here, and not at their first use, which may be in a branch.
+  for (size_t kind = 0; kind < weights_.size(); ++kind)
+    if (std::ranges::count(interface.interpolation, static_cast<Interpolation>(kind)))
+      weights_[kind] = find_weights(static_cast<Interpolation>(kind));
+}
+
+Interpolator::Areas Interpolator::areas_at(pipeline::SamplePosition position) const {
+  const Float x = place_.x + static_cast<float>(position.x), y = place_.y + static_cast<float>(position.y);
+  Areas areas;
+  for (size_t corner = 0; corner < 3; ++corner)
+    areas[corner] = fma(edges_[corner].a, x, fma(edges_[corner].b, y, edges_[corner].c));
+  return areas;
+}
+
+// A pixel whose centre lies outside the triangle is sampled at its first sample inside. Geometry alone decides, so the
+// result does not depend on which samples other triangles hide.
+Interpolator::Areas Interpolator::centroid_areas() const {
+  const auto is_inside = [](const Areas& areas) { return min(min(areas[0], areas[1]), areas[2]) >= 0.0F; };
+  Areas chosen = areas_at(kCentre);
+  for (int sample = 0; tests_.is_multisampled && sample < tests_.samples; ++sample) {
+    const Areas areas = areas_at(tests_.position(sample));
+    const Bool is_better = (!is_inside(chosen)) & is_inside(areas);
+    for (size_t corner = 0; corner < 3; ++corner) chosen[corner] = select(is_better, areas[corner], chosen[corner]);
+  }
+  return chosen;
+}
+
+Interpolator::Areas Interpolator::over_w(Areas areas) const {
+  for (size_t corner = 0; corner < 3; ++corner) areas[corner] = areas[corner] * inverse_w_[corner];
+  return areas;
+}
+
+Interpolator::Weights Interpolator::find_weights(Interpolation kind) const {
+  const bool is_centroid = kind == Interpolation::kSmoothCentroid || kind == Interpolation::kNoPerspectiveCentroid;
+  Areas areas = is_centroid ? centroid_areas() : areas_at(kCentre);
+  if (kind == Interpolation::kSmooth || kind == Interpolation::kSmoothCentroid) areas = over_w(areas);
+  const Float scale = 1.0F / sum_of(areas);
+  return {areas[1] * scale, areas[2] * scale};
+}
+
+// A value that all three vertices share comes out exactly.
+Value Interpolator::varying(uint32_t column) const {
+  const Pointer four = code_.load_pointer(call_ + offsetof(FragmentCall, varyings)) + column / 4 * 4 * sizeof(float);
+  const auto at = [&](size_t corner) {
+    return Float(code_.gather(four, vertices_[corner] * code_.load_int(call_ + offsetof(FragmentCall, varying_stride)),
+                              2, 4)[column % 4]);
+  };
+  const Interpolation kind = interface_.interpolation[column];
+  const Float first = at(0);
+  if (kind == Interpolation::kFlat) return first;
+  const Float to_second = at(1) - first, to_third = at(2) - first;
+  const Weights& weights = weights_[static_cast<size_t>(kind)];
+  return fma(weights[1], to_third, fma(weights[0], to_second, first));
+}
+
+DepthPlaneCode Interpolator::depth_plane() const {
+  static_assert(sizeof(PaddedDepthPlane) == 32);
+  const Pointer planes = code_.load_pointer(call_ + offsetof(FragmentCall, planes));
+  const Words first = code_.gather(planes, place_.plane_index << 2, 3, 4),
+              second = code_.gather(planes + 16, place_.plane_index << 2, 3, 3);
+  return {Float(first[0]),  Float(first[1]),  Float(first[2]), Float(first[3]),
+          Float(second[0]), Float(second[1]), Float(second[2])};
+}
+
+Float Interpolator::frag_coord(int component) const {
+  constexpr float kPixelsPerSubpixel = 1.0F / pipeline::kSubpixels;
+  const Pointer state = code_.load_pointer(call_ + offsetof(FragmentCall, state));
+  const float centre = interface_.frag_coord_integer ? 0.0F : 0.5F;
+  const Int tile_y = code_.load_int(call_ + offsetof(FragmentCall, tile_y));
+  if (component == 0)
+    return fma(place_.x, kPixelsPerSubpixel, to_float(code_.load_int(call_ + offsetof(FragmentCall, tile_x))) + centre);
+  if (component == 1 && !interface_.frag_coord_upper_left)
+    return fma(place_.y, kPixelsPerSubpixel, to_float(tile_y) + centre);
+  if (component == 1)
+    return fma(place_.y, -kPixelsPerSubpixel,
+               to_float(code_.load_int(state + offsetof(RuntimeState, target_height)) - 1 - tile_y) + centre);
+  if (component == 3) return sum_of(over_w(areas_at(kCentre))) / sum_of(areas_at(kCentre));
+  DepthPlaneCode plane = depth_plane();
+  if (needs_quads_) {  // A pixel's centre may lie outside the triangle; its depth must still follow the plane, or
+                       // derivatives would not.
+    plane.lowest = code_.load_float(state + offsetof(RuntimeState, lowest_depth));
+    plane.highest = code_.load_float(state + offsetof(RuntimeState, highest_depth));
+  }
+  return depth_at_sample(plane, place_.x, place_.y, kCentre);
+}
+
+Value Interpolator::input(uint32_t row, ir::Slot slot) {
+  if (slot == ir::slot::kFrontFacing) return !back_facing_;
+  if (slot >= ir::slot::kFragCoord) return frag_coord(slot - ir::slot::kFragCoord);
+  // Four columns are loaded together. Where that takes registers, they are freed by interpolating all four now.
+  const auto count = static_cast<uint32_t>(interface_.varyings.size());
+  if (code_.uniformity_of(place_.triangle) > ir::Uniformity::kPerVector)
+    for (uint32_t column = row / 4 * 4; column < std::min(row / 4 * 4 + 4, count); ++column)
+      std::ignore = varying(column);
+  return varying(row);
+}
+
+}  // namespace penumbra::raster

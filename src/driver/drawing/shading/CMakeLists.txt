@@ -1,0 +1,1 @@
+penumbra_layer(shading USES jit sample)
