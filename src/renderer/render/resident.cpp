@@ -13,37 +13,26 @@ namespace penumbra::render {
 namespace {
 
 template <class Vector>
-void upload_attribute(ResidentMesh& mesh, GLuint location, const std::vector<Vector>& values) {
+void upload_attribute(MeshBuffers& buffers, GLuint location, const std::vector<Vector>& values) {
   if (values.empty()) return;
-  glBindBuffer(GL_ARRAY_BUFFER, mesh.attributes.emplace_back().name());
+  glBindBuffer(GL_ARRAY_BUFFER, buffers.attributes.emplace_back().name());
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(values).size_bytes()), values.data(), GL_STATIC_DRAW);
   glVertexAttribPointer(location, Vector::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
   glEnableVertexAttribArray(location);
 }
 
-ResidentMesh upload_mesh(const scene::Geometry& geometry, const scene::Box& bounds) {
-  ResidentMesh mesh{.indexed = !geometry.indices.empty(), .has_normals = !geometry.normals.empty()};
-  glBindVertexArray(mesh.vertex_array.name());
-  // Far from its origin, a mesh would lose digits in the shader's matrix product. This subtraction is exact.
-  if (bounds.is_far_from_zero()) {
-    const glm::vec3 origin = bounds.centre();
-    std::vector<glm::vec3> moved = geometry.positions;
-    for (glm::vec3& position : moved) position -= origin;
-    upload_attribute(mesh, 0, moved);
-    mesh.origin = origin;
-  } else {
-    upload_attribute(mesh, 0, geometry.positions);
-  }
-  upload_attribute(mesh, 1, geometry.normals);
-  upload_attribute(mesh, 2, geometry.colors);
-  upload_attribute(mesh, 3, geometry.uvs[0]);
-  upload_attribute(mesh, 4, geometry.uvs[1]);
-  upload_attribute(mesh, 5, geometry.tangents);
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices.name());
+void upload_mesh(const scene::Geometry& geometry, const std::vector<glm::vec3>& positions, MeshBuffers& buffers) {
+  glBindVertexArray(buffers.vertex_array.name());
+  upload_attribute(buffers, 0, positions);
+  upload_attribute(buffers, 1, geometry.normals);
+  upload_attribute(buffers, 2, geometry.colors);
+  upload_attribute(buffers, 3, geometry.uvs[0]);
+  upload_attribute(buffers, 4, geometry.uvs[1]);
+  upload_attribute(buffers, 5, geometry.tangents);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers.indices.name());
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(geometry.indices).size_bytes()),
                geometry.indices.data(), GL_STATIC_DRAW);
   gl::check_errors("storing a mesh");
-  return mesh;
 }
 
 gl::Texture upload_image(const scene::Image& image, bool srgb) {
@@ -70,6 +59,46 @@ void configure_sampler(GLuint sampler, const scene::Texture& texture) {
 
 }  // namespace
 
+// Joins small meshes that have the same attributes.
+class Resident::Packer {
+ public:
+  static constexpr size_t kSmallMesh = 256;  // Vertices.
+
+  void add(const scene::Geometry& geometry, const std::vector<glm::vec3>& positions, ResidentMesh& mesh) {
+    constexpr size_t kFullPack = 4096;
+    unsigned attributes = 0;
+    scene::for_each_attribute(geometry, [&](const auto& values) { attributes = 2 * attributes + !values.empty(); });
+    Pack& pack = packs_[attributes];
+    scene::Geometry& joined = pack.geometry;
+    mesh.buffers = pack.buffers;
+    mesh.first_index = joined.indices.size();
+    mesh.indexed = true;
+    const size_t corners = scene::element_count(geometry) * scene::vertices_per_element(geometry.topology);
+    for (size_t i = 0; i < corners; ++i)
+      joined.indices.push_back(static_cast<uint32_t>(joined.positions.size()) + scene::vertex_at(geometry, i));
+    scene::append_all(joined.positions, positions);
+    scene::append_all(joined.normals, geometry.normals);
+    scene::append_all(joined.tangents, geometry.tangents);
+    scene::append_all(joined.colors, geometry.colors);
+    for (size_t set = 0; set < joined.uvs.size(); ++set) scene::append_all(joined.uvs[set], geometry.uvs[set]);
+    if (joined.positions.size() >= kFullPack) upload(packs_.extract(attributes).mapped());
+  }
+
+  void finish() {
+    for (const auto& [attributes, pack] : packs_) upload(pack);
+  }
+
+ private:
+  struct Pack {
+    scene::Geometry geometry;
+    std::shared_ptr<MeshBuffers> buffers = std::make_shared<MeshBuffers>();
+  };
+
+  static void upload(const Pack& pack) { upload_mesh(pack.geometry, pack.geometry.positions, *pack.buffers); }
+
+  std::map<unsigned, Pack> packs_;
+};
+
 void Resident::update(const std::shared_ptr<const scene::Snapshot>& scene) {
   if (scene == scene_) return;
   scene_.reset();
@@ -83,13 +112,22 @@ void Resident::update(const std::shared_ptr<const scene::Snapshot>& scene) {
   std::erase_if(textures_, [&](const auto& entry) { return !used.contains(entry.first.first.get()); });
 
   constexpr size_t kMeshesAtOnce = 16;  // Bounds the memory for copies with normals.
-  for (size_t first = 0; first < missing.size(); first += kMeshesAtOnce) {
-    add_meshes(std::span(missing).subspan(first, std::min(kMeshesAtOnce, missing.size() - first)));
+  constexpr size_t kManyMeshes = 256;
+  Packer packer;
+  try {
+    for (size_t first = 0; first < missing.size(); first += kMeshesAtOnce) {
+      add_meshes(std::span(missing).subspan(first, std::min(kMeshesAtOnce, missing.size() - first)),
+                 missing.size() > kManyMeshes ? &packer : nullptr);
+    }
+    packer.finish();
+  } catch (...) {
+    meshes_.clear();  // Some of them were still waiting for their buffers.
+    throw;
   }
   scene_ = scene;
 }
 
-void Resident::add_meshes(std::span<const scene::Part* const> parts) {
+void Resident::add_meshes(std::span<const scene::Part* const> parts, Packer* packer) {
   std::vector<std::optional<scene::Geometry>> smoothed(parts.size());
   parallel_for(static_cast<uint32_t>(parts.size()), [&](uint32_t i) {
     const scene::Geometry& geometry = *parts[i]->geometry;
@@ -98,9 +136,24 @@ void Resident::add_meshes(std::span<const scene::Part* const> parts) {
     }
   });
   for (size_t i = 0; i < parts.size(); ++i) {
-    const std::optional<scene::Geometry> geometry = std::move(smoothed[i]);
-    meshes_.emplace(parts[i]->geometry,
-                    upload_mesh(geometry ? *geometry : *parts[i]->geometry, parts[i]->local_bounds));
+    const std::optional<scene::Geometry> held = std::move(smoothed[i]);
+    const scene::Geometry& geometry = held ? *held : *parts[i]->geometry;
+    ResidentMesh mesh{.indexed = !geometry.indices.empty(), .has_normals = !geometry.normals.empty()};
+    // Far from its origin, a mesh would lose digits in the shader's matrix product. This subtraction is exact.
+    std::vector<glm::vec3> moved;
+    if (parts[i]->local_bounds.is_far_from_zero()) {
+      const glm::vec3 origin = parts[i]->local_bounds.centre();
+      moved = geometry.positions;
+      for (glm::vec3& position : moved) position -= origin;
+      mesh.origin = origin;
+    }
+    const std::vector<glm::vec3>& positions = moved.empty() ? geometry.positions : moved;
+    if (packer && positions.size() <= Packer::kSmallMesh) {
+      packer->add(geometry, positions, mesh);
+    } else {
+      upload_mesh(geometry, positions, *(mesh.buffers = std::make_shared<MeshBuffers>()));
+    }
+    meshes_.emplace(parts[i]->geometry, std::move(mesh));
   }
 }
 
@@ -109,9 +162,9 @@ std::span<const uint32_t> Resident::indices(const scene::Part& part) {
   if (held.indexed && held.index_values.empty()) {
     held.index_values.resize(scene::element_count(*part.geometry) *
                              scene::vertices_per_element(part.geometry->topology));
-    glBindBuffer(GL_COPY_READ_BUFFER, held.indices.name());
-    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(std::span(held.index_values).size_bytes()),
-                       held.index_values.data());
+    glBindBuffer(GL_COPY_READ_BUFFER, held.buffers->indices.name());
+    glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(held.first_index * sizeof(uint32_t)),
+                       static_cast<GLsizeiptr>(std::span(held.index_values).size_bytes()), held.index_values.data());
   }
   return held.index_values;
 }

@@ -13,10 +13,16 @@
 
 namespace penumbra::render {
 
-struct ResidentMesh {
+// Small meshes share one, because a set of buffers costs the driver kilobytes.
+struct MeshBuffers {
   gl::VertexArray vertex_array;
   std::vector<gl::Buffer> attributes;
   gl::Buffer indices;
+};
+
+struct ResidentMesh {
+  std::shared_ptr<MeshBuffers> buffers;
+  size_t first_index = 0;
   bool indexed = false;
   bool has_normals = false;
   glm::dvec3 origin{0};                // Has been subtracted from the positions.
@@ -35,7 +41,9 @@ class Resident {
   void bind(const scene::Texture& texture, scene::TextureRole role);
 
  private:
-  void add_meshes(std::span<const scene::Part* const> parts);
+  class Packer;
+
+  void add_meshes(std::span<const scene::Part* const> parts, Packer* packer);
 
   std::shared_ptr<const scene::Snapshot> scene_;
   std::map<std::shared_ptr<const scene::Geometry>, ResidentMesh> meshes_;

@@ -138,7 +138,7 @@ void SceneDrawer::prepare(const Pass& pass, const scene::Part& part, const Resid
   glFrontFace(scene::is_mirror(to_world) ? GL_CCW : GL_CW);
   gl::set_enabled(GL_BLEND, variant.blended);
   glDepthMask(!variant.blended);
-  glBindVertexArray(mesh.vertex_array.name());
+  glBindVertexArray(mesh.buffers->vertex_array.name());
 }
 
 void SceneDrawer::draw(const Pass& pass, const DrawList& list) {
@@ -159,9 +159,10 @@ void SceneDrawer::draw(const Pass& pass, const DrawList& list) {
                                                    : scene::element_count(*part.geometry) *
                                                          scene::vertices_per_element(part.geometry->topology));
     if (sorted || mesh.indexed) {
-      glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, (sorted ? sorted_indices_ : mesh.indices).name());
+      glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, (sorted ? sorted_indices_ : mesh.buffers->indices).name());
+      const size_t first = sorted ? draw.first_index : mesh.first_index;
       // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer.
-      glDrawElements(mode, count, GL_UNSIGNED_INT, reinterpret_cast<const void*>(draw.first_index * sizeof(uint32_t)));
+      glDrawElements(mode, count, GL_UNSIGNED_INT, reinterpret_cast<const void*>(first * sizeof(uint32_t)));
     } else {
       glDrawArrays(mode, 0, count);
     }

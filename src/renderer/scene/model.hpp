@@ -277,6 +277,11 @@ int append_item(std::vector<T>& items, T item) {
   return static_cast<int>(items.size()) - 1;
 }
 
+template <class T>
+void append_all(std::vector<T>& items, const std::vector<T>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
 void divide_by_alpha(std::span<uint8_t> rgba);
 float srgb_to_linear(float encoded);
 glm::vec3 srgb_to_linear(const glm::vec3& encoded);

@@ -22,11 +22,6 @@ void shift_reference(int& index, const std::vector<T>& existing) {
   if (index != kNone) index += static_cast<int>(existing.size());
 }
 
-template <class T>
-void append_all(std::vector<T>& items, const std::vector<T>& more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
-
 void check_transform(const glm::dmat4& transform) {
   if (!is_finite(transform)) fail("a transform must be finite");
   if (glm::dvec4(transform[0].w, transform[1].w, transform[2].w, transform[3].w) != glm::dvec4(0, 0, 0, 1)) {

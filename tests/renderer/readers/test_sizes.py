@@ -61,6 +61,22 @@ class Sizes(ModelCase):
         model.json["nodes"] *= count
         self.assertEqual(len(penumbra.Scene(self.write("m.gltf", model.text())).nodes), count)
 
+    def test_small_meshes_that_share_buffers_look_as_they_do_alone(self):
+        dice = np.random.default_rng(1)
+        glass = penumbra.Material(color=(0, 1, 0, 0.5), alpha_mode="blend")
+        scene = penumbra.Scene()
+        with penumbra.Renderer(resolution=(64, 64)) as one_by_one:
+            for i in range(300):
+                faces = (None, [[0, 1], [2, 3]], [[0, 1, 2], [0, 2, 3]])[i % 3]
+                colors = dice.random((4, 3)) if i % 2 else None
+                corners = dice.random((4, 3)) + dice.uniform(0, 6, 3)
+                scene.add_mesh(corners, faces, colors=colors, material=glass if i % 5 == 0 else None)
+                if i % 100 == 99:  # Few enough at a time that each gets buffers of its own.
+                    alone = one_by_one.render(scene)
+        shared = penumbra.render(scene, resolution=(64, 64))
+        for name in ("color", "depth", "ids", "normals"):
+            np.testing.assert_array_equal(getattr(shared, name), getattr(alone, name))
+
     def test_primitives_that_share_vertices_hold_only_their_own(self):
         model = Gltf()
         positions = model.accessor(np.vstack([SQUARE + np.float32([x, 0, 0]) for x in range(-500, 500)]))

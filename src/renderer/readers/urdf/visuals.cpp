@@ -124,7 +124,10 @@ std::vector<Primitive> Visuals::read_link(XmlNode link) {
       parts = mesh_file(std::string(attribute_of(shape, "filename")));
     } else {
       const bool textured = material != kNone && model_.materials[material].textures[kBaseColorMap].image != kNone;
-      for (const Patch& patch : build(read_shape(shape, textured))) parts.push_back({patch.primitive});
+      std::string key = text(name_of(shape), textured ? " textured" : "");
+      for (const char* measure : {"size", "radius", "length"}) key += text("/", attribute_of(shape, measure));
+      if (!shapes_.contains(key)) shapes_[key] = build(read_shape(shape, textured));
+      for (const Patch& patch : shapes_[key]) parts.push_back({patch.primitive});
     }
     const glm::dmat4 to_link = origin_of(visual) * scaling_by(vector_in(shape, "scale", 1));
     for (auto& [primitive, transform] : parts) {
@@ -172,8 +175,8 @@ std::vector<Visuals::PlacedPrimitive> Visuals::take_parts(Model loaded, const st
                      scaling_by(glm::dvec3(scene.model().metres_per_unit)) * part.to_world *
                          translation_by(-part.geometry->origin)});
   }
-  model_.images.insert(model_.images.end(), posed.images.begin(), posed.images.end());
-  model_.missing.insert(model_.missing.end(), posed.missing.begin(), posed.missing.end());
+  append_all(model_.images, posed.images);
+  append_all(model_.missing, posed.missing);
   for (const std::string& warning : scene.model().warnings) model_.warnings.push_back(text(name, ": ", warning));
   return parts;
 }

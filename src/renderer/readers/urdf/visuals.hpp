@@ -35,6 +35,7 @@ class Visuals {
   MaterialSet materials_;
   std::set<int> placeholders_;  // Materials that stand for a mesh having none.
   std::map<XmlNode, int> material_by_visual_;
+  std::map<std::string, std::vector<Patch>> shapes_;
   std::map<std::string, std::vector<PlacedPrimitive>> mesh_files_;
   std::map<std::pair<std::shared_ptr<const Geometry>, std::array<double, 16>>, std::shared_ptr<const Geometry>> moved_;
 };
