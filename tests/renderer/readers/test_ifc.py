@@ -112,6 +112,6 @@ class Ifc(ModelCase):
 
     def test_what_is_not_drawn_is_named(self):
         self.assert_unreadable("IFC4's IFCSECTIONEDSPINE is not drawn", "m.ifc", ifc("#20=IFCSECTIONEDSPINE($,$,$);"))
-        self.assert_unreadable("#10 is damaged: #20 does not exist", "m.ifc", ifc(""))
+        self.assert_unreadable("#10: it is damaged: #20 does not exist", "m.ifc", ifc(""))
         self.assert_unreadable("cycle", "m.ifc", ifc("#20=IFCCSGSOLID(#20);"))
         self.assert_unreadable("truncated", "m.ifc", ifc(SLAB)[:-40])

@@ -44,15 +44,15 @@ class BuildingReader {
       try {
         if (!is_unseen(product)) add_product(product);
       } catch (const Unsupported& shape) {
-        unsupported_[shape.type].push_back(id);
+        left_out_[text(file_.schema(), "'s IFC", shape.type, " is not drawn")].push_back(id);
       } catch (const Error& error) {
-        fail("the shape of #", id, " is damaged: ", error.what());
+        left_out_[text("it is damaged: ", error.what())].push_back(id);
       }
     }
-    for (const auto& [type, ids] : unsupported_) {
+    for (const auto& [reason, ids] : left_out_) {
       model_.missing.push_back(
           {.what = text("the shape of #", ids[0], ids.size() > 1 ? text(" and of ", ids.size() - 1, " more") : ""),
-           .reason = text(file_.schema(), "'s IFC", type, " is not drawn"),
+           .reason = reason,
            .is_geometry = true});
     }
     materials_.decode_images();
@@ -145,7 +145,7 @@ class BuildingReader {
   std::unordered_map<uint64_t, glm::dmat4> placements_;
   std::map<std::pair<uint64_t, int>, int> shared_meshes_;
   std::vector<std::vector<Patch>> meshes_;
-  std::map<std::string, std::vector<uint64_t>> unsupported_;  // The products that need each such type.
+  std::map<std::string, std::vector<uint64_t>> left_out_;  // Products, by the reason.
 };
 
 }  // namespace
