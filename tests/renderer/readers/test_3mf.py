@@ -45,6 +45,10 @@ class ThreeMf(ModelCase):
             model = self.file(part(groups + square('id="1" pid="2" pindex="0"', first)))
             self.assertEqual(self.colours(model, at=HALVES), seen)
 
+    def test_a_property_that_does_not_exist(self):
+        self.assertEqual(self.colour(self.file(part(square('id="1" pid="9" pindex="0"')))), "W")
+        self.assertIn("does not exist", self.warnings)
+
     def test_a_texture_alone_and_over_a_colour(self):
         corners = ('pid="6" p1="0" p2="1" p3="2"', 'pid="6" p1="0" p2="2" p3="3"')
         mapped = part(TEXTURE + square('id="1"', *corners))

@@ -28,7 +28,7 @@ class Palette {
 
   // Forgets the groups of the part before.
   void read_groups(XmlNode resources, const std::string& part);
-  // A group that does not exist has no colour, with a warning. Throws Error for an index past a group's end.
+  // One that does not exist has no colour, with a warning. The consortium's own samples name such.
   const Paint& paint(uint32_t group, uint32_t index);
   // kNone if it needs none.
   int material_for(const Paint& paint);

@@ -72,12 +72,11 @@ void Palette::read_groups(XmlNode resources, const std::string& part) {
 
 const Paint& Palette::paint(uint32_t group, uint32_t index) {
   const auto found = groups_.find(group);
-  if (found == groups_.end()) {
+  if (found == groups_.end() || index >= found->second.size()) {
     static const Paint plain;
-    warn("some faces name a property group that does not exist, and are drawn plain");
+    warn("some faces name a property that does not exist, and are drawn plain");
     return plain;
   }
-  if (index >= found->second.size()) fail("property group ", group, " has no entry ", index);
   return found->second[index];
 }
 
