@@ -47,7 +47,8 @@ void check_shader(const ir::Shader& shader, const glsl::LinkedProgram& program) 
   const ir::FlatShader flat = ir::lower(shader, every_slot, true);
   for (const ir::Instruction& instruction : flat.function.code)
     require(instruction.op != ir::Op::kUniform || instruction.detail < program.default_block.size());
-  require(flat.facts.textures >> program.samplers.size() == 0);
+  for (const uint8_t texture : flat.facts.textures)
+    require(texture < program.samplers.size() || texture >= ir::kFirstImage);
   require(flat.block_extents.size() <= program.blocks.size());
 }
 

@@ -29,7 +29,8 @@ bool Language::can_enable(const Extension& extension) const {
 }
 
 std::string_view stage_name(ir::Stage stage) {
-  constexpr std::array<std::string_view, 3> kNames = {"vertex", "geometry", "fragment"};
+  constexpr std::array<std::string_view, 6> kNames = {
+      "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"};
   return kNames[static_cast<size_t>(stage)];
 }
 

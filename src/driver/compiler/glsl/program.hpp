@@ -17,7 +17,7 @@ struct Shader;
 
 namespace penumbra::glsl {
 
-inline constexpr int kStages = 3;
+inline constexpr int kStages = 6;
 
 // Bit s stands for ir::Stage s.
 using StageBits = uint8_t;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "ir/hasher.hpp"
 
 namespace penumbra::ir {
@@ -20,7 +21,9 @@ Hash hash_of_shader(const Shader& shader) {
                         static_cast<uint32_t>(shader.code.size())});
   for (const Instruction& instruction : shader.code) hasher.add(instruction);
   for (const LookupSite& site : shader.lookups) hasher.add(site);
+  hasher.add_bytes_of(shader.layout);
   hasher.add(shader.array_sizes);
+  hasher.add(shader.shared_sizes);
   hasher.add(shader.tables);
   return hasher.finish();
 }
@@ -39,6 +42,7 @@ LookupRequest request_for(const LookupSite& site, const std::function<Value(Id)>
                         .offset = {site.offset[0], site.offset[1], site.offset[2]},
                         .component = site.component};
   for (int k = 0; k < 4; ++k) request.coords[k] = value_for(site.arguments[k]);
+  for (int k = 0; k < 2; ++k) request.gather_offset[k] = Int(value_for(site.arguments[LookupSite::kGatherOffset + k]));
   for (int k = 0; k < 3; ++k) {
     request.ddx[k] = value_for(site.arguments[LookupSite::kDdx + k]);
     request.ddy[k] = value_for(site.arguments[LookupSite::kDdy + k]);
@@ -66,6 +70,10 @@ Shader Builder::finish() {
 }
 
 void Builder::include(const Shader& shader, const Substitutions& substitutions) {
+  PENUMBRA_ASSERT(shader.shared_sizes.empty());
+  shader_.layout = shader.layout;
+  for (size_t space = 0; space < shader.written_memory.size(); ++space)
+    shader_.written_memory[space] |= shader.written_memory[space];
   const uint32_t variable_shift = shader_.variable_count - slot::kCount;
   shader_.variable_count += shader.variable_count - slot::kCount;
   const auto moved = [&](uint32_t index) { return Variable{index < slot::kCount ? index : index + variable_shift}; };
@@ -91,6 +99,21 @@ void Builder::include(const Shader& shader, const Substitutions& substitutions) 
         copy = substitutions.input ? substitutions.input(read, vertex) : input(read, vertex);
         break;
       }
+      case Op::kInputAt:
+        // What stands in for the input is made of others, which are then interpolated at that place.
+        interpolating_at_ = {a, b, c};
+        copy =
+            substitutions.input ? substitutions.input(static_cast<Slot>(detail), 0) : input(static_cast<Slot>(detail));
+        interpolating_at_.reset();
+        break;
+      case Op::kVertexInput:
+        copy = vertex_input(static_cast<Slot>(detail), Int(a));
+        break;
+      case Op::kReadOutput:
+      case Op::kWriteOutput:
+        shader_.writes[detail] = true;
+        copy = append(op, detail, a, b);
+        break;
       case Op::kTableWord:
         copy = append(op, first_table + detail, a);
         break;
@@ -98,7 +121,7 @@ void Builder::include(const Shader& shader, const Substitutions& substitutions) 
         results = lookup(request_for(shader.lookups[detail], [&](Id of) { return copies[of]; }));
         break;
       case Op::kResult:
-        copy = results[detail];
+        copy = shader.code[operands[0]].op == Op::kLookup ? results[detail] : append(op, detail, a);
         break;
       case Op::kLoadElement:
       case Op::kStoreElement:
@@ -126,7 +149,7 @@ void Builder::include(const Shader& shader, const Substitutions& substitutions) 
         break;
       case Op::kEmitVertex:
         if (substitutions.epilogue) substitutions.epilogue();
-        emit_vertex();
+        emit_vertex(static_cast<int>(detail));
         break;
       default:
         copy = append(op, detail, a, b, c);  // Not `compute`: the copy must round as the original does.
@@ -137,7 +160,15 @@ void Builder::include(const Shader& shader, const Substitutions& substitutions) 
 
 Value Builder::input(Slot slot, int vertex) {
   shader_.reads[slot] = true;
+  if (const auto& at = interpolating_at_; at && slot < slot::kVaryingsEnd)
+    return append(Op::kInputAt, slot, (*at)[0], (*at)[1], (*at)[2]);
   return append(Op::kInput, slot + (slot::kCount * std::min(static_cast<uint32_t>(vertex), shader_.vertices_in - 1)));
+}
+
+Value Builder::input_at(Slot slot, InputPlace place, Value a, Value b) {
+  if (slot >= slot::kVaryingsEnd) return input(slot);
+  shader_.reads[slot] = true;
+  return append(Op::kInputAt, slot, a, b, Uint(static_cast<uint32_t>(place)));
 }
 
 Value Builder::uniform(uint32_t word) { return append(Op::kUniform, word); }
@@ -201,7 +232,8 @@ std::array<Value, 4> Builder::lookup(const LookupRequest& request) {
   const bool implicit = request.kind == LookupKind::kImplicitLod;
   if (stage() != Stage::kFragment && (implicit || request.kind == LookupKind::kBiasedLod))
     site.kind = LookupKind::kExplicitLod;
-  if (site.kind != LookupKind::kImplicitLod && site.kind != LookupKind::kGradients && site.kind != LookupKind::kGather)
+  if (site.kind == LookupKind::kBiasedLod || site.kind == LookupKind::kExplicitLod || site.kind == LookupKind::kFetch ||
+      site.kind == LookupKind::kSize)
     give(LookupSite::kLod, implicit ? Value() : request.lod);
   for (int k = 0; k < request.coord_count; ++k) give(k, request.coords[k]);
   if (request.shadow) give(LookupSite::kReference, request.reference);
@@ -209,12 +241,23 @@ std::array<Value, 4> Builder::lookup(const LookupRequest& request) {
     give(LookupSite::kDdx + k, request.ddx[k]);
     give(LookupSite::kDdy + k, request.ddy[k]);
   }
-  for (int k = 0; k < 3; ++k) site.offset[k] = static_cast<int8_t>(std::clamp(request.offset[k], -128, 127));
+  std::array<int, 3> offset = request.offset;
+  for (int k = 0; k < 2; ++k) {
+    const Int more = min(max(request.gather_offset[k], -kGatherReach), kGatherReach);
+    if (more.is_constant())
+      offset[k] = std::clamp(offset[k], -128, 127) + static_cast<int>(more.bits());
+    else
+      give(LookupSite::kGatherOffset + k, more);
+  }
+  for (int k = 0; k < 3; ++k) site.offset[k] = static_cast<int8_t>(std::clamp(offset[k], -128, 127));
 
   shader_.lookups.push_back(site);
-  const Value made = append(Op::kLookup, static_cast<uint32_t>(shader_.lookups.size() - 1));
-  return {append(Op::kResult, 0, made), append(Op::kResult, 1, made), append(Op::kResult, 2, made),
-          append(Op::kResult, 3, made)};
+  return results_of(append(Op::kLookup, static_cast<uint32_t>(shader_.lookups.size() - 1)));
+}
+
+std::array<Value, 4> Builder::results_of(Value several) {
+  return {append(Op::kResult, 0, several), append(Op::kResult, 1, several), append(Op::kResult, 2, several),
+          append(Op::kResult, 3, several)};
 }
 
 void Builder::begin_if(Bool condition) { open(Op::kIf, condition); }
@@ -254,15 +297,24 @@ void Builder::discard_if(Bool condition) {
   end();
 }
 
-void Builder::emit_vertex() { append(Op::kEmitVertex, 0); }
-void Builder::end_primitive() { append(Op::kEndPrimitive, 0); }
+void Builder::emit_vertex(int stream) { append(Op::kEmitVertex, static_cast<uint32_t>(stream)); }
+
+void Builder::end_primitive(int stream) {
+  if (stream == 0) append(Op::kEndPrimitive, 0);
+}
+
+Double Builder::compute(DoubleOp op, Double a, Double b, Double c) {
+  const std::array operands{pair(a.low, a.high), pair(b.low, b.high), pair(c.low, c.high)};
+  const Value made = append(Op::kDouble, static_cast<uint32_t>(op), operands[0], operands[1], operands[2]);
+  return {append(Op::kResult, 0, made), append(Op::kResult, 1, made)};
+}
 
 // Whatever changes rounding happens here, where only the expression as written is seen. So a value's bits don't
 // depend on what the passes find out later, and `invariant` holds for every output.
 Value Builder::compute(Op op, Value a, Value b, Value c) {
   if ((op == Op::kDdx || op == Op::kDdy) && stage() != Stage::kFragment) return {};
   if (op == Op::kDivide && b.is_constant() && has_exact_reciprocal(b.bits())) return Float(a) * (1.0F / Float(b));
-  if (op == Op::kAdd || op == Op::kSubtract) {
+  if ((op == Op::kAdd || op == Op::kSubtract) && !is_precise_) {
     const bool subtract = op == Op::kSubtract;
     if (const Instruction* product = product_in(b)) {
       const Float x(value_of(product->operands[0]));

@@ -1,6 +1,7 @@
 #include "ir/flat_shader.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/stats.hpp"
 #include "ir/hasher.hpp"
@@ -12,15 +13,22 @@ namespace {
 
 constinit Counter pass_time{"shaders: nanoseconds in passes"};
 
-// Lists the slots that are read, and makes each kInput name its row.
+bool reads_input_row(Op op) { return op == Op::kInput || op == Op::kVertexInput || op == Op::kInputAt; }
+
+void insert_once(std::vector<uint8_t>& ascending, uint32_t index) {
+  const auto place = std::ranges::lower_bound(ascending, index);
+  if (place == ascending.end() || *place != index) ascending.insert(place, static_cast<uint8_t>(index));
+}
+
+// Lists the slots that are read, and makes each read name its row.
 void number_inputs(FlatShader& shader) {
   std::vector<Slot>& slots = shader.inputs;
   for (const Instruction& instruction : shader.function.code)
-    if (instruction.op == Op::kInput) slots.push_back(static_cast<Slot>(instruction.detail % slot::kCount));
+    if (reads_input_row(instruction.op)) slots.push_back(static_cast<Slot>(instruction.detail % slot::kCount));
   std::ranges::sort(slots);
   slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   for (auto& [op, operands, detail] : shader.function.code) {
-    if (op != Op::kInput) continue;
+    if (!reads_input_row(op)) continue;
     const auto row = std::ranges::lower_bound(slots, detail % slot::kCount) - slots.begin();
     detail = static_cast<uint32_t>(detail / slot::kCount * slots.size() + row);
   }
@@ -35,8 +43,14 @@ void note_reads(FlatShader& shader, const Instruction& instruction) {
     shader.block_extents[block] = std::max(shader.block_extents[block], operands[0] == 0 ? detail + 1 : 1);
   } else if (op == Op::kLookup) {
     const LookupSite& site = shader.function.lookups[detail];
-    shader.facts.textures |= uint64_t{1} << site.texture;
-    if (site.kind <= LookupKind::kBiasedLod) shader.facts.implicit_lod_textures |= uint64_t{1} << site.texture;
+    insert_once(shader.facts.textures, site.texture);
+    if (reads_quad(site.kind)) insert_once(shader.facts.implicit_lod_textures, site.texture);
+    shader.facts.takes_derivatives |= site.kind == LookupKind::kQueryLod;
+  } else if (op >= Op::kMemorySize && op <= Op::kAtomic) {
+    const auto access = std::bit_cast<Access>(detail);
+    if (access.space() == Space::kShared) return;
+    if (access.space() == Space::kImages) insert_once(shader.facts.textures, kFirstImage + access.index);
+    shader.facts.has_effects |= has_effect(op);
   }
 }
 
@@ -62,7 +76,9 @@ Hash hash_of_flat(const FlatShader& shader) {
   hasher.add(std::array{static_cast<uint32_t>(shader.stage), shader.vertices_in, shader.vertices_out, function.size()});
   for (const Instruction& instruction : function.code) hasher.add(instruction);
   for (const LookupSite& site : function.lookups) hasher.add(site);
+  hasher.add_bytes_of(shader.layout);
   hasher.add(function.array_sizes);
+  hasher.add(function.shared_sizes);
   hasher.add(function.tables);
   for (const std::vector<Slot>* slots : {&shader.inputs, &shader.outputs})
     hasher.add(std::vector<uint32_t>(slots->begin(), slots->end()));

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/lanes.hpp"
 #include "ir/facts.hpp"
 #include "ir/function.hpp"
 
@@ -14,9 +15,11 @@ struct FlatShader {
   Stage stage = Stage::kVertex;
   uint32_t vertices_in = 1;
   uint32_t vertices_out = 0;
-  // The slots that are read, ascending. Input i of vertex v is row v * inputs.size() + i.
+  Layout layout;
+  // The slots that are read, ascending, but for Op::kUniformInput. Input i of a geometry shader's vertex v is row
+  // v * inputs.size() + i.
   std::vector<Slot> inputs;
-  // Those of the wanted slots that the shader writes, in the order asked.
+  // Those of the wanted slots that the shader writes, in the order asked. Then those that a control shader reads back.
   std::vector<Slot> outputs;
   // For each uniform block, the words that constant offsets reach. Kernels don't check those: see PaddedBlocks.
   std::vector<uint32_t> block_extents;
@@ -26,6 +29,11 @@ struct FlatShader {
 
 // The most words of a uniform block that a constant offset may reach; beyond lies 0.
 inline constexpr uint32_t kMaxBlockWords = 1U << 20;
+
+// Whether several work groups share a vector: those that are small, and have no memory of their own.
+inline bool packs_groups(const Layout& layout, const std::vector<uint32_t>& shared_sizes) {
+  return layout.group_invocations() <= kLanes / 2 && shared_sizes.empty();
+}
 
 // Runs the passes, and keeps only the work that the wanted outputs, discards and emitted vertices need. Without
 // `shortcuts` no loop is unrolled and no branch without a loop is skipped; the results are the same.

@@ -3,6 +3,7 @@
 // A branch computes for all lanes, and where it ends, selects choose between its cells and the earlier ones. A break
 // sets a flag, and whatever follows it up to its target becomes a branch on that flag.
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/stats.hpp"
@@ -25,6 +26,15 @@ constexpr Id kMaxDivergentUnrolledSize = 400;
 constexpr Id kMaxSizeForUnrolling = 16000;
 constexpr uint64_t kMaxUnrollingSteps = 1U << 20;
 
+// A vector holds one invocation of sixteen patches, or invocations of one work group unless groups are packed.
+bool is_uniform_input(const Shader& shader, uint32_t slot) {
+  if (slot == slot::kInvocationId) return shader.stage == Stage::kTessControl;
+  if (slot >= slot::kWorkGroupId && slot < slot::kWorkGroupCount)
+    return !packs_groups(shader.layout, shader.shared_sizes);
+  return slot == slot::kPatchVertices || slot == slot::kSampleCount ||
+         (slot >= slot::kWorkGroupCount && slot < slot::kCount);
+}
+
 class Flattener {
  public:
   Flattener(const Shader& shader, std::span<const Slot> wanted, bool shortcuts, std::vector<bool>& arrays_in_memory)
@@ -32,13 +42,15 @@ class Flattener {
         shortcuts_(shortcuts),
         arrays_in_memory_(arrays_in_memory),
         cells_(find_cells(shader, arrays_in_memory)),
-        graph_({.array_sizes = shader.array_sizes, .tables = shader.tables}),
+        graph_({.array_sizes = shader.array_sizes, .shared_sizes = shader.shared_sizes, .tables = shader.tables}),
         values_(shader.code.size()),
         held_(cells_.lifetimes.size(), Graph::kFalse),
         taken_(cells_.lifetimes.size()),
         stays_rolled_(shader.code.size()),
         mask_(graph_.add(Op::kLiveLanes)) {
     std::ranges::copy_if(wanted, std::back_inserter(outputs_), [&](Slot slot) { return shader.writes[slot]; });
+    for (const auto& [op, operands, detail] : shader.code)
+      if (op == Op::kReadOutput && !output_row(detail)) outputs_.push_back(static_cast<Slot>(detail));
   }
 
   // Empty if some array must move to memory first.
@@ -50,6 +62,7 @@ class Flattener {
                       .stage = shader_.stage,
                       .vertices_in = shader_.vertices_in,
                       .vertices_out = shader_.vertices_out,
+                      .layout = shader_.layout,
                       .outputs = std::move(outputs_)};
   }
 
@@ -69,7 +82,13 @@ class Flattener {
     Id others_resume;  // Where the lanes that don't take the branch go on; 0 if that is right after it.
   };
 
+  [[nodiscard]] std::optional<uint32_t> output_row(uint32_t slot) const {
+    const auto found = std::ranges::find(outputs_, slot);
+    return found == outputs_.end() ? std::nullopt : std::optional(static_cast<uint32_t>(found - outputs_.begin()));
+  }
+
   void write_outputs() {
+    if (shader_.stage == Stage::kTessControl) return;
     if (shader_.stage == Stage::kGeometry) {
       graph_.add(Op::kOutput, held_[cells_.emitted_vertices]);
       return;
@@ -340,7 +359,25 @@ class Flattener {
         set(cells_.discarded, Graph::kTrue);
         break;
       case Op::kEmitVertex:
-        emit_vertex();
+        emit_vertex(detail);
+        break;
+      case Op::kInput:
+        value = graph_.add({.op = is_uniform_input(shader_, detail) ? Op::kUniformInput : op, .detail = detail});
+        break;
+      case Op::kReadMemory: {
+        // Any buffer or image may be another name for one that is written.
+        const bool may_change = shader_.writes_memory() || std::bit_cast<Access>(detail).space() == Space::kShared;
+        value = graph_.add({may_change ? op : Op::kLoadMemory, {a}, detail});
+        break;
+      }
+      case Op::kWriteMemory:
+      case Op::kAtomic:
+        value = graph_.add({op, {a, b, graph_.add(Op::kBoth, mask_, negated(held_[cells_.discarded]))}, detail});
+        break;
+      case Op::kReadOutput:
+      case Op::kWriteOutput:
+        if (const std::optional<uint32_t> row = output_row(detail))
+          value = graph_.add({op, {a, b, op == Op::kWriteOutput ? mask_ : 0}, *row});
         break;
       case Op::kEndPrimitive:
         set(cells_.continues_strip, Graph::kFalse);
@@ -372,14 +409,15 @@ class Flattener {
   }
 
   // Vertices past the declared maximum are dropped.
-  void emit_vertex() {
+  void emit_vertex(uint32_t stream) {
     const Id index = held_[cells_.emitted_vertices];
     const Id limit = graph_.constant(shader_.vertices_out);
     const Id mask = graph_.add(Op::kBoth, mask_, graph_.add(Op::kUintLess, index, limit));
     if (mask == Graph::kFalse) return;
     uint32_t row = 0;
     for (const Slot slot : outputs_) graph_.add({Op::kVertexOutput, {index, held_[slot], mask}, row++});
-    graph_.add({Op::kVertexOutput, {index, negated(held_[cells_.continues_strip]), mask}, row});
+    const Id mark = stream == 0 ? negated(held_[cells_.continues_strip]) : graph_.constant(stream);
+    graph_.add({Op::kVertexOutput, {index, mark, mask}, row});
     set(cells_.emitted_vertices, graph_.add(Op::kUintMin, graph_.add(Op::kIntAdd, index, graph_.constant(1)), limit));
     set(cells_.continues_strip, Graph::kTrue);
   }

@@ -33,6 +33,7 @@ struct Function {
   // Of a flat shader.
   std::vector<LookupSite> lookups;
   std::vector<uint32_t> array_sizes;
+  std::vector<uint32_t> shared_sizes;
   std::vector<uint32_t> tables;
 
   // Of a kernel.
@@ -42,7 +43,11 @@ struct Function {
   [[nodiscard]] Id size() const { return static_cast<Id>(code.size()); }
   // All but the code.
   [[nodiscard]] Function without_code() const {
-    return {.array_sizes = array_sizes, .tables = tables, .addresses = addresses, .scratch_rows = scratch_rows};
+    return {.array_sizes = array_sizes,
+            .shared_sizes = shared_sizes,
+            .tables = tables,
+            .addresses = addresses,
+            .scratch_rows = scratch_rows};
   }
 
   // Calls visit(Id) for each value that an instruction reads.

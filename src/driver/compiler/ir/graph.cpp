@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "ir/double.hpp"
 #include "ir/hasher.hpp"
 #include "ir/passes.hpp"
 
@@ -35,19 +36,26 @@ Traits traits_of(const Function& function, const Instruction& instruction) {
       at_least(Uniformity::kPerVector);
       break;
     case Op::kLookup:
-      if (function.lookups[detail].kind != LookupKind::kSize) at_least(Uniformity::kPerLane);
+      if (function.lookups[detail].kind < LookupKind::kSize) at_least(Uniformity::kPerLane);
       break;
     case Op::kForGroup:
       at_least(Uniformity::kPerGroup);
       break;
     case Op::kForVector:
     case Op::kAfterEffects:
+    case Op::kUniformInput:
+    case Op::kRestoreUniform:
+    case Op::kReadMemory:
       at_least(Uniformity::kPerVector);
       break;
     case Op::kQuadShuffle:
       if (detail == (detail & 3) * 0x55) traits.uniformity = Uniformity::kPerQuad;
       break;
     case Op::kInput:
+    case Op::kVertexInput:
+    case Op::kInputAt:
+    case Op::kDouble:
+    case Op::kRestore:
     case Op::kLiveLanes:
     case Op::kLoadRow:
     case Op::kLoadMask:
@@ -95,7 +103,7 @@ Id Graph::lookup(const LookupSite& site, Id mask) {
     function_.lookups.push_back(site);
   }
   // A size needs no mask, which lets it be asked once a call.
-  return add({Op::kLookup, {site.kind == LookupKind::kSize ? kTrue : mask}, index});
+  return add({Op::kLookup, {site.kind >= LookupKind::kSize ? kTrue : mask}, index});
 }
 
 Id Graph::carry(Id initial, uint32_t kind, Uniformity uniformity) {
@@ -141,12 +149,24 @@ std::optional<Id> Graph::simplify(const Instruction& instruction) {
   if (op == Op::kTableWord && first) return constant(function_.tables[detail + *first]);
   if (op == Op::kBlockWord && first && uint64_t{detail} + *first >= kMaxBlockWords) return kFalse;
   if ((op == Op::kUniform || op == Op::kBlockWord) && first > 0U) return add({op, {0, b}, detail + *first});
+  if (op == Op::kResult && at(a).op == Op::kDouble) return simplify_double(at(a), detail);
   if (!is_arithmetic(op)) return std::nullopt;
 
   if (first && constant_of(b) && constant_of(c)) return constant(evaluate(op, *first, at(b).detail, at(c).detail));
   if (op == Op::kSelect) return simplify_select(a, b, c);
   if (gives_boolean(op)) return simplify_boolean(op, a, b);
   return op < Op::kIntAdd ? simplify_float(op, a, b, c) : simplify_integer(op, a, b);
+}
+
+std::optional<Id> Graph::simplify_double(const Instruction& operation, uint32_t word) {
+  std::array<uint64_t, 3> operands{};
+  for (size_t k = 0; k < operands.size(); ++k) {
+    const Instruction pair = at(operation.operands[k]);
+    const std::optional<uint32_t> low = constant_of(pair.operands[0]), high = constant_of(pair.operands[1]);
+    if (!low || !high) return std::nullopt;
+    operands[k] = *low | uint64_t{*high} << 32;
+  }
+  return constant(static_cast<uint32_t>(fold(static_cast<DoubleOp>(operation.detail), operands) >> 32 * word));
 }
 
 std::optional<Id> Graph::simplify_float(Op op, Id a, Id b, Id c) {

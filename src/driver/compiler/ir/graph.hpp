@@ -51,6 +51,7 @@ class Graph {
   [[nodiscard]] bool is(Id id, uint32_t bits) const { return constant_of(id) == bits; }
   [[nodiscard]] bool are_opposite(Id a, Id b) const;
   std::optional<Id> simplify(const Instruction& instruction);
+  std::optional<Id> simplify_double(const Instruction& operation, uint32_t word);
   std::optional<Id> simplify_float(Op op, Id a, Id b, Id c);
   std::optional<Id> simplify_integer(Op op, Id a, Id b);
   std::optional<Id> simplify_boolean(Op op, Id a, Id b);

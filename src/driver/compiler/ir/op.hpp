@@ -67,18 +67,34 @@ enum class Op : uint8_t {
   kSelect,  // a ? b : c
 
   kConstant,  // detail: the bits.
-  kResult,    // Word `detail` of what a, a look-up or a gather, gives.
+  kResult,    // Word `detail` of what a gives, if that is several words.
 
   // A shader's view of the world. Specialising it turns these into the memory operations below.
-  kInput,  // detail: slot + slot::kCount * vertex; once lowered, the input's row.
-  kDdx,
+  kInput,         // detail: slot + slot::kCount * vertex; once lowered, the input's row.
+  kUniformInput,  // Slot `detail`, which is the same in all lanes. `flatten` makes these.
+  kVertexInput,   // As kInput, but of vertex a of a patch.
+  kInputAt,       // As kInput, but at InputPlace c, a constant: sample a, or the offset (a, b).
+  kDdx,           // Coarse if b, a constant, is set.
   kDdy,
+  kPair,          // a and b as one operand. Pairs may hold pairs.
+  kDouble,        // DoubleOp `detail` on pairs. Its results are words 0 and 1.
   kUniform,       // Word detail + a of the default block. The builder has clamped a.
   kBlockWord,     // Word detail + a of block b, which is a constant; 0 outside it, or if a is negative.
   kTableWord,     // Word detail + a of the shader's tables. The builder has clamped a.
   kLookup,        // detail: index of its LookupSite. Once flat, for the lanes of a.
   kLoadElement,   // Element a, clamped, of array `detail`.
   kStoreElement,  // Element a, clamped, of array `detail` = b. Once flat, for the lanes of c.
+  // On place a of the Access `detail`. Once flat, a write is for the lanes of c.
+  kMemorySize,   // Gives a buffer's words; or an image's three sizes, and its samples.
+  kLoadMemory,   // As the next, where the shader cannot change what it reads. `flatten` makes these.
+  kReadMemory,   // Gives words.
+  kWriteMemory,  // The words of b, which is a pair of pairs.
+  kAtomic,       // With b: the pair of a word, and what kCompareExchange compares with.
+  kFence,        // Other threads see the writes before it ahead of those after it.
+  kBarrier,      // Waits for the whole work group or patch.
+  // A control shader's output `detail` of vertex a: a slot, or once flat a row.
+  kReadOutput,
+  kWriteOutput,  // b. Once flat, for the lanes of c.
 
   // In a structured Shader alone.
   kLoad,   // detail: the variable. The first slot::kCount variables are the outputs.
@@ -90,7 +106,7 @@ enum class Op : uint8_t {
   kEnd,
   kBreak,  // Leaves the block or loop that starts at instruction `detail`.
   kDiscard,
-  kEmitVertex,
+  kEmitVertex,  // To stream `detail`.
   kEndPrimitive,
 
   // In a flat shader alone.
@@ -98,6 +114,10 @@ enum class Op : uint8_t {
   kOutput,        // Output `detail` = a.
   kVertexOutput,  // Output `detail` of emitted vertex a = b, for the lanes of c.
   kKeepLanes,     // Discards the lanes outside a.
+  // Row `detail` of what a vector keeps from one of its phases to another.
+  kSave,  // a.
+  kRestore,
+  kRestoreUniform,  // Where it is the same in all lanes.
 
   // Control flow that is the same for all lanes, in flat shaders and in kernels.
   kNothing,

@@ -22,7 +22,7 @@ std::string constant_text(uint32_t bits) {
 bool gives_value(Op op) {
   const bool is_structure = op >= Op::kStore && op <= Op::kEndPrimitive;
   const bool is_control = op >= Op::kNothing && op <= Op::kEndRepeat && op != Op::kMerge && op != Op::kCarry;
-  return !is_structure && !is_control && !has_effect(op) && op != Op::kStoreElement;
+  return !is_structure && !is_control && (!has_effect(op) || op == Op::kAtomic) && op != Op::kStoreElement;
 }
 
 bool opens(Op op) { return (op >= Op::kIf && op <= Op::kLoop) || op == Op::kGuard || op == Op::kRepeat; }

@@ -49,8 +49,7 @@ class Refiner {
   void find_quad_inputs() {
     for (Id id = static_cast<Id>(old_.code.size()); id-- > 0;) {
       const Instruction& instruction = old_.code[id];
-      const bool implicit =
-          instruction.op == Op::kLookup && old_.lookups[instruction.detail].kind <= LookupKind::kBiasedLod;
+      const bool implicit = instruction.op == Op::kLookup && reads_quad(old_.lookups[instruction.detail].kind);
       if (live_[id] && (feeds_quad_[id] || implicit || instruction.op == Op::kDdx || instruction.op == Op::kDdy))
         old_.for_each_operand(instruction, [&](Id operand) { feeds_quad_[operand] = true; });
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <vector>
 
@@ -35,7 +36,8 @@ struct LookupSite {
   static constexpr int kLod = 5;
   static constexpr int kDdx = 6;
   static constexpr int kDdy = 9;
-  static constexpr int kArguments = 12;
+  static constexpr int kGatherOffset = 12;
+  static constexpr int kArguments = 14;
 
   std::array<Id, kArguments> arguments{};
   uint16_t given = 0;  // Bit k: argument k is passed.
@@ -54,20 +56,43 @@ struct Hash {
   bool operator==(const Hash&) const = default;
 };
 
+enum class TessDomain : uint8_t { kTriangles, kQuads, kIsolines };
+enum class TessSpacing : uint8_t { kEqual, kFractionalEven, kFractionalOdd };
+
+// How the stage runs its shader.
+struct Layout {
+  std::array<uint32_t, 3> group_size{1, 1, 1};  // Of a compute shader.
+  uint8_t invocations = 1;                      // Of a geometry shader, for each primitive.
+  // Of an evaluation shader.
+  TessDomain domain = TessDomain::kTriangles;
+  TessSpacing spacing = TessSpacing::kEqual;
+  bool clockwise = false, point_mode = false;
+  // Of a fragment shader.
+  bool early_tests = false;
+  uint8_t unused[2] = {};  // Its bytes are hashed.
+
+  [[nodiscard]] uint32_t group_invocations() const { return group_size[0] * group_size[1] * group_size[2]; }
+};
+
 struct Shader {
   Stage stage = Stage::kVertex;
   uint32_t vertices_in = 1;   // Of a geometry shader.
-  uint32_t vertices_out = 0;  // Its max_vertices.
+  uint32_t vertices_out = 0;  // Its max_vertices, or the vertices of a control shader's patch.
+  Layout layout;
 
   std::vector<Instruction> code;
   std::vector<LookupSite> lookups;
   std::vector<uint32_t> array_sizes;
+  std::vector<uint32_t> shared_sizes;  // In words.
   std::vector<uint32_t> tables;
   uint32_t variable_count = slot::kCount;
 
   // Anywhere in the code, reachable or not.
   std::array<bool, slot::kCount> reads{};
   std::array<bool, slot::kCount> writes{};
+  std::array<std::bitset<kMaxMemoryBindings>, 3> written_memory;  // By Space, but for shared memory.
+
+  [[nodiscard]] bool writes_memory() const { return (written_memory[0] | written_memory[1] | written_memory[2]).any(); }
 
   Hash hash;  // Of all the above; the same in every process.
 };

@@ -84,7 +84,7 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
     kernel.attributes.push_back(read);
     attributes_read |= 1U << attribute;
   }
-  reads_textures |= kernel.code->facts().textures != 0;
+  reads_textures |= !kernel.code->facts().textures.empty();
   return kernel;
 }
 
@@ -97,7 +97,7 @@ void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<c
   geometry.vertices_in = static_cast<int>(shaders.geometry->vertices_in);
   geometry.max_vertices = static_cast<int>(shaders.geometry->vertices_out);
   geometry.corners_out = corner_count(shaders.geometry_output);
-  reads_textures |= geometry.code->facts().textures != 0;
+  reads_textures |= !geometry.code->facts().textures.empty();
 }
 
 void Program::locate_placement(std::span<const ir::Slot> outputs) {
@@ -116,9 +116,9 @@ void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const 
   for (const ir::Slot varying : slots) {
     const auto column = static_cast<RowIndex>(varyings.count());
     const Interpolation interpolation = shaders.interpolation[varying];
-    if (interpolation == Interpolation::kFlat || varying == slot::kPrimitiveId)
+    if (interpolation == Interpolation::kFlat || (varying >= slot::kLayer && varying <= slot::kPrimitiveId))
       varyings.flat.push_back(column);
-    else if (interpolation == Interpolation::kNoPerspective || interpolation == Interpolation::kNoPerspectiveCentroid)
+    else if (ir::is_linear_in_window(interpolation))
       varyings.linear.push_back(column);
     varyings.sources.push_back(row_of(outputs, varying));
   }

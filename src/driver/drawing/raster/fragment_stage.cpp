@@ -10,7 +10,7 @@ namespace {
 namespace slot = ir::slot;
 
 ir::Interpolation interpolation_of(const pipeline::Shaders& shaders, ir::Slot varying) {
-  if (varying == slot::kPrimitiveId) return ir::Interpolation::kFlat;
+  if (varying >= slot::kLayer && varying <= slot::kPrimitiveId) return ir::Interpolation::kFlat;
   return varying >= slot::kPointCoord ? ir::Interpolation::kNoPerspective : shaders.interpolation[varying];
 }
 
@@ -21,7 +21,7 @@ FragmentStage::FragmentStage(const pipeline::Shaders& shaders) {
   frag_coord_integer = shaders.frag_coord_integer;
   colors.fill(kNoRows);
   if (!shaders.fragment) return;
-  std::array<ir::Slot, slot::kCount - slot::kFragColor> wanted{};
+  std::array<ir::Slot, slot::kSampleMask - slot::kFragColor> wanted{};
   std::iota(wanted.begin(), wanted.end(), slot::kFragColor);
   code = shading::make_code(*shaders.fragment, wanted);
   facts = code->facts();

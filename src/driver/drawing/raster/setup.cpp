@@ -164,10 +164,9 @@ void Setup::find_coverage_kernels() {
 
 void Setup::find_fragment_kernels(const sample::Descriptor* const* textures) {
   const ir::FlatShader& shader = stage->code->flat();
-  uint64_t textures_with_lod = 0;
-  for (uint64_t left = shader.facts.implicit_lod_textures; left; left &= left - 1)
-    textures_with_lod |= textures[std::countr_zero(left)]->key.uses_lod() ? left & -left : 0;
-  shading.needs_quads = shader.facts.needs_quads(textures_with_lod);
+  shading.needs_quads = shader.facts.takes_derivatives;
+  for (const uint8_t texture : shader.facts.implicit_lod_textures)
+    shading.needs_quads |= textures[texture]->key.uses_lod();
   shades_with_depths = stage->reads_depth || (tests_late && tests_depth && !shader.facts.writes_depth);
   const auto varyings = static_cast<uint32_t>(stage->varyings.size());
   const uint32_t shared_cost = shader.facts.cost + 2 * varyings + 40 * std::popcount(written_colors);

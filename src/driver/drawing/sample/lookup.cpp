@@ -36,6 +36,7 @@ class Lookup {
   Words run(Bool lanes) {
     if (request_.kind == LookupKind::kFetch) return fetch();
     Probe probe = place_probe(lanes);
+    if (request_.kind == LookupKind::kQueryLod) return query_lod(probe);
     if (request_.kind == LookupKind::kGather) return gather(probe);
     if (!key_.uses_lod()) return filter(texture_, probe);
     if (request_.kind == LookupKind::kExplicitLod) {
@@ -49,6 +50,8 @@ class Lookup {
   }
 
   [[nodiscard]] Words size() const {
+    if (request_.kind == LookupKind::kLevels) return {texture_.field(offsetof(Descriptor, level_count))};
+    if (request_.kind == LookupKind::kSamples) return {texture_.field(offsetof(Descriptor, samples))};
     const Level level = texture_.level(key_.has_levels() ? min(max(Int(request_.lod), 0), 31) : Int(0));
     Words sizes{level.size[0], level.size[1], level.size[2]};
     if (key_.is_array()) sizes[key_.dimensions()] = texture_.field(offsetof(Descriptor, layers));
@@ -68,7 +71,7 @@ class Lookup {
     Probe probe{.lanes = lanes};
     for (int axis = 0; axis < spatial_count(); ++axis) {
       probe.coordinates[axis] = Float(request_.coords[axis]);
-      probe.offset[axis] = request_.offset[axis];
+      probe.offset[axis] = (axis < 2 ? request_.gather_offset[axis] : Int()) + request_.offset[axis];
     }
     if (key_.is_array())
       probe.layer = to_int(ir::clamp(Float(request_.coords[spatial_count()]) + 0.5F, 0.0F,
@@ -121,6 +124,16 @@ class Lookup {
         steps.along[direction][axis] = Float(code_.from_quad_lane(step[axis], direction + 1));
     }
     return steps;
+  }
+
+  // GLSL 4.60, section 8.9.1.
+  [[nodiscard]] Words query_lod(const Probe& probe) const {
+    const auto [along_x, along_y] = find_steps(probe.coordinates).squared_texels;
+    const Int lod = lod_of_squared(max(along_x, along_y)) + total_bias();
+    Int level = min(max(clamp_lod(lod), 0), texture_.field(offsetof(Descriptor, last_level_lod)));
+    if (key_.mip_filter == pipeline::MipFilter::kNone) level = 0;
+    if (key_.mip_filter == pipeline::MipFilter::kNearest) level = (level + (kOne / 2 - 1)) & -kOne;
+    return {to_float(level) * (1.0F / kOne), to_float(lod) * (1.0F / kOne)};
   }
 
   // As GL 4.6, section 8.14.1, suggests: the mean of several probes along the footprint's longer axis, at the level
@@ -207,7 +220,7 @@ Words swizzled(const TextureKey& key, const Words& rgba) {
 }
 
 Words look_up_missing(const TextureKey& key, const ir::LookupRequest& request) {
-  const Value one = request.kind == LookupKind::kSize ? Value() : one_of(key.info());
+  const Value one = !ir::reads_texels(request.kind) ? Value() : one_of(key.info());
   if (request.kind != LookupKind::kGather) return {Value(), Value(), Value(), one};
   return request.component == 3 ? Words{one, one, one, one} : Words();
 }
@@ -222,11 +235,11 @@ std::vector<Words> look_up(ir::KernelBuilder& code, const TextureKey& key, ir::P
     std::vector<Words> results;
     for (const ir::LookupRequest& request : requests)
       results.push_back(!key.is_complete            ? look_up_missing(key, request)
-                        : kind == LookupKind::kSize ? Lookup(from, request).size()
+                        : kind >= LookupKind::kSize ? Lookup(from, request).size()
                                                     : Lookup(from, request).run(wanted));
     return results;
   };
-  if (!key.is_complete || kind == LookupKind::kSize) return read_texels(texture, lanes);
+  if (!key.is_complete || !ir::reads_texels(kind)) return read_texels(texture, lanes);
   ir::Values reference_keys;
   for (const ir::LookupRequest& request : requests)
     if (key.compares) reference_keys.push_back(reference_key_of(texture.info, Float(request.reference)));

@@ -61,9 +61,13 @@ Reach reach_of(const TextureCode& texture, Requests taps, int axis) {
         least = min(least, coordinate), most = max(most, coordinate);
     }
     constexpr float kMargin = 1.0F / 64;  // For a filter that rounds its position.
-    const float spread = texture.key.min_linear || texture.key.mag_linear || taps[0].kind == LookupKind::kGather
-                             ? 0.5F + kMargin
-                             : kMargin;
+    float spread = texture.key.min_linear || texture.key.mag_linear || taps[0].kind == LookupKind::kGather
+                       ? 0.5F + kMargin
+                       : kMargin;
+    const auto has_run_time_offset = [&](const ir::LookupRequest& tap) {
+      return !tap.gather_offset[axis].is_constant() || tap.gather_offset[axis].bits() != 0;
+    };
+    if (std::ranges::any_of(taps, has_run_time_offset)) spread += ir::kGatherReach;
     const auto texel = [&](Float coordinate, float shift) {
       return to_int(floor(fma(min(coordinate, kFar), to_float(size), shift)));
     };

@@ -164,8 +164,7 @@ class Inliner {
   void look_up(Id id) {
     const ir::LookupSite& site = source_.lookups[source_.code[id].detail];
     const sample::TextureKey& key = textures_[site.texture];
-    const std::vector<Id> taps =
-        key.by_blocks && site.kind != ir::LookupKind::kSize ? pull_taps_forward(id) : std::vector{id};
+    const std::vector<Id> taps = key.by_blocks && ir::reads_texels(site.kind) ? pull_taps_forward(id) : std::vector{id};
     std::vector<ir::LookupRequest> requests;
     for (const Id tap : taps) requests.push_back(request_of(tap));
     const Pointer descriptor =
@@ -280,15 +279,14 @@ class Inliner {
 }  // namespace
 
 TextureKeys texture_keys(const ir::FlatShader& shader, const sample::Descriptor* const* textures) {
-  TextureKeys keys(std::bit_width(shader.facts.textures));
-  for (uint64_t left = shader.facts.textures; left; left &= left - 1)
-    keys[std::countr_zero(left)] = textures[std::countr_zero(left)]->key;
+  const std::vector<uint8_t>& used = shader.facts.textures;
+  TextureKeys keys(used.empty() ? 0 : used.back() + 1);
+  for (const uint8_t texture : used) keys[texture] = textures[texture]->key;
   return keys;
 }
 
 void add_texture_keys(const ir::FlatShader& shader, const sample::Descriptor* const* textures, ir::Hasher& hasher) {
-  for (uint64_t left = shader.facts.textures; left; left &= left - 1)
-    hasher.add_bytes_of(textures[std::countr_zero(left)]->key);
+  for (const uint8_t texture : shader.facts.textures) hasher.add_bytes_of(textures[texture]->key);
 }
 
 ShaderResults inline_shader(ir::KernelBuilder& code, const ir::FlatShader& shader, const TextureKeys& textures,

@@ -98,7 +98,7 @@ uint32_t ShaderCode::output_rows() const {
 void ShaderCode::run(RowCall call) const {
   const PaddedBlocks blocks(flat_, call.resources.blocks);
   call.resources.blocks = blocks.data();
-  if (!facts().textures) return without_textures_.run(&call, call.vectors);
+  if (facts().textures.empty()) return without_textures_.run(&call, call.vectors);
   ir::Hasher hasher;
   add_texture_keys(flat_, call.resources.textures, hasher);
   const std::shared_ptr<const Variant> variant = variants_.find_or_make(hasher.finish(), [&](Variant& made) {
