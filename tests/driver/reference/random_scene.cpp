@@ -270,8 +270,9 @@ class Generator {
   void choose_color(pipeline::ColorState& state) {
     if (!has(kBlending)) return;
     state.blended = one_in(2);
-    state.rgb = equation();
-    state.alpha = one_in(2) ? state.rgb : equation();
+    auto& [rgb, alpha] = state.blends[0];
+    rgb = equation();
+    alpha = one_in(2) ? rgb : equation();
     state.constant = color();
     if (one_in(5)) state.write_masks[0] = below(16);
     state.encode_srgb = one_in(2);

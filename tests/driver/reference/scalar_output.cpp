@@ -66,7 +66,8 @@ Float4 blend(Format format, const pipeline::ColorState& state, const Float4& sou
     stored[c] = std::bit_cast<float>(sample::decode_texel(info, {ir::Uint(sample.color[0])})[c].bits());
   const Blender blender{prepare(source), prepare(stored), prepare(state.constant), in_bytes};
   Float4 result;
-  for (int c = 0; c < 4; ++c) result[c] = blender.blend(c == 3 ? state.alpha : state.rgb, c) / blender.one();
+  for (int c = 0; c < 4; ++c)
+    result[c] = blender.blend(c == 3 ? state.blends[0].alpha : state.blends[0].rgb, c) / blender.one();
   return result;
 }
 

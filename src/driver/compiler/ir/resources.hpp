@@ -6,8 +6,8 @@
 namespace penumbra::ir {
 
 // Over all the stages of a program.
-inline constexpr int kMaxTextures = 96;
-inline constexpr int kMaxMemoryBindings = 128;  // Of each Space.
+inline constexpr int kMaxTextures = 160;
+inline constexpr int kMaxMemoryBindings = 96;  // Of each Space.
 // Once a shader is flat, image i counts as texture kFirstImage + i.
 inline constexpr int kFirstImage = kMaxTextures;
 static_assert(kFirstImage + kMaxMemoryBindings <= UINT8_MAX + 1);

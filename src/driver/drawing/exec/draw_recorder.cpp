@@ -31,7 +31,7 @@ const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArg
   update_streams(state.arrays);
   const geometry::Draw* draw = arena_.copy(geometry::Draw{
       .setup = setup_,
-      .streams = streams_,
+      .streams = call.base_instance ? streams_from_instance(call.base_instance) : streams_,
       .attribute_values = constant_attributes(arguments.attribute_values),
       .indices = indices,
       .call = call,
@@ -67,6 +67,16 @@ void DrawRecorder::update_setup(const DrawState& state) {
   written_attachments_ = attachments_written_by(raster);
   attributes_read_ = geometry::attributes_read(*program.vertices);
   geometry_reads_textures_ = geometry::reads_textures(*program.vertices);
+}
+
+std::span<const geometry::Stream> DrawRecorder::streams_from_instance(uint32_t first) {
+  const std::span moved(arena_.allocate_array<geometry::Stream>(streams_.size()), streams_.size());
+  std::ranges::copy(streams_, moved.begin());
+  for (geometry::Stream& stream : moved)
+    if (stream.divisor)
+      stream.offset =
+          std::min(stream.offset, INT64_MAX / 2) + std::min<uint64_t>(uint64_t{first} * stream.stride, INT64_MAX / 4);
+  return moved;
 }
 
 void DrawRecorder::update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays) {
@@ -127,7 +137,7 @@ resource::BufferStorage* DrawRecorder::read_indices(const resource::Buffer& buff
 void DrawRecorder::note_vertex_reads(const geometry::Draw& draw) {
   const pipeline::DrawCall& call = draw.call;
   for (size_t index = 0; index < streams_.size(); ++index) {
-    const geometry::Stream& stream = streams_[index];
+    const geometry::Stream& stream = draw.streams[index];
     BufferReads::Held& held = *stream_buffers_[index];
     if (stream.divisor)
       held.by_geometry.include(stream_bytes(stream, 0, (call.instances - 1) / stream.divisor));

@@ -35,6 +35,7 @@ class DrawRecorder {
 
  private:
   void update_setup(const DrawState& state);
+  std::span<const geometry::Stream> streams_from_instance(uint32_t first);
   void update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays);
   const uint32_t* constant_attributes(const pipeline::AttributeValues* values);
   resource::BufferStorage* read_indices(const resource::Buffer& buffer, pipeline::DrawCall& call);

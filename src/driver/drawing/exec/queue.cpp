@@ -225,6 +225,14 @@ std::byte* Queue::write_buffer(resource::Buffer& buffer, size_t offset, size_t s
   return storage->data() + offset;
 }
 
+void Queue::write_after_work(const resource::Buffer& buffer, std::function<void()> write) {
+  recorder_->end_pass();
+  const std::shared_ptr<resource::BufferStorage> storage = buffer.storage();
+  Backlog& backlog = recorder_->backlog;
+  storage->set_writer(backlog.start(
+      {.job = [storage, write = std::move(write)](uint32_t) { write(); }, .after = backlog.unfinished()}));
+}
+
 bool Queue::is_lost() const { return recorder_->backlog.gauges()->is_lost.load(std::memory_order_relaxed); }
 
 void Queue::flush() { recorder_->end_pass(); }

@@ -96,6 +96,10 @@ class Queue {
   // buffer moves to new storage. The pointer lasts as long as buffer.storage() does.
   std::byte* write_buffer(resource::Buffer& buffer, size_t offset, size_t size, BufferAccess access);
 
+  // Returns at once, and calls `write` when all earlier work is done. It fills memory that `write_buffer` gave, and
+  // whoever uses that buffer next waits for it.
+  void write_after_work(const resource::Buffer& buffer, std::function<void()> write);
+
   // Starts all that has been recorded.
   void flush();
   void finish();

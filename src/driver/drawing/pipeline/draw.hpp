@@ -109,7 +109,9 @@ struct DrawCall {
   uint32_t restart_index = 0;
   uint32_t count = 0;
   uint32_t instances = 1;
-  int32_t base_vertex = 0;  // Added to each index; without indices, the first vertex.
+  int32_t base_vertex = 0;     // Added to each index; without indices, the first vertex.
+  uint32_t base_instance = 0;  // Added to the index into each array that has a divisor.
+  uint32_t draw_id = 0;
   size_t index_offset = 0;  // In bytes. Indices past the end of their buffer are not drawn.
 
   bool operator==(const DrawCall&) const = default;

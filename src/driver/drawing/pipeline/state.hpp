@@ -122,7 +122,31 @@ enum class BlendFactor : uint8_t {
   kSrcAlphaSaturate,
 };
 // clang-format on
-enum class BlendOp : uint8_t { kAdd, kSubtract, kReverseSubtract, kMin, kMax };
+enum class BlendOp : uint8_t {
+  kAdd,
+  kSubtract,
+  kReverseSubtract,
+  kMin,
+  kMax,
+  // The advanced equations take no factors, and are the same for colour and alpha.
+  kMultiply,
+  kScreen,
+  kOverlay,
+  kDarken,
+  kLighten,
+  kColorDodge,
+  kColorBurn,
+  kHardLight,
+  kSoftLight,
+  kDifference,
+  kExclusion,
+  kHslHue,
+  kHslSaturation,
+  kHslColor,
+  kHslLuminosity
+};
+
+constexpr bool is_advanced(BlendOp op) { return op >= BlendOp::kMultiply; }
 
 struct BlendEquation {
   BlendOp op = BlendOp::kAdd;
@@ -132,8 +156,14 @@ struct BlendEquation {
   bool operator==(const BlendEquation&) const = default;
 };
 
-struct ColorState {
+struct Blend {
   BlendEquation rgb, alpha;
+
+  bool operator==(const Blend&) const = default;
+};
+
+struct ColorState {
+  std::array<Blend, ir::kDrawBuffers> blends;
   std::array<float, 4> constant{};
   uint8_t blended = 0;  // A bit for each draw buffer. Integer buffers ignore it.
   // For each draw buffer: bit 0 is red, bit 3 alpha.

@@ -28,9 +28,10 @@ bool has_four_bytes(const format::Info& info) {
 
 Merge choose_merge(const pipeline::ColorState& color, int buffer, const format::Info& info) {
   if (color.logic) return info.kind == format::Kind::kFloat || info.srgb ? Merge::kReplace : Merge::kLogic;
-  if (!(color.blended >> buffer & 1) || info.is_integer() || (color.rgb.keeps_source() && color.alpha.keeps_source()))
+  const auto& [rgb, alpha] = color.blends[buffer];
+  if (!(color.blended >> buffer & 1) || info.is_integer() || (rgb.keeps_source() && alpha.keeps_source()))
     return Merge::kReplace;
-  return has_four_bytes(info) ? Merge::kBlendBytes : Merge::kBlendFloats;
+  return has_four_bytes(info) && !is_advanced(rgb.op) ? Merge::kBlendBytes : Merge::kBlendFloats;
 }
 
 bool acts_on_failures(const pipeline::StencilFace& face) {
@@ -126,7 +127,7 @@ void Setup::describe_colors(const pipeline::Target& target) {
     key = {format, choose_merge(color, buffer, format::info(format)),
            bits == kAllBits ? uint8_t{15} : color.write_masks[buffer]};
     if (key.merge == Merge::kLogic) key.logic_op = color.logic_op;
-    if (key.merge >= Merge::kBlendBytes) key.rgb = color.rgb, key.alpha = color.alpha;
+    if (key.merge >= Merge::kBlendBytes) key.rgb = color.blends[buffer].rgb, key.alpha = color.blends[buffer].alpha;
   }
 }
 

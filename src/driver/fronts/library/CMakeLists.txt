@@ -9,6 +9,8 @@ target_link_options(EGL_penumbra PRIVATE
                     LINKER:--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort)
 if(NOT PENUMBRA_SANITIZERS)  # They intercept the shared ones.
   target_link_options(EGL_penumbra PRIVATE -static-libstdc++ -static-libgcc)
+  # A function whose parameters are not the registry's is then an error of linking.
+  target_link_options(EGL_penumbra PRIVATE LINKER:-z,defs)
 endif()
 set_target_properties(EGL_penumbra PROPERTIES SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -45,15 +45,13 @@ void fill_buffer(Context& ctx, Buffer& buffer, GLintptr offset, GLsizeiptr size,
 
 // Null after an error.
 std::shared_ptr<Buffer> buffer_to_invalidate(Context& ctx, GLuint name) {
-  std::shared_ptr<Buffer> buffer = ctx.shared().buffers.find(name);
-  if (!buffer) ctx.error(GL_INVALID_VALUE, "no buffer has that name");
-  return buffer;
+  return find_named(ctx, ctx.shared().buffers, name, "no buffer has that name", GL_INVALID_VALUE);
 }
 
 }  // namespace
 
-void buffer_data(Context& ctx, GLenum target, GLsizeiptr size, const void* data, GLenum usage) {
-  Buffer* buffer = buffer_at(ctx, target);
+void buffer_data(Context& ctx, Selector which, GLsizeiptr size, const void* data, GLenum usage) {
+  Buffer* buffer = find_buffer(ctx, which);
   if (!buffer) return;
   if (size < 0) return ctx.error(GL_INVALID_VALUE, "size is negative");
   if (!is_among(usage, {GL_STREAM_DRAW, GL_STREAM_READ, GL_STREAM_COPY, GL_STATIC_DRAW, GL_STATIC_READ, GL_STATIC_COPY,
@@ -63,16 +61,16 @@ void buffer_data(Context& ctx, GLenum target, GLsizeiptr size, const void* data,
   if (check_mutable_buffer(ctx, *buffer)) buffer->define(ctx, size, data, usage);
 }
 
-void buffer_storage(Context& ctx, GLenum target, GLsizeiptr size, const void* data, GLbitfield flags) {
-  Buffer* buffer = buffer_at(ctx, target);
+void buffer_storage(Context& ctx, Selector which, GLsizeiptr size, const void* data, GLbitfield flags) {
+  Buffer* buffer = find_buffer(ctx, which);
   if (!buffer) return;
   if (size <= 0) return ctx.error(GL_INVALID_VALUE, "size is not positive");
   if (check_storage_flags(ctx, flags) && check_mutable_buffer(ctx, *buffer))
     buffer->define_immutable(ctx, size, data, flags);
 }
 
-void buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size, const void* data) {
-  Buffer* buffer = buffer_at(ctx, target);
+void buffer_sub_data(Context& ctx, Selector which, GLintptr offset, GLsizeiptr size, const void* data) {
+  Buffer* buffer = find_buffer(ctx, which);
   if (!buffer || !check_buffer_range(ctx, *buffer, offset, size)) return;
   if (buffer->is_immutable() && (buffer->storage_flags() & GL_DYNAMIC_STORAGE_BIT) == 0) {
     return ctx.error(GL_INVALID_OPERATION, "the buffer's storage lacks GL_DYNAMIC_STORAGE_BIT");
@@ -81,17 +79,16 @@ void buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr si
   if (data && size > 0) std::memmove(buffer->overwrite(ctx, offset, size), data, size);
 }
 
-void get_buffer_sub_data(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr size, void* data) {
-  Buffer* buffer = buffer_at(ctx, target);
+void get_buffer_sub_data(Context& ctx, Selector which, GLintptr offset, GLsizeiptr size, void* data) {
+  Buffer* buffer = find_buffer(ctx, which);
   if (!buffer || !check_buffer_range(ctx, *buffer, offset, size)) return;
   if (buffer->is_locked()) return ctx.error(GL_INVALID_OPERATION, "the buffer is mapped");
   if (data && size > 0) std::memmove(data, buffer->read(ctx, offset, size), size);
 }
 
-void copy_buffer_sub_data(Context& ctx, GLenum read_target, GLenum write_target, GLintptr from, GLintptr to,
-                          GLsizeiptr size) {
-  Buffer* source = buffer_at(ctx, read_target);
-  Buffer* destination = source ? buffer_at(ctx, write_target) : nullptr;
+void copy_buffer_sub_data(Context& ctx, Selector read, Selector written, GLintptr from, GLintptr to, GLsizeiptr size) {
+  Buffer* source = find_buffer(ctx, read);
+  Buffer* destination = source ? find_buffer(ctx, written) : nullptr;
   if (!destination) return;
   if (source->is_locked() || destination->is_locked()) return ctx.error(GL_INVALID_OPERATION, "a buffer is mapped");
   if (!check_buffer_range(ctx, *source, from, size) || !check_buffer_range(ctx, *destination, to, size)) return;
@@ -102,15 +99,15 @@ void copy_buffer_sub_data(Context& ctx, GLenum read_target, GLenum write_target,
   std::memcpy(bytes, source->read(ctx, from, size), size);
 }
 
-void clear_buffer_sub_data(Context& ctx, GLenum target, GLenum internal_format, GLintptr offset, GLsizeiptr size,
+void clear_buffer_sub_data(Context& ctx, Selector which, GLenum internal_format, GLintptr offset, GLsizeiptr size,
                            GLenum format, GLenum type, const void* data) {
-  if (Buffer* buffer = buffer_at(ctx, target, GL_INVALID_VALUE))
+  if (Buffer* buffer = find_buffer(ctx, which, GL_INVALID_VALUE))
     fill_buffer(ctx, *buffer, offset, size, internal_format, format, type, data);
 }
 
-void clear_buffer_data(Context& ctx, GLenum target, GLenum internal_format, GLenum format, GLenum type,
+void clear_buffer_data(Context& ctx, Selector which, GLenum internal_format, GLenum format, GLenum type,
                        const void* data) {
-  if (Buffer* buffer = buffer_at(ctx, target, GL_INVALID_VALUE))
+  if (Buffer* buffer = find_buffer(ctx, which, GL_INVALID_VALUE))
     fill_buffer(ctx, *buffer, 0, buffer->size(), internal_format, format, type, data);
 }
 

@@ -12,8 +12,7 @@ constexpr GLbitfield kMapDiscardingBits =
 constexpr GLbitfield kMapLastingBits = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
 
 bool check_map_access(Context& ctx, GLbitfield access) {
-  if (access &
-      ~(kMapAccessBits | kMapDiscardingBits | GL_MAP_FLUSH_EXPLICIT_BIT | (ctx.is_es() ? 0 : kMapLastingBits))) {
+  if (access & ~(kMapAccessBits | kMapDiscardingBits | GL_MAP_FLUSH_EXPLICIT_BIT | kMapLastingBits)) {
     return ctx.fail(GL_INVALID_VALUE, "access has an unknown bit");
   }
   if ((access & kMapAccessBits) == 0)
@@ -48,7 +47,7 @@ bool find_buffer_parameter(const Context& ctx, const Buffer& buffer, GLenum pnam
     case GL_BUFFER_ACCESS_FLAGS:
       return value.set(buffer.mapping().access);
     case GL_BUFFER_IMMUTABLE_STORAGE:
-      return !ctx.is_es() && value.set(buffer.is_immutable());
+      return value.set(buffer.is_immutable());
     case GL_BUFFER_MAPPED:
       return value.set(buffer.is_mapped());
     case GL_BUFFER_MAP_LENGTH:
@@ -58,7 +57,7 @@ bool find_buffer_parameter(const Context& ctx, const Buffer& buffer, GLenum pnam
     case GL_BUFFER_SIZE:
       return value.set(buffer.size());
     case GL_BUFFER_STORAGE_FLAGS:
-      return !ctx.is_es() && value.set(buffer.storage_flags());
+      return value.set(buffer.storage_flags());
     case GL_BUFFER_USAGE:
       return value.set(buffer.usage());
     default:
@@ -68,27 +67,27 @@ bool find_buffer_parameter(const Context& ctx, const Buffer& buffer, GLenum pnam
 
 }  // namespace
 
-void* map_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access) {
-  Buffer* buffer = buffer_at(ctx, target);
+void* map_buffer_range(Context& ctx, Selector which, GLintptr offset, GLsizeiptr length, GLbitfield access) {
+  Buffer* buffer = find_buffer(ctx, which);
   const bool is_valid = buffer && check_map_range(ctx, *buffer, offset, length) && check_map_access(ctx, access) &&
                         check_mappable(ctx, *buffer, access);
   return is_valid ? buffer->map(ctx, offset, length, access) : nullptr;
 }
 
-void* map_buffer(Context& ctx, GLenum target, GLenum access) {
+void* map_buffer(Context& ctx, Selector which, GLenum access) {
   if (access != GL_WRITE_ONLY && (ctx.is_es() || (access != GL_READ_ONLY && access != GL_READ_WRITE))) {
     ctx.error(GL_INVALID_ENUM, "access is not a kind of access that this API has");
     return nullptr;
   }
   const GLbitfield bits =
       (access == GL_WRITE_ONLY ? 0 : GL_MAP_READ_BIT) | (access == GL_READ_ONLY ? 0 : GL_MAP_WRITE_BIT);
-  Buffer* buffer = buffer_at(ctx, target);
+  Buffer* buffer = find_buffer(ctx, which);
   return buffer && check_mappable(ctx, *buffer, bits) ? buffer->map(ctx, 0, buffer->size(), bits) : nullptr;
 }
 
 // The program writes to the storage itself, so there is nothing to copy.
-void flush_mapped_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLsizeiptr length) {
-  const Buffer* buffer = buffer_at(ctx, target);
+void flush_mapped_buffer_range(Context& ctx, Selector which, GLintptr offset, GLsizeiptr length) {
+  const Buffer* buffer = find_buffer(ctx, which);
   if (!buffer) return;
   if (offset < 0 || length < 0) return ctx.error(GL_INVALID_VALUE, "offset or length is negative");
   if ((buffer->mapping().access & GL_MAP_FLUSH_EXPLICIT_BIT) == 0) {
@@ -97,16 +96,16 @@ void flush_mapped_buffer_range(Context& ctx, GLenum target, GLintptr offset, GLs
   if (length > buffer->mapping().length - offset) ctx.error(GL_INVALID_VALUE, "the range lies outside the mapping");
 }
 
-GLboolean unmap_buffer(Context& ctx, GLenum target) {
-  Buffer* buffer = buffer_at(ctx, target);
+GLboolean unmap_buffer(Context& ctx, Selector which) {
+  Buffer* buffer = find_buffer(ctx, which);
   if (!buffer) return GL_FALSE;
   if (!buffer->is_mapped()) return to_boolean(ctx.fail(GL_INVALID_OPERATION, "the buffer is not mapped"));
   buffer->unmap();
   return GL_TRUE;
 }
 
-void get_buffer_parameter(Context& ctx, GLenum target, GLenum pname, Answer answer) {
-  const Buffer* buffer = buffer_at(ctx, target);
+void get_buffer_parameter(Context& ctx, Selector which, GLenum pname, Answer answer) {
+  const Buffer* buffer = find_buffer(ctx, which);
   if (!buffer) return;
   StateValue value;
   if (!find_buffer_parameter(ctx, *buffer, pname, value))
@@ -114,9 +113,9 @@ void get_buffer_parameter(Context& ctx, GLenum target, GLenum pname, Answer answ
   answer.give(value);
 }
 
-void get_buffer_pointerv(Context& ctx, GLenum target, GLenum pname, void** out) {
+void get_buffer_pointerv(Context& ctx, Selector which, GLenum pname, void** out) {
   if (pname != GL_BUFFER_MAP_POINTER) return ctx.error(GL_INVALID_ENUM, "pname is not GL_BUFFER_MAP_POINTER");
-  if (const Buffer* buffer = buffer_at(ctx, target)) *out = buffer->mapping().pointer;
+  if (const Buffer* buffer = find_buffer(ctx, which)) *out = buffer->mapping().pointer;
 }
 
 }  // namespace penumbra::api

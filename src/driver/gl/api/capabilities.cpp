@@ -3,6 +3,7 @@
 #include <span>
 #include <utility>
 
+#include "api/setters.hpp"
 #include "state/compatibility.hpp"
 #include "state/debug_state.hpp"
 #include "state/render_state.hpp"
@@ -27,8 +28,6 @@ Capability find_desktop_capability(Context& ctx, GLenum name) {
       return {render.color.logic_op_enabled, kDirtyFragment};
     case GL_DEPTH_BOUNDS_TEST_EXT:
       return {render.depth.bounds_test, kDirtyFragment};
-    case GL_DEPTH_CLAMP:
-      return {render.clip.depth_clamp, kDirtyRaster};
     case GL_FRAMEBUFFER_SRGB:
       return {render.color.framebuffer_srgb, kDirtyFragment};
     case GL_LINE_SMOOTH:
@@ -47,8 +46,6 @@ Capability find_desktop_capability(Context& ctx, GLenum name) {
       return {render.point.program_size, kDirtyRaster};
     case GL_SAMPLE_ALPHA_TO_ONE:
       return {render.multisample.alpha_to_one, kDirtyFragment};
-    case GL_SAMPLE_MASK:
-      return {render.multisample.mask_enabled, kDirtyFragment};
     case GL_TEXTURE_CUBE_MAP_SEAMLESS:
       return {render.seamless_cube_maps, kDirtyTextures};
     default:
@@ -69,6 +66,8 @@ Capability find_capability(Context& ctx, GLenum name) {
       return {ctx.debug().output_enabled, 0};
     case GL_DEBUG_OUTPUT_SYNCHRONOUS:
       return {ctx.debug().synchronous, 0};
+    case GL_DEPTH_CLAMP:
+      return {render.clip.depth_clamp, kDirtyRaster};
     case GL_DEPTH_TEST:
       return {render.depth.test, kDirtyFragment};
     case GL_DITHER:
@@ -83,6 +82,8 @@ Capability find_capability(Context& ctx, GLenum name) {
       return {render.multisample.alpha_to_coverage, kDirtyFragment};
     case GL_SAMPLE_COVERAGE:
       return {render.multisample.coverage_enabled, kDirtyFragment};
+    case GL_SAMPLE_MASK:
+      return {render.multisample.mask_enabled, kDirtyFragment};
     case GL_SCISSOR_TEST:
       return {render.scissor.enabled, kDirtyRaster};
     case GL_STENCIL_TEST:
@@ -106,13 +107,10 @@ void write_capability(Context& ctx, GLenum name, bool on) {
 }
 
 Capability find_indexed_capability(Context& ctx, GLenum name, GLuint index) {
-  if (name != GL_BLEND) {
-    ctx.error(GL_INVALID_ENUM, "only GL_BLEND has an index");
-  } else if (index >= kMaxDrawBuffers) {
-    ctx.error(GL_INVALID_VALUE, "index is not less than GL_MAX_DRAW_BUFFERS");
-  } else {
-    return {ctx.render().color.blend[index], kDirtyFragment};
-  }
+  if (name == GL_BLEND) return {select_index(ctx, ctx.render().color.blend, index), kDirtyFragment};
+  if (name == GL_SCISSOR_TEST && ctx.has(Feature::kViewportArray))
+    return {select_index(ctx, ctx.render().scissor.enabled, index), kDirtyRaster};
+  ctx.error(GL_INVALID_ENUM, "that capability has no index");
   return {};
 }
 

@@ -15,6 +15,26 @@ bool is_blend_factor(const Context& ctx, GLenum factor) {
   return index_in(kBlendFactors, factor) >= 0 && !(ctx.is_es() && is_second_source_factor(factor));
 }
 
+void set_blend_factors(Context& ctx, std::span<BlendFactors> buffers, const BlendFactors& factors) {
+  for (const GLenum factor :
+       {factors.source_rgb, factors.destination_rgb, factors.source_alpha, factors.destination_alpha}) {
+    if (!is_blend_factor(ctx, factor)) return ctx.error(GL_INVALID_ENUM, "an argument is not a blend factor");
+  }
+  for (BlendFactors& setting : buffers) change(ctx, setting, factors, kDirtyFragment);
+}
+
+// Without `alpha` the one equation serves for both, and may be an advanced one.
+void set_blend_equations(Context& ctx, std::span<BlendEquations> buffers, GLenum rgb,
+                         std::optional<GLenum> alpha = {}) {
+  const BlendEquations equations{rgb, alpha.value_or(rgb)};
+  for (const GLenum equation : {equations.rgb, equations.alpha}) {
+    const int index = index_in(kBlendEquations, equation);
+    if (index < 0 || (index >= kFirstAdvancedEquation && (alpha || !ctx.has(Feature::kBlendEquationAdvanced))))
+      return ctx.error(GL_INVALID_ENUM, "mode is not a blend equation that this function takes");
+  }
+  for (BlendEquations& setting : buffers) change(ctx, setting, equations, kDirtyFragment);
+}
+
 uint8_t color_mask_bits(GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha) {
   return (red ? 1 : 0) | (green ? 2 : 0) | (blue ? 4 : 0) | (alpha ? 8 : 0);
 }
@@ -81,29 +101,40 @@ void depth_bounds_ext(Context& ctx, GLclampd lowest, GLclampd highest) {
 
 void blend_func_separate(Context& ctx, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
                          GLenum destination_alpha) {
-  for (const GLenum factor : {source_rgb, destination_rgb, source_alpha, destination_alpha}) {
-    if (!is_blend_factor(ctx, factor)) return ctx.error(GL_INVALID_ENUM, "an argument is not a blend factor");
-  }
-  ColorState& color = ctx.render().color;
-  change(ctx, color.source_rgb, source_rgb, kDirtyFragment);
-  change(ctx, color.destination_rgb, destination_rgb, kDirtyFragment);
-  change(ctx, color.source_alpha, source_alpha, kDirtyFragment);
-  change(ctx, color.destination_alpha, destination_alpha, kDirtyFragment);
+  set_blend_factors(ctx, ctx.render().color.factors, {source_rgb, destination_rgb, source_alpha, destination_alpha});
+}
+
+void blend_func_separatei(Context& ctx, GLuint buffer, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
+                          GLenum destination_alpha) {
+  set_blend_factors(ctx, select_index(ctx, ctx.render().color.factors, buffer),
+                    {source_rgb, destination_rgb, source_alpha, destination_alpha});
+}
+
+void blend_funci(Context& ctx, GLuint buffer, GLenum source, GLenum destination) {
+  blend_func_separatei(ctx, buffer, source, destination, source, destination);
 }
 
 void blend_func(Context& ctx, GLenum source, GLenum destination) {
   blend_func_separate(ctx, source, destination, source, destination);
 }
 
+void blend_equation(Context& ctx, GLenum mode) { set_blend_equations(ctx, ctx.render().color.equations, mode); }
+
 void blend_equation_separate(Context& ctx, GLenum rgb, GLenum alpha) {
-  if (index_in(kBlendEquations, rgb) < 0 || index_in(kBlendEquations, alpha) < 0) {
-    return ctx.error(GL_INVALID_ENUM, "mode is not a blend equation");
-  }
-  change(ctx, ctx.render().color.equation_rgb, rgb, kDirtyFragment);
-  change(ctx, ctx.render().color.equation_alpha, alpha, kDirtyFragment);
+  set_blend_equations(ctx, ctx.render().color.equations, rgb, alpha);
 }
 
-void blend_equation(Context& ctx, GLenum mode) { blend_equation_separate(ctx, mode, mode); }
+void blend_equationi(Context& ctx, GLuint buffer, GLenum mode) {
+  set_blend_equations(ctx, select_index(ctx, ctx.render().color.equations, buffer), mode);
+}
+
+void blend_equation_separatei(Context& ctx, GLuint buffer, GLenum rgb, GLenum alpha) {
+  set_blend_equations(ctx, select_index(ctx, ctx.render().color.equations, buffer), rgb, alpha);
+}
+
+// Fragments are always blended in order, and a draw always samples what earlier ones drew.
+void blend_barrier(Context& /*ctx*/) {}
+void texture_barrier(Context& /*ctx*/) {}
 
 void blend_color(Context& ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
   change(ctx, ctx.render().color.blend_color, {red, green, blue, alpha}, kDirtyFragment);
@@ -120,8 +151,8 @@ void color_mask(Context& ctx, GLboolean red, GLboolean green, GLboolean blue, GL
 }
 
 void color_maski(Context& ctx, GLuint index, GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha) {
-  if (index >= kMaxDrawBuffers) return ctx.error(GL_INVALID_VALUE, "index is not less than GL_MAX_DRAW_BUFFERS");
-  change(ctx, ctx.render().color.write_masks[index], color_mask_bits(red, green, blue, alpha), kDirtyFragment);
+  for (uint8_t& mask : select_index(ctx, ctx.render().color.write_masks, index))
+    change(ctx, mask, color_mask_bits(red, green, blue, alpha), kDirtyFragment);
 }
 
 }  // namespace penumbra::api

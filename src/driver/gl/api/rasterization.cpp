@@ -1,45 +1,17 @@
-// The state between the vertex stages and the fragment shader: GL 3.3, sections 2.13 to 3.6, and the scissor box.
+// The state between the vertex stages and the fragment shader: GL 3.3, sections 2.13 to 3.6.
 #include <algorithm>
 #include <array>
 
 #include "api/setters.hpp"
 #include "api/variants.hpp"
 #include "state/compatibility.hpp"
-#include "state/drawable.hpp"
 #include "state/enumerants.hpp"
-#include "state/image_hooks.hpp"
 
 namespace penumbra::api {
-namespace {
-
-void change_rect(Context& ctx, WindowRect& rect, GLint x, GLint y, GLsizei width, GLsizei height) {
-  change(ctx, rect.x, x, kDirtyRaster);
-  change(ctx, rect.y, y, kDirtyRaster);
-  change(ctx, rect.width, width, kDirtyRaster);
-  change(ctx, rect.height, height, kDirtyRaster);
+void primitive_bounding_box(Context& ctx, GLfloat x0, GLfloat y0, GLfloat z0, GLfloat w0, GLfloat x1, GLfloat y1,
+                            GLfloat z1, GLfloat w1) {
+  ctx.render().bounding_box = {x0, y0, z0, w0, x1, y1, z1, w1};
 }
-
-}  // namespace
-
-void viewport(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (width < 0 || height < 0) return ctx.error(GL_INVALID_VALUE, "width or height is negative");
-  change_rect(ctx, ctx.render().viewport.rect, x, y, std::min(width, kMaxViewportSize),
-              std::min(height, kMaxViewportSize));
-  const std::shared_ptr<Drawable> drawable = draw_drawable(ctx);
-  if (drawable && drawable->on_viewport) drawable->on_viewport();
-}
-
-void scissor(Context& ctx, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (width < 0 || height < 0) return ctx.error(GL_INVALID_VALUE, "width or height is negative");
-  change_rect(ctx, ctx.render().scissor.rect, x, y, width, height);
-}
-
-void depth_range(Context& ctx, GLdouble near, GLdouble far) {
-  change(ctx, ctx.render().viewport.near_depth, clamp_to_unit(near), kDirtyRaster);
-  change(ctx, ctx.render().viewport.far_depth, clamp_to_unit(far), kDirtyRaster);
-}
-
-void depth_rangef(Context& ctx, GLfloat near, GLfloat far) { depth_range(ctx, near, far); }
 
 void clip_control(Context& ctx, GLenum origin, GLenum depth) {
   if (!is_among(origin, {GL_LOWER_LEFT, GL_UPPER_LEFT})) {

@@ -11,18 +11,16 @@ namespace {
 
 // Null after an error.
 std::shared_ptr<Sampler> existing_sampler(Context& ctx, GLuint name) {
-  std::shared_ptr<Sampler> sampler = ctx.shared().samplers.find(name);
-  if (!sampler) ctx.error(GL_INVALID_OPERATION, "no sampler has that name");
-  return sampler;
+  return find_named(ctx, ctx.shared().samplers, name, "no sampler has that name");
 }
 
 }  // namespace
 
 void gen_samplers(Context& ctx, GLsizei count, GLuint* names) {
-  if (count < 0) return ctx.error(GL_INVALID_VALUE, "count is negative");
-  ctx.shared().samplers.generate(count, names);
-  for (const GLuint name : std::span(names, count)) ctx.shared().samplers.find_or_create(name);
+  create_objects(ctx, ctx.shared().samplers, count, names);
 }
+
+void create_samplers(Context& ctx, GLsizei count, GLuint* names) { gen_samplers(ctx, count, names); }
 
 void delete_samplers(Context& ctx, GLsizei count, const GLuint* names) {
   delete_names(ctx, ctx.shared().samplers, count, names, [&](const std::shared_ptr<Sampler>& sampler) {
@@ -41,6 +39,11 @@ void bind_sampler(Context& ctx, GLuint unit, GLuint name) {
   if (name != 0 && !sampler) return;
   ctx.textures().unit_to_change(static_cast<int>(unit)).sampler = std::move(sampler);
   ctx.touch(kDirtyTextures);
+}
+
+void bind_samplers(Context& ctx, GLuint first, GLsizei count, const GLuint* names) {
+  if (!check_binding_run(ctx, first, count, kMaxCombinedTextureImageUnits)) return;
+  for (GLsizei i = 0; i < count; ++i) bind_sampler(ctx, first + i, names ? names[i] : 0);
 }
 
 void sampler_parameter(Context& ctx, GLuint name, Parameter parameter) {

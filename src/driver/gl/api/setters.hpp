@@ -19,6 +19,14 @@ void change(Context& ctx, T& setting, const std::type_identity_t<T>& value, Dirt
   ctx.touch(dirty);
 }
 
+// The one element of that index, as a span. Empty after an error.
+template <typename T, size_t kCount>
+std::span<T> select_index(Context& ctx, std::array<T, kCount>& all, GLuint index) {
+  if (index < kCount) return {&all[index], 1};
+  ctx.error(GL_INVALID_VALUE, "index is beyond the draw buffers or the viewports");
+  return {};
+}
+
 // NaN becomes 0.
 template <typename T>
 constexpr T clamp_to_unit(T value) {

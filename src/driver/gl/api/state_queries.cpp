@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <array>
 
+#include "api/buffers.hpp"
 #include "api/capabilities.hpp"
 #include "api/hints.hpp"
 #include "api/implementation_limits.hpp"
 #include "api/setters.hpp"
 #include "api/variants.hpp"
+#include "api/vertex_arrays.hpp"
 #include "base/stats.hpp"
 #include "state/buffer.hpp"
 #include "state/buffer_bindings.hpp"
@@ -17,56 +19,73 @@
 #include "state/framebuffer_state.hpp"
 #include "state/image_hooks.hpp"
 #include "state/program.hpp"
+#include "state/texture_state.hpp"
 #include "state/vertex_state.hpp"
 
 namespace penumbra::api {
 namespace {
 
-template <typename T>
-bool set_bound_name(StateValue& value, const std::shared_ptr<T>& object) {
-  return value.set(object ? object->name : 0U);
-}
-
-bool set_window_rect(StateValue& value, const WindowRect& rect) {
-  return value.set(rect.x, rect.y, rect.width, rect.height);
-}
-
-bool set_write_mask(StateValue& value, uint8_t mask) {
-  return value.set(mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3 & 1);
-}
-
 bool get_binding_state(Context& ctx, GLenum pname, StateValue& value) {
-  const BufferBindings& buffers = ctx.buffers();
   const Feedback& feedback = *ctx.feedback().bound;
   switch (pname) {
-    case GL_ARRAY_BUFFER_BINDING:
-      return set_bound_name(value, buffers.array);
-    case GL_COPY_READ_BUFFER_BINDING:
-      return set_bound_name(value, buffers.copy_read);
-    case GL_COPY_WRITE_BUFFER_BINDING:
-      return set_bound_name(value, buffers.copy_write);
     case GL_CURRENT_PROGRAM:
-      return set_bound_name(value, ctx.programs().current);
-    case GL_ELEMENT_ARRAY_BUFFER_BINDING:
-      return set_bound_name(value, ctx.vertices().bound->element_buffer);
-    case GL_PIXEL_PACK_BUFFER_BINDING:
-      return set_bound_name(value, buffers.pixel_pack);
-    case GL_PIXEL_UNPACK_BUFFER_BINDING:
-      return set_bound_name(value, buffers.pixel_unpack);
-    case GL_TEXTURE_BUFFER_BINDING:
-      return !ctx.is_es() && set_bound_name(value, buffers.texture);
+      return value.set(name_of(ctx.programs().current));
     case GL_TRANSFORM_FEEDBACK_ACTIVE:
       return value.set(feedback.is_active());
     case GL_TRANSFORM_FEEDBACK_BINDING:
       return value.set(feedback.name);
-    case GL_TRANSFORM_FEEDBACK_BUFFER_BINDING:
-      return set_bound_name(value, buffers.feedback);
     case GL_TRANSFORM_FEEDBACK_PAUSED:
       return value.set(feedback.paused);
-    case GL_UNIFORM_BUFFER_BINDING:
-      return set_bound_name(value, buffers.uniform);
     case GL_VERTEX_ARRAY_BINDING:
-      return set_bound_name(value, ctx.vertices().bound);
+      return value.set(name_of(ctx.vertices().bound));
+    default: {
+      const std::optional<GLuint> buffer = bound_buffer_name(ctx, pname);
+      return buffer && value.set(*buffer);
+    }
+  }
+}
+
+bool get_viewport_state(const RenderState& render, GLenum pname, GLuint index, StateValue& value) {
+  const ViewportState& viewport = render.viewports[index];
+  const WindowRect& scissor = render.scissor.rects[index];
+  switch (pname) {
+    case GL_DEPTH_RANGE:
+      return value.set_normalized({viewport.near_depth, viewport.far_depth});
+    case GL_SCISSOR_BOX:
+      return value.set(scissor.x, scissor.y, scissor.width, scissor.height);
+    case GL_SCISSOR_TEST:
+      return value.set(render.scissor.enabled[index]);
+    case GL_VIEWPORT:
+      return value.set_all(viewport.box);
+    default:
+      return false;
+  }
+}
+
+bool get_draw_buffer_state(const Context& ctx, const ColorState& color, GLenum pname, GLuint index, StateValue& value) {
+  const BlendFactors& factors = color.factors[index];
+  const uint8_t mask = color.write_masks[index];
+  switch (pname) {
+    case GL_BLEND:
+      return value.set(color.blend[index]);
+    case GL_BLEND_DST:
+      return !ctx.is_es() && value.set(factors.destination_rgb);
+    case GL_BLEND_DST_ALPHA:
+      return value.set(factors.destination_alpha);
+    case GL_BLEND_DST_RGB:
+      return value.set(factors.destination_rgb);
+    case GL_BLEND_EQUATION_ALPHA:
+      return value.set(color.equations[index].alpha);
+    case GL_BLEND_EQUATION_RGB:
+      return value.set(color.equations[index].rgb);
+    case GL_BLEND_SRC:
+      return !ctx.is_es() && value.set(factors.source_rgb);
+    case GL_BLEND_SRC_ALPHA:
+      return value.set(factors.source_alpha);
+    case GL_BLEND_SRC_RGB:
+      return value.set(factors.source_rgb);
+    case GL_COLOR_WRITEMASK:
+      return value.set(mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3 & 1);
     default:
       return false;
   }
@@ -75,14 +94,6 @@ bool get_binding_state(Context& ctx, GLenum pname, StateValue& value) {
 bool get_desktop_render_state(Context& ctx, GLenum pname, StateValue& value) {
   const RenderState& render = ctx.render();
   switch (pname) {
-    case GL_BLEND_DST:
-      return value.set(render.color.destination_rgb);
-    case GL_BLEND_SRC:
-      return value.set(render.color.source_rgb);
-    case GL_CLIP_DEPTH_MODE:
-      return value.set(render.clip.depth_mode);
-    case GL_CLIP_ORIGIN:
-      return value.set(render.clip.origin);
     case GL_DEPTH_BOUNDS_EXT:
       return value.set_normalized(render.depth.bounds);
     case GL_LOGIC_OP_MODE:
@@ -108,10 +119,14 @@ bool get_desktop_render_state(Context& ctx, GLenum pname, StateValue& value) {
 
 bool get_raster_state(const RenderState& render, GLenum pname, StateValue& value) {
   switch (pname) {
+    case GL_CLIP_DEPTH_MODE:
+      return value.set(render.clip.depth_mode);
+    case GL_CLIP_ORIGIN:
+      return value.set(render.clip.origin);
+    case GL_PRIMITIVE_BOUNDING_BOX:
+      return value.set_all(render.bounding_box);
     case GL_CULL_FACE_MODE:
       return value.set(render.polygon.cull_face);
-    case GL_DEPTH_RANGE:
-      return value.set_normalized({render.viewport.near_depth, render.viewport.far_depth});
     case GL_FRONT_FACE:
       return value.set(render.polygon.front_face);
     case GL_LINE_WIDTH:
@@ -126,12 +141,8 @@ bool get_raster_state(const RenderState& render, GLenum pname, StateValue& value
       return value.set(render.multisample.coverage_invert);
     case GL_SAMPLE_COVERAGE_VALUE:
       return value.set(render.multisample.coverage);
-    case GL_SCISSOR_BOX:
-      return set_window_rect(value, render.scissor.rect);
-    case GL_VIEWPORT:
-      return set_window_rect(value, render.viewport.rect);
     default:
-      return false;
+      return get_viewport_state(render, pname, 0, value);
   }
 }
 
@@ -189,27 +200,8 @@ std::array<float, 4> visible_blend_color(Context& ctx) {
 }
 
 bool get_color_state(Context& ctx, GLenum pname, StateValue& value) {
-  const ColorState& color = ctx.render().color;
-  switch (pname) {
-    case GL_BLEND_COLOR:
-      return value.set_normalized(visible_blend_color(ctx));
-    case GL_BLEND_DST_ALPHA:
-      return value.set(color.destination_alpha);
-    case GL_BLEND_DST_RGB:
-      return value.set(color.destination_rgb);
-    case GL_BLEND_EQUATION_ALPHA:
-      return value.set(color.equation_alpha);
-    case GL_BLEND_EQUATION_RGB:
-      return value.set(color.equation_rgb);
-    case GL_BLEND_SRC_ALPHA:
-      return value.set(color.source_alpha);
-    case GL_BLEND_SRC_RGB:
-      return value.set(color.source_rgb);
-    case GL_COLOR_WRITEMASK:
-      return set_write_mask(value, color.write_masks[0]);
-    default:
-      return false;
-  }
+  if (pname == GL_BLEND_COLOR) return value.set_normalized(visible_blend_color(ctx));
+  return get_draw_buffer_state(ctx, ctx.render().color, pname, 0, value);
 }
 
 bool get_debug_state(const DebugState& debug, GLenum pname, StateValue& value) {
@@ -242,33 +234,24 @@ bool check_state_index(Context& ctx, GLuint index, size_t count) {
   return index < count || ctx.fail(GL_INVALID_VALUE, "index is out of range");
 }
 
-bool get_range_state(Context& ctx, std::span<const BufferRange> ranges, GLenum pname, GLuint index, StateValue& value) {
-  if (!check_state_index(ctx, index, ranges.size())) return false;
-  const BufferRange& range = ranges[index];
-  if (is_among(pname, {GL_UNIFORM_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_START})) return value.set(range.offset);
-  if (is_among(pname, {GL_UNIFORM_BUFFER_SIZE, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE})) return value.set(range.size);
-  return set_bound_name(value, range.buffer);
-}
-
 bool find_indexed_state(Context& ctx, GLenum pname, GLuint index, StateValue& value) {
-  if (is_among(pname, {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE})) {
-    return get_range_state(ctx, ctx.buffers().uniform_ranges, pname, index, value);
-  }
-  if (is_among(pname, {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
-                       GL_TRANSFORM_FEEDBACK_BUFFER_SIZE})) {
-    return get_range_state(ctx, ctx.feedback().bound->ranges, pname, index, value);
+  for (const auto get : {get_buffer_range_state, get_vertex_binding_state}) {
+    if (const std::optional<bool> found = get(ctx, pname, index, value)) return *found;
   }
   const RenderState& render = ctx.render();
-  switch (ctx.is_es() ? GL_NONE : pname) {
-    case GL_BLEND:
-      return check_state_index(ctx, index, kMaxDrawBuffers) && value.set(render.color.blend[index]);
-    case GL_COLOR_WRITEMASK:
-      return check_state_index(ctx, index, kMaxDrawBuffers) && set_write_mask(value, render.color.write_masks[index]);
-    case GL_SAMPLE_MASK_VALUE:
-      return check_state_index(ctx, index, 1) && value.set(render.multisample.mask);
-    default:
-      return ctx.fail(GL_INVALID_ENUM, "target is not a piece of indexed state");
+  if (get_draw_buffer_state(ctx, render.color, pname, index % kMaxDrawBuffers, value))
+    return check_state_index(ctx, index, kMaxDrawBuffers);
+  if (ctx.has(Feature::kViewportArray) && get_viewport_state(render, pname, index % kMaxViewports, value))
+    return check_state_index(ctx, index, kMaxViewports);
+  if (pname == GL_SAMPLE_MASK_VALUE) return check_state_index(ctx, index, 1) && value.set(render.multisample.mask);
+  for (const std::shared_ptr<Texture>& texture : ctx.textures().units[index % kMaxCombinedTextureImageUnits].textures) {
+    if (target_info(texture->target()).binding == pname && !ctx.is_es())
+      return check_state_index(ctx, index, kMaxCombinedTextureImageUnits) && value.set(texture->name);
   }
+  if (pname == GL_SAMPLER_BINDING && !ctx.is_es())
+    return check_state_index(ctx, index, kMaxCombinedTextureImageUnits) &&
+           value.set(name_of(ctx.textures().units[index].sampler));
+  return ctx.fail(GL_INVALID_ENUM, "target is not a piece of indexed state");
 }
 
 }  // namespace

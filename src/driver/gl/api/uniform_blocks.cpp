@@ -128,7 +128,7 @@ void uniform_block_binding(Context& ctx, GLuint name, GLuint index, GLuint bindi
   if (binding >= kMaxUniformBufferBindings)
     return ctx.error(GL_INVALID_VALUE, "the binding is not less than GL_MAX_UNIFORM_BUFFER_BINDINGS");
   program->block_bindings[index] = binding;
-  ctx.touch(kDirtyUniformBuffers);
+  ctx.touch(kDirtyBufferRanges);
 }
 
 }  // namespace penumbra::api

@@ -37,7 +37,9 @@ void submit_pending_vertices(Context& ctx) {
 
 }  // namespace
 
-int newest_version(Api api) noexcept { return api == Api::kEs ? whole_version(api) : claimed_desktop_version(); }
+int newest_version(Api api) noexcept {
+  return api == Api::kEs ? (std::getenv("PENUMBRA_GLES_VERSION") ? 32 : whole_version(api)) : claimed_desktop_version();
+}
 
 Context* create_context(const ContextConfig& config, Context* share) noexcept {
   ContextConfig granted = config;
@@ -61,8 +63,11 @@ void make_current(Context* ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<
   current_context = ctx;
   if (!ctx) return;
   RenderState& render = ctx->render();
-  if (draw && !std::exchange(render.viewport.is_sized, true)) render.viewport.rect = {0, 0, draw->width, draw->height};
-  if (draw && !std::exchange(render.scissor.is_sized, true)) render.scissor.rect = {0, 0, draw->width, draw->height};
+  if (draw && !std::exchange(render.has_had_drawable, true)) {
+    for (ViewportState& viewport : render.viewports)
+      viewport.box = {0, 0, static_cast<float>(draw->width), static_cast<float>(draw->height)};
+    render.scissor.rects.fill({0, 0, draw->width, draw->height});
+  }
   ctx->touch(kDirtyAll);  // Other contexts may have changed shared objects meanwhile.
   run_guarded(*ctx, [&] { set_drawables(*ctx, std::move(draw), std::move(read)); });
 }

@@ -82,7 +82,7 @@ void visit_groups(Context& ctx, LegacyState& state, GLbitfield groups, const Vis
   group(GL_STENCIL_BUFFER_BIT, render.stencil, framebuffers.clear.stencil);
   group(GL_TEXTURE_BIT, state.units, ctx.textures().active_unit);
   group(GL_TRANSFORM_BIT, state.transform, render.clip);
-  group(GL_VIEWPORT_BIT, render.viewport);
+  group(GL_VIEWPORT_BIT, render.viewports);
 }
 
 // A texture that has been deleted gives way to the default one. Sampler objects belong to no group.
@@ -152,6 +152,8 @@ void save_vertex_array(Context& ctx, SavedAttributes& saved) {
     if (object->name != 0 && vertices.names.find(object->name) != object) return;
     vertices.bound = object;
     object->arrays = contents.arrays;
+    object->choices = contents.choices;
+    object->bindings = contents.bindings;
     object->enabled = contents.enabled;
     object->element_buffer = unless_deleted(later, contents.element_buffer);
   });
@@ -179,6 +181,7 @@ void copy_attributes(Context& from, Context& to, GLbitfield groups) {
   });
   copy_buffer_choices(from.framebuffers(), to.framebuffers(), groups);
   if (groups & GL_TEXTURE_BIT) copy_textures(from, to);
+  if (groups & (GL_VIEWPORT_BIT | GL_SCISSOR_BIT)) to.render().has_had_drawable |= from.render().has_had_drawable;
   if (to.is_compat()) track_color(to);
   to.touch(kDirtyAll);
 }

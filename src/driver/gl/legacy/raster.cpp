@@ -138,7 +138,7 @@ void set_raster_position(Context& ctx, const Float4& position) {
 void set_window_position(Context& ctx, const Float4& position) {
   LegacyState& state = state_of(ctx);
   const auto& current = ctx.vertices().current;
-  const ViewportState& viewport = ctx.render().viewport;
+  const ViewportState& viewport = ctx.render().viewports[0];
   const double depth = std::lerp(viewport.near_depth, viewport.far_depth, std::clamp<double>(position[2], 0, 1));
   RasterPosition& raster = state.raster;
   raster = {.window = {position[0], position[1], static_cast<float>(depth), 1},

@@ -29,7 +29,17 @@ struct BufferBindings {
   std::shared_ptr<Buffer> texture;
   std::shared_ptr<Buffer> feedback;
   std::shared_ptr<Buffer> uniform;
+  std::shared_ptr<Buffer> storage;
+  std::shared_ptr<Buffer> atomic;
+  std::shared_ptr<Buffer> draw_indirect;
+  std::shared_ptr<Buffer> dispatch_indirect;
+  std::shared_ptr<Buffer> parameter;
+  std::shared_ptr<Buffer> query;
+
+  // A change sets kDirtyBufferRanges.
   std::array<BufferRange, kMaxUniformBufferBindings> uniform_ranges;
+  std::array<BufferRange, kMaxShaderStorageBufferBindings> storage_ranges;
+  std::array<BufferRange, kMaxAtomicCounterBufferBindings> atomic_ranges;
 };
 
 }  // namespace penumbra::state

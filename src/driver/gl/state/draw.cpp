@@ -22,7 +22,9 @@ pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& r
   pipeline::DrawCall result{.primitive = static_cast<pipeline::Primitive>(call.mode),
                             .count = static_cast<uint32_t>(call.count),
                             .instances = static_cast<uint32_t>(call.instances),
-                            .base_vertex = call.first};
+                            .base_vertex = call.first,
+                            .base_instance = call.base_instance,
+                            .draw_id = call.draw_id};
   if (call.index_type == GL_NONE) return result;
   result.index_size = static_cast<uint8_t>(1U << (call.index_type - GL_UNSIGNED_BYTE) / 2);
   const uint32_t largest = UINT32_MAX >> (32 - 8 * result.index_size);
@@ -45,8 +47,8 @@ void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
 
   if (results.captured) return ctx.compatibility().take_primitives(ctx, captured);
   const QueryState& queries = ctx.queries();
-  if (queries.primitives_generated) queries.primitives_generated->add_primitives(results.primitives_generated);
-  if (queries.primitives_written) queries.primitives_written->add_primitives(results.primitives_written);
+  queries.count(GL_PRIMITIVES_GENERATED, results.primitives_generated);
+  queries.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, results.primitives_written);
 }
 
 void submit_draw(Context& ctx, const pipeline::DrawCall& call, const resource::Buffer* indices) {

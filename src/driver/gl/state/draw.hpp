@@ -18,6 +18,8 @@ struct DrawCall {
   GLenum index_type = GL_NONE;    // GL_NONE for a draw without indices.
   const void* indices = nullptr;  // An offset into the array's element buffer, if it has one.
   GLsizei instances = 1;
+  GLuint base_instance = 0;
+  GLuint draw_id = 0;  // Its place among the draws of one command.
 };
 
 // Whether the state allows drawing in that mode. If not, it raises the error.

@@ -24,14 +24,19 @@ const glsl::GeometryLayout* active_geometry_layout(Context& ctx) {
 // GL 3.3, section 4.1.7.
 bool check_dual_source_blending(Context& ctx) {
   const ColorState& color = ctx.render().color;
-  if (!is_second_source_factor(color.source_rgb) && !is_second_source_factor(color.destination_rgb) &&
-      !is_second_source_factor(color.source_alpha) && !is_second_source_factor(color.destination_alpha)) {
-    return true;
-  }
+  const auto uses_second_source = [&](size_t buffer) {
+    const BlendFactors& factors = color.factors[buffer];
+    return color.blend[buffer] &&
+           (is_second_source_factor(factors.source_rgb) || is_second_source_factor(factors.destination_rgb) ||
+            is_second_source_factor(factors.source_alpha) || is_second_source_factor(factors.destination_alpha));
+  };
   const std::array<GLenum, kMaxDrawBuffers>& buffers = ctx.framebuffers().draw->draw_buffers;
-  return std::ranges::none_of(color.blend, std::identity{}) ||
-         std::all_of(buffers.begin() + 1, buffers.end(), [](GLenum buffer) { return buffer == GL_NONE; }) ||
-         ctx.fail(GL_INVALID_OPERATION, "blending with a second source colour allows only one draw buffer");
+  if (std::all_of(buffers.begin() + 1, buffers.end(), [](GLenum buffer) { return buffer == GL_NONE; })) return true;
+  for (size_t buffer = 0; buffer < buffers.size(); ++buffer) {
+    if (buffers[buffer] != GL_NONE && uses_second_source(buffer))
+      return ctx.fail(GL_INVALID_OPERATION, "blending with a second source colour allows only one draw buffer");
+  }
+  return true;
 }
 
 // EXT_texture_integer: only a shader can write integers.

@@ -82,7 +82,7 @@ void DrawState::refresh(Context& ctx, GLenum mode) {
   if ((stale_ & kProgramInputs) != 0 || (prepared_modes_ & mode_bit(mode)) == 0) refresh_program(ctx, mode);
   if (!parts_.program) return;  // The rest stays stale.
   if (stale_ & (kValueChanges | kDirtyProgram | kDirtyRaster | kDirtyFramebuffer)) refresh_uniforms(ctx);
-  if (stale_ & (kDirtyProgram | kDirtyTextures | kDirtyUniformBuffers)) refresh_bindings(ctx);
+  if (stale_ & (kDirtyProgram | kDirtyTextures | kDirtyBufferRanges)) refresh_bindings(ctx);
   if (stale_ & kRenderStateInputs) refresh_render_state(ctx);
   if (stale_ & kDirtyCurrentAttributes)
     attribute_values_ = std::bit_cast<pipeline::AttributeValues>(ctx.vertices().current);
@@ -119,7 +119,7 @@ void DrawState::refresh_uniforms(Context& ctx) {
   if (stale_ & kDirtyProgram) block_ = program.default_block;
   PENUMBRA_ASSERT(!user || user->values.size() <= block_.size());
   if (user && (stale_ & (kDirtyProgram | kDirtyUniforms)) != 0) std::ranges::copy(user->values, block_.begin());
-  write_depth_range(ctx.render().viewport, program.builtin_uniforms, block_.data());
+  write_depth_range(ctx.render().viewports[0], program.builtin_uniforms, block_.data());
   if (ctx.is_compat()) ctx.compatibility().write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
   uniforms_ = block_;
   ignored_ = 0;
@@ -153,9 +153,9 @@ void DrawState::refresh_render_state(Context& ctx) {
 
 void DrawState::refresh_results(Context& ctx) {
   const QueryState& queries = ctx.queries();
-  parts_.samples_passed = queries.occlusion ? queries.occlusion->samples() : nullptr;
+  parts_.samples_passed = queries.samples;
   captures_ = ctx.is_compat() && ctx.compatibility().captures_primitives(ctx);
-  needs_results_ = captures_ || queries.primitives_generated || ctx.feedback().bound->is_recording();
+  needs_results_ = captures_ || queries.counts_primitives() || ctx.feedback().bound->is_recording();
 }
 
 bool DrawState::use_bound_arrays(Context& ctx) {

@@ -12,8 +12,12 @@ namespace penumbra::state {
 inline constexpr std::array<GLenum, 8> kStencilOps{GL_KEEP, GL_ZERO,   GL_REPLACE,   GL_INCR,
                                                    GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
 
-inline constexpr std::array<GLenum, 5> kBlendEquations{GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN,
-                                                       GL_MAX};
+inline constexpr int kFirstAdvancedEquation = 5;
+inline constexpr std::array<GLenum, 20> kBlendEquations{
+    GL_FUNC_ADD,       GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN,           GL_MAX,
+    GL_MULTIPLY_KHR,   GL_SCREEN_KHR,    GL_OVERLAY_KHR,           GL_DARKEN_KHR,    GL_LIGHTEN_KHR,
+    GL_COLORDODGE_KHR, GL_COLORBURN_KHR, GL_HARDLIGHT_KHR,         GL_SOFTLIGHT_KHR, GL_DIFFERENCE_KHR,
+    GL_EXCLUSION_KHR,  GL_HSL_HUE_KHR,   GL_HSL_SATURATION_KHR,    GL_HSL_COLOR_KHR, GL_HSL_LUMINOSITY_KHR};
 
 // clang-format off
 inline constexpr std::array<GLenum, 19> kBlendFactors{

@@ -100,9 +100,9 @@ bool check_readable(Context& ctx) {
 
 Rect scissor_rect(Context& ctx) {
   const ScissorState& scissor = ctx.render().scissor;
-  if (!scissor.enabled) return kEverywhere;
-  return saturated_rect(scissor.rect.x, scissor.rect.y, scissor.rect.width, scissor.rect.height)
-      .intersection(kEverywhere);
+  if (!scissor.enabled[0]) return kEverywhere;
+  const WindowRect& rect = scissor.rects[0];
+  return saturated_rect(rect.x, rect.y, rect.width, rect.height).intersection(kEverywhere);
 }
 
 }  // namespace penumbra::state

@@ -17,8 +17,6 @@
 namespace penumbra::state {
 namespace {
 
-GLuint name_or_zero(const Object* object) { return object ? object->name : 0; }
-
 std::vector<GLenum> listed_compressed_formats(Api api) {
   std::vector<GLenum> names;
   for (const InternalFormat& format : internal_formats()) {
@@ -40,9 +38,9 @@ bool get_texture_state(Context& ctx, GLenum pname, StateValue& value) {
     case GL_ACTIVE_TEXTURE:
       return value.set(GL_TEXTURE0 + state.active_unit);
     case GL_SAMPLER_BINDING:
-      return value.set(name_or_zero(state.units[state.active_unit].sampler.get()));
+      return value.set(name_of(state.units[state.active_unit].sampler));
     case GL_TEXTURE_BUFFER_DATA_STORE_BINDING:
-      return !ctx.is_es() && value.set(name_or_zero(buffer_texture.buffer().get()));
+      return !ctx.is_es() && value.set(name_of(buffer_texture.buffer()));
     case GL_TEXTURE_BUFFER_FORMAT_ARB:
       return !ctx.is_es() && value.set(buffer_texture.buffer_format().name);
     case GL_NUM_COMPRESSED_TEXTURE_FORMATS:
@@ -137,7 +135,7 @@ bool get_framebuffer_state(Context& ctx, GLenum pname, StateValue& value) {
     case GL_READ_FRAMEBUFFER_BINDING:
       return value.set(state.read->name);
     case GL_RENDERBUFFER_BINDING:
-      return value.set(name_or_zero(state.renderbuffer.get()));
+      return value.set(name_of(state.renderbuffer));
     case GL_DRAW_BUFFER:
       return !ctx.is_es() && value.set(state.draw->draw_buffers[0]);
     case GL_READ_BUFFER:

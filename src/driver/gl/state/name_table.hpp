@@ -20,6 +20,11 @@ struct Object {
   std::string label;
 };
 
+template <typename T>
+GLuint name_of(const std::shared_ptr<T>& object) {
+  return object ? object->name : 0;
+}
+
 // A name is free, or reserved with no object yet (after glGen*, before the first bind), or has an object.
 class UntypedNameTable {
  public:

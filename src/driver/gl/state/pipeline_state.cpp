@@ -23,14 +23,22 @@ uint8_t to_bits(const std::array<bool, kCount>& flags) {
   return bits;
 }
 
-pipeline::Viewport describe_viewport(const RenderState& render) {
-  const WindowRect& rect = render.viewport.rect;
+WindowRect in_whole_pixels(const ViewportState& viewport) {
+  const auto [x, y, width, height] = viewport.box;
+  const auto rounded = [](float value) { return static_cast<GLint>(std::lrint(value)); };
+  return {rounded(x), rounded(y), std::min(rounded(x + width) - rounded(x), kMaxViewportSize),
+          std::min(rounded(y + height) - rounded(y), kMaxViewportSize)};
+}
+
+pipeline::Viewport describe_viewport(const RenderState& render, int index) {
+  const ViewportState& viewport = render.viewports[index];
+  const WindowRect rect = in_whole_pixels(viewport);
   return {.x = rect.x,
           .y = rect.y,
           .width = rect.width,
           .height = rect.height,
-          .near = static_cast<float>(render.viewport.near_depth),
-          .far = static_cast<float>(render.viewport.far_depth),
+          .near = static_cast<float>(viewport.near_depth),
+          .far = static_cast<float>(viewport.far_depth),
           .upper_left_origin = render.clip.origin == GL_UPPER_LEFT,
           .zero_to_one_depth = render.clip.depth_mode == GL_ZERO_TO_ONE};
 }
@@ -61,17 +69,20 @@ pipeline::PrimitiveState describe_primitives(const RenderState& render, bool mul
   return state;
 }
 
-Rect describe_scissor(const ScissorState& scissor) {
-  if (!scissor.enabled) return kEverywhere;
+Rect describe_rect(const WindowRect& rect) {
   const auto inside = [](int64_t value) { return static_cast<int>(std::clamp<int64_t>(value, 0, kMaxViewportSize)); };
-  const WindowRect& rect = scissor.rect;
   return {inside(rect.x), inside(rect.y), inside(int64_t{rect.x} + rect.width), inside(int64_t{rect.y} + rect.height)};
+}
+
+// Desktop GL drops a wide point with its centre, and lets it spill over the viewport. In ES it slides out of view.
+Rect describe_scissor(const RenderState& render, int index, Api api) {
+  const Rect scissor = render.scissor.enabled[index] ? describe_rect(render.scissor.rects[index]) : kEverywhere;
+  return api == Api::kEs ? scissor.intersection(describe_rect(in_whole_pixels(render.viewports[index]))) : scissor;
 }
 
 pipeline::CoverageState describe_coverage(const RenderState& render, int samples) {
   const MultisampleState& multisample = render.multisample;
   pipeline::CoverageState state;
-  state.scissor = describe_scissor(render.scissor);
   state.multisample = multisample.enabled;
   state.alpha_to_coverage = multisample.alpha_to_coverage;
   state.alpha_to_one = multisample.alpha_to_one;
@@ -109,33 +120,41 @@ pipeline::BlendEquation describe_blend(GLenum equation, GLenum source, GLenum de
 }
 
 pipeline::ColorState describe_color(const ColorState& color) {
-  return {.rgb = describe_blend(color.equation_rgb, color.source_rgb, color.destination_rgb),
-          .alpha = describe_blend(color.equation_alpha, color.source_alpha, color.destination_alpha),
-          .constant = color.blend_color,
-          .blended = to_bits(color.blend),
-          .write_masks = color.write_masks,
-          .encode_srgb = color.framebuffer_srgb,
-          .logic = color.logic_op_enabled,
-          .logic_op = static_cast<uint8_t>(color.logic_op - GL_CLEAR)};
+  pipeline::ColorState state{.constant = color.blend_color,
+                             .blended = to_bits(color.blend),
+                             .write_masks = color.write_masks,
+                             .encode_srgb = color.framebuffer_srgb,
+                             .logic = color.logic_op_enabled,
+                             .logic_op = static_cast<uint8_t>(color.logic_op - GL_CLEAR)};
+  for (int buffer = 0; buffer < kMaxDrawBuffers; ++buffer) {
+    if (!color.blend[buffer]) continue;
+    const BlendFactors& factors = color.factors[buffer];
+    const BlendEquations& equations = color.equations[buffer];
+    const bool is_as_before = buffer > 0 && color.blend[buffer - 1] && factors == color.factors[buffer - 1] &&
+                              equations == color.equations[buffer - 1];
+    state.blends[buffer] =
+        is_as_before
+            ? state.blends[buffer - 1]
+            : pipeline::Blend{describe_blend(equations.rgb, factors.source_rgb, factors.destination_rgb),
+                              describe_blend(equations.alpha, factors.source_alpha, factors.destination_alpha)};
+  }
+  return state;
 }
 
 }  // namespace
 
 pipeline::State describe_render_state(Context& ctx, int samples) {
   const RenderState& render = ctx.render();
-  pipeline::State state{.viewport = describe_viewport(render),
+  pipeline::State state{.viewport = describe_viewport(render, 0),
                         .primitive = describe_primitives(render, samples > 1 && render.multisample.enabled),
                         .coverage = describe_coverage(render, samples),
                         .depth = describe_depth(render.depth),
                         .stencil = {render.stencil.test, describe_stencil_face(render.stencil.faces[kFrontFace]),
                                     describe_stencil_face(render.stencil.faces[kBackFace])},
                         .color = describe_color(render.color)};
+  state.coverage.scissor = describe_scissor(render, 0, ctx.api());
+  state.primitive.keeps_figures_past_view = ctx.is_es();
   if (ctx.is_compat()) ctx.compatibility().complete_state(ctx, state);
-  // Desktop GL drops a wide point with its centre, and lets it spill over the viewport. In ES it slides out of view.
-  if (ctx.is_es()) {
-    state.primitive.keeps_figures_past_view = true;
-    state.coverage.scissor = state.coverage.scissor.intersection(describe_scissor({true, render.viewport.rect}));
-  }
   return state;
 }
 

@@ -21,9 +21,9 @@ inline constexpr Modes kLineAdjacencyModes = mode_bit(GL_LINES_ADJACENCY) | mode
 inline constexpr Modes kTriangleAdjacencyModes =
     mode_bit(GL_TRIANGLES_ADJACENCY) | mode_bit(GL_TRIANGLE_STRIP_ADJACENCY);
 
-constexpr Modes modes_of(Api api) {
+inline Modes modes_of(Api api) {
   return kPointModes | kLineModes | kTriangleModes | (api == Api::kCompat ? kPolygonModes : 0) |
-         (api == Api::kEs ? 0 : kLineAdjacencyModes | kTriangleAdjacencyModes);
+         (has_feature(api, Feature::kGeometryShader) ? kLineAdjacencyModes | kTriangleAdjacencyModes : 0);
 }
 
 // GL_POINTS, GL_LINES or GL_TRIANGLES.

@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "exec/queue.hpp"
+#include "state/limits.hpp"
 #include "state/name_table.hpp"
 
 namespace penumbra::state {
@@ -18,17 +20,21 @@ class Query : public Object {
   Query(GLuint object_name, GLenum target) : Object(object_name), target_(target) {}
 
   [[nodiscard]] GLenum target() const { return target_; }
+  [[nodiscard]] GLuint stream() const { return stream_; }
   [[nodiscard]] bool counts_samples() const;
+  [[nodiscard]] bool is_boolean() const;
   [[nodiscard]] bool is_active() const { return active_; }
 
   // A timestamp is a query that ends as soon as it begins.
-  void begin(Context& ctx);
+  void begin(Context& ctx, GLuint stream = 0);
   void end(Context& ctx);
-  void add_primitives(uint64_t count) { primitives_ += count; }
-  [[nodiscard]] const std::shared_ptr<exec::SampleCounter>& samples() const { return samples_; }
+  void add(uint64_t count) { count_ += count; }
+  void add(std::shared_ptr<const exec::SampleCounter> counter) { counters_.push_back(std::move(counter)); }
 
   bool is_available(Context& ctx);
   uint64_t result(Context& ctx);  // Waits.
+  // Gives the result on any thread, once the work that is queued now is done.
+  std::function<uint64_t()> later_result(Context& ctx);
 
  private:
   [[nodiscard]] bool is_timer() const { return target_ == GL_TIME_ELAPSED || target_ == GL_TIMESTAMP; }
@@ -36,20 +42,24 @@ class Query : public Object {
 
   GLenum target_;
   bool active_ = false;
-  uint64_t primitives_ = 0;
-  std::shared_ptr<exec::SampleCounter> samples_;
+  GLuint stream_ = 0;
+  uint64_t count_ = 0;  // Of what is counted before a draw returns.
+  std::vector<std::shared_ptr<const exec::SampleCounter>> counters_;
   exec::Fence start_;
   // For samples it is set only when a result is first asked for, so that ending the query does not end a pass.
   std::optional<exec::Fence> end_;
 };
 
 struct QueryState {
+  // Adds to the active query of that target and stream, if there is one.
+  void count(GLenum target, uint64_t amount, GLuint stream = 0) const;
+  [[nodiscard]] bool counts_primitives() const;
+  // Call it after a change to `active`.
+  void note_change(Context& ctx);
+
   NameTable<Query> names;
-  // The active queries. A change sets kDirtyQueries.
-  std::shared_ptr<Query> occlusion;  // One at a time, of any of the three targets.
-  std::shared_ptr<Query> primitives_generated;
-  std::shared_ptr<Query> primitives_written;
-  std::shared_ptr<Query> time_elapsed;
+  std::vector<std::shared_ptr<Query>> active;
+  std::shared_ptr<exec::SampleCounter> samples;  // For draws from now on. Null if no active query counts them.
 
   bool conditional = false;     // Between glBeginConditionalRender and glEndConditionalRender.
   bool condition_holds = true;  // True outside them.

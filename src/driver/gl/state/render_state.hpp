@@ -14,6 +14,8 @@ struct WindowRect {
   GLint y = 0;
   GLsizei width = 0;
   GLsizei height = 0;
+
+  bool operator==(const WindowRect&) const = default;
 };
 
 // Indices of what exists once for each side of a polygon.
@@ -21,16 +23,15 @@ inline constexpr int kFrontFace = 0;
 inline constexpr int kBackFace = 1;
 
 struct ViewportState {
-  WindowRect rect;
+  std::array<float, 4> box{};  // x, y, width and height.
   double near_depth = 0;
   double far_depth = 1;
-  bool is_sized = false;  // By the first drawable.
 };
 
+// By viewport.
 struct ScissorState {
-  bool enabled = false;
-  WindowRect rect;
-  bool is_sized = false;  // By the first drawable.
+  std::array<bool, kMaxViewports> enabled{};
+  std::array<WindowRect, kMaxViewports> rects;
 };
 
 struct ClipState {
@@ -103,15 +104,27 @@ struct StencilState {
   std::array<StencilFace, 2> faces;
 };
 
-// GL_COLOR_BUFFER_BIT's share of this state.
-struct ColorState {
-  std::array<bool, kMaxDrawBuffers> blend{};
+struct BlendFactors {
   GLenum source_rgb = GL_ONE;
   GLenum destination_rgb = GL_ZERO;
   GLenum source_alpha = GL_ONE;
   GLenum destination_alpha = GL_ZERO;
-  GLenum equation_rgb = GL_FUNC_ADD;
-  GLenum equation_alpha = GL_FUNC_ADD;
+
+  bool operator==(const BlendFactors&) const = default;
+};
+
+struct BlendEquations {
+  GLenum rgb = GL_FUNC_ADD;
+  GLenum alpha = GL_FUNC_ADD;
+
+  bool operator==(const BlendEquations&) const = default;
+};
+
+// GL_COLOR_BUFFER_BIT's share of this state.
+struct ColorState {
+  std::array<bool, kMaxDrawBuffers> blend{};
+  std::array<BlendFactors, kMaxDrawBuffers> factors;
+  std::array<BlendEquations, kMaxDrawBuffers> equations;
   std::array<float, 4> blend_color{};
   std::array<uint8_t, kMaxDrawBuffers> write_masks{15, 15, 15, 15, 15, 15, 15, 15};  // Bit 0 is red, bit 3 alpha.
   bool dither = true;
@@ -134,7 +147,7 @@ struct HintState {
 
 struct RenderState {
   // A change here sets kDirtyRaster.
-  ViewportState viewport;
+  std::array<ViewportState, kMaxViewports> viewports;
   ScissorState scissor;
   ClipState clip;
   PointState point;
@@ -151,6 +164,8 @@ struct RenderState {
 
   bool seamless_cube_maps = false;  // Sets kDirtyTextures. Always set in ES.
   HintState hints;
+  std::array<float, 8> bounding_box{-1, -1, -1, 1, 1, 1, 1, 1};  // Only a hint too.
+  bool has_had_drawable = false;  // The first gives the viewports and scissor boxes their size.
 };
 
 }  // namespace penumbra::state

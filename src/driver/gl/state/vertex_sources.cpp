@@ -135,7 +135,9 @@ std::shared_ptr<const pipeline::VertexArrays> copy_client_arrays(const VertexArr
   std::array<ClientSpan, ir::kAttributes> spans;
   size_t span_count = 0;
   for_each_source(arrays, attributes, [&](int attribute, const AttributeArray& array) {
-    const ElementRange used = array.divisor == 0 ? vertices : ElementRange{0, (call.instances - 1) / array.divisor};
+    const int64_t base = call.base_instance;
+    const ElementRange used =
+        array.divisor == 0 ? vertices : ElementRange{base, base + (call.instances - 1) / array.divisor};
     if (!is_client_array(array) || used.last < used.first) return;
     const pipeline::AttributeArray layout = describe_array_layout(attribute, array);
     spans[span_count++] = {layout.offset + (used.first * layout.stride),

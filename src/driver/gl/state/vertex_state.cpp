@@ -18,6 +18,7 @@ uint32_t ArrayFormat::bytes() const {
       return 8 * components;
     case GL_INT_2_10_10_10_REV:
     case GL_UNSIGNED_INT_2_10_10_10_REV:
+    case GL_UNSIGNED_INT_10F_11F_11F_REV:
       return 4;
     default:
       return 4 * components;
@@ -30,6 +31,38 @@ VertexArray::VertexArray(GLuint object_name) : Object(object_name) {
   arrays[ir::kFogCoordAttribute].format.size = 1;
   arrays[ir::kEdgeFlagAttribute].format = {.size = 1, .type = GL_UNSIGNED_BYTE};
   arrays[kColorIndexArray].format.size = 1;
+  for (GLuint attribute = 0; attribute < choices.size(); ++attribute) choices[attribute].binding = attribute;
+}
+
+void VertexArray::resolve_attribute(GLuint attribute) {
+  const VertexBinding& binding = bindings[choices[attribute].binding];
+  AttributeArray& array = arrays[attribute];
+  // An offset must never be taken for an address.
+  const bool has_source = binding.buffer || (binding.is_address && binding.offset != 0);
+  const uintptr_t start = static_cast<uintptr_t>(binding.offset) + choices[attribute].relative_offset;
+  array.pointer = reinterpret_cast<const void*>(has_source ? start : 0);  // NOLINT(performance-no-int-to-ptr)
+  array.buffer = binding.buffer;
+  array.divisor = binding.divisor;
+  array.binding_stride = binding.stride;
+}
+
+void VertexArray::resolve_binding(GLuint binding) {
+  for (GLuint attribute = 0; attribute < choices.size(); ++attribute) {
+    if (choices[attribute].binding == binding) resolve_attribute(attribute);
+  }
+}
+
+void VertexArray::detach(const Buffer& buffer) {
+  if (element_buffer.get() == &buffer) element_buffer = nullptr;
+  for (VertexBinding& binding : bindings) {
+    if (binding.buffer.get() == &buffer) binding.buffer = nullptr;
+  }
+  for (AttributeArray& array : arrays) {
+    if (array.buffer.get() != &buffer) continue;
+    array.buffer = nullptr;
+    array.pointer = nullptr;
+    snapshot = nullptr;
+  }
 }
 
 VertexState::VertexState() : default_array(std::make_shared<VertexArray>()), bound(default_array) {

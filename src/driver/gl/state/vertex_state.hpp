@@ -7,6 +7,7 @@
 
 #include "ir/slots.hpp"
 #include "state/gl.hpp"
+#include "state/limits.hpp"
 #include "state/name_table.hpp"
 
 namespace penumbra::pipeline {
@@ -30,6 +31,7 @@ struct ArrayFormat {
   GLenum type = GL_FLOAT;
   bool normalized = false;
   bool integer = false;
+  bool keeps_doubles = false;
 
   [[nodiscard]] uint32_t bytes() const;  // Of one element.
 };
@@ -40,8 +42,27 @@ struct AttributeArray {
   const void* pointer = nullptr;   // An offset, if there is a buffer.
   std::shared_ptr<Buffer> buffer;  // Null for an array in the program's own memory.
   GLuint divisor = 0;
+  GLsizei binding_stride = -1;  // If a VertexBinding feeds it. Then 0 means that all elements are the same.
 
-  [[nodiscard]] uint32_t step() const { return stride != 0 ? static_cast<uint32_t>(stride) : format.bytes(); }
+  [[nodiscard]] uint32_t step() const {
+    if (binding_stride >= 0) return static_cast<uint32_t>(binding_stride);
+    return stride != 0 ? static_cast<uint32_t>(stride) : format.bytes();
+  }
+};
+
+// GL 4.6, section 10.3.1: a generic attribute reads from one of these.
+struct VertexBinding {
+  std::shared_ptr<Buffer> buffer;
+  GLintptr offset = 0;
+  GLsizei stride = 16;
+  GLuint divisor = 0;
+  bool is_address = false;  // With no buffer, `offset` points into the program's own memory.
+};
+
+struct BindingChoice {
+  GLuint binding = 0;
+  GLuint relative_offset = 0;
+  const void* stated_pointer = nullptr;  // Only reported.
 };
 
 // Plain data that may be copied. A change to the bound one sets kDirtyVertexArray.
@@ -51,7 +72,16 @@ struct VertexArray : Object {
   [[nodiscard]] bool is_enabled(int array) const { return (enabled >> array & 1) != 0; }
   void set_enabled(int array, bool on) { enabled = on ? enabled | 1U << array : enabled & ~(1U << array); }
 
+  // Call these after changing a generic attribute's choice, or a binding.
+  void resolve_attribute(GLuint attribute);
+  void resolve_binding(GLuint binding);
+  // For a buffer that is deleted.
+  void detach(const Buffer& buffer);
+
+  // Where a generic attribute's values lie follows from the next two.
   std::array<AttributeArray, kArrayCount> arrays;
+  std::array<BindingChoice, kMaxVertexAttribs> choices;
+  std::array<VertexBinding, kMaxVertexAttribBindings> bindings;
   uint32_t enabled = 0;  // A bit for each array.
   std::shared_ptr<Buffer> element_buffer;
   // What it became when last drawn from while bound. Only a hint: it is compared before it is used again.

@@ -2,6 +2,7 @@
 #include "raster/kernels/blend.hpp"
 
 #include "ir/math.hpp"
+#include "raster/kernels/advanced_blend.hpp"
 #include "raster/setup.hpp"
 
 namespace penumbra::raster {
@@ -149,6 +150,8 @@ Words ColorMerger::combine(const Words& stored) const {
     return {ByteBlender(key_, sources_, Uint(stored[0]) | (info_.bits[3] ? 0U : 0xFF00'0000U)).blend()};
   if (key_.merge == Merge::kBlendFloats) {
     const Words decoded = sample::decode_texel(info_, stored);
+    if (is_advanced(key_.rgb.op))
+      return sample::encode_texel(info_, blend_advanced(key_.rgb.op, sources_.color, decoded));
     for (size_t channel = 0; channel < 4; ++channel)
       result[channel] = blend_channel(channel == 3 ? key_.alpha : key_.rgb, sources_, decoded, channel);
     return sample::encode_texel(info_, result);

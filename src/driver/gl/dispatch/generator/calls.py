@@ -164,7 +164,8 @@ def _plain_call(command: Command) -> Call:
     for pattern, make_call in FAMILIES:
         if match := pattern.fullmatch(command.name):
             return make_call(command, match)
-    return Call(normalise(command.name.removeprefix("gl")), _forward(command.parameters))
+    # Only an underscore tells glGetTransformFeedbacki_v from glGetTransformFeedbackiv.
+    return Call(normalise(command.name.removeprefix("gl").replace("_v", "Indexed")), _forward(command.parameters))
 
 
 def _with_selectors(call: Call, function: Function, is_name: bool) -> Call:

@@ -21,6 +21,7 @@ EXTRA_ALIASES = {
     "glEndQueryEXT": "glEndQuery",
     "glGetQueryivEXT": "glGetQueryiv",
     "glGetQueryObjectuivEXT": "glGetQueryObjectuiv",
+    "glTextureBarrierNV": "glTextureBarrier",
     "glGetAttachedObjectsARB": "glGetAttachedShaders",
     "glDiscardFramebufferEXT": "glInvalidateFramebuffer",
     "glGetGraphicsResetStatusARB": "glGetGraphicsResetStatus",

@@ -19,7 +19,10 @@ NOT_LISTED = re.compile(
     r"|gl\w*(Pointer|ClientState|ClientAttrib|VertexAttribArray|DebugGroup|Sync|FramebufferStatus)(EXT)?"
     r"|gl(NewList|EndList|FeedbackBuffer|SelectBuffer|RenderMode|ClientActiveTexture|InterleavedArrays"
     r"|PrimitiveRestartIndex|CopyBufferSubData|ClearBuffer(Sub)?Data|TransformFeedbackVaryings|ReleaseShaderCompiler"
-    r"|TexImage[23]DMultisample|EGLImage\w*"
+    r"|TexImage[23]DMultisample|EGLImage\w*|\w*Named\w*|\w*Indirect\w*|CopyImageSubData|ClearTex\w*|TextureView"
+    r"|(Copy|Compressed)?Texture(SubImage|Storage|Buffer|Parameter)\w*|\w*VertexArray\w*|TransformFeedbackBuffer\w*"
+    r"|VertexAttrib([IL]?Format|Binding)|VertexBindingDivisor|Bind(VertexBuffers?|Textures|Samplers|ImageTextures)"
+    r"|Program(Binary|Parameteri)|SpecializeShader|ShaderStorageBlockBinding|MaxShaderCompilerThreads\w*"
     r"|Bind(Buffer\w*|VertexArray|(Frame|Render)buffer(EXT)?|AttribLocation|FragDataLocation\w*))"
 )
 
@@ -52,6 +55,8 @@ def _stored(argument: Argument) -> str | None:
     length = argument.length or ""
     if length == "COMPSIZE(buffer)":
         return f"keep({argument.value}, parameter_count(buffer))"
+    if length == "COMPSIZE(count)":  # The arrays of viewports.
+        return f"keep({argument.value}, count, {2 if 'double' in argument.type else 4})"
     if re.fullmatch(r"\w+(\*\d+)?", length):
         return f"keep({argument.value}, {', '.join(length.split('*'))})"
     return None

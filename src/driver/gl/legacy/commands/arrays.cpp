@@ -1,6 +1,7 @@
 // The vertex arrays that have names of their own: GL 3.3 compatibility, section 2.8.
 #include <array>
 
+#include "api/vertex_arrays.hpp"
 #include "legacy/commands/parameters.hpp"
 #include "state/buffer_bindings.hpp"
 
@@ -15,21 +16,17 @@ struct FixedArrayRules {
   bool is_color = false;
 };
 
-bool is_packed_array_type(GLenum type) {
-  return is_among(type, {GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV});
-}
-
 bool check_fixed_array(Context& ctx, const FixedArrayRules& rules, GLint size, GLenum type) {
   if (type != GL_FLOAT && type != GL_DOUBLE && !is_among(type, rules.types)) {
     return ctx.fail(GL_INVALID_ENUM, "this array does not take that type");
   }
   if (size == GL_BGRA && rules.is_color) {
-    return type == GL_UNSIGNED_BYTE || is_packed_array_type(type) ||
+    return type == GL_UNSIGNED_BYTE || is_packed_attribute_type(type) ||
            ctx.fail(GL_INVALID_OPERATION, "GL_BGRA needs unsigned bytes or a packed type");
   }
   if (size < rules.min_size || size > rules.max_size)
     return ctx.fail(GL_INVALID_VALUE, "this array does not take that size");
-  return !is_packed_array_type(type) || size == rules.max_size ||
+  return !is_packed_attribute_type(type) || size == rules.max_size ||
          ctx.fail(GL_INVALID_OPERATION, "a packed type needs a size of 4");
 }
 
