@@ -39,7 +39,7 @@ foreach(layer base driver/features
               driver/storage/format driver/storage/resource
               driver/compiler/ir driver/compiler/glsl driver/compiler/fixedfn driver/compiler/jit
               driver/drawing/pipeline driver/drawing/sample driver/drawing/shading
-              driver/drawing/geometry driver/drawing/raster driver/drawing/exec
+              driver/drawing/compute driver/drawing/geometry driver/drawing/raster driver/drawing/exec
               driver/gl/state driver/gl/api driver/gl/legacy driver/gl/dispatch
               driver/fronts/window driver/fronts/egl driver/fronts/osmesa driver/fronts/glx driver/fronts/library
               renderer/scene renderer/readers renderer/render renderer/output

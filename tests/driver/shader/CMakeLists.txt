@@ -1,1 +1,1 @@
-penumbra_test(shader LAYERS shading)
+penumbra_test(shader LAYERS compute)

@@ -22,6 +22,9 @@ inline constexpr uint32_t kUniformWords = 32;
 inline constexpr uint32_t kBlockWords = 12;
 inline constexpr int kVectors = 3;
 inline constexpr int kMaxVerticesIn = 3;
+inline constexpr uint32_t kWorkGroups = 3;       // Of a compute shader, along x.
+inline constexpr uint32_t kStorageWords = 4096;  // Of storage block 0.
+inline constexpr ir::Slot kLaneNumber = ir::slot::kPrimitiveId;
 
 // What one lane did. A float that is NaN is stored as one particular NaN.
 struct Outcome {
@@ -29,20 +32,30 @@ struct Outcome {
 
   bool discarded = false;
   std::vector<Vertex> vertices;  // One, except from a geometry shader; none if discarded.
+  std::vector<uint32_t> storage;
 
   bool operator==(const Outcome&) const = default;
   friend std::ostream& operator<<(std::ostream& text, const Outcome& outcome) {
     for (const Vertex& vertex : outcome.vertices)
       for (const uint32_t word : vertex) text << std::hex << word << ' ';
+    for (const uint32_t word : outcome.storage) text << std::hex << word << ' ';
     return text << '\n';
   }
 };
-using Outcomes = std::map<int, Outcome>;  // By live lane, counted over all vectors.
+// By live lane, counted over all vectors. What a shader that writes memory has left there is under kStorage.
+using Outcomes = std::map<int, Outcome>;
+inline constexpr int kStorage = -1;
 
 // PENUMBRA_TEST_EFFORT, which multiplies the number of random cases.
 uint32_t effort();
 
 std::vector<ir::Slot> output_slots();
+// An output's bits, with one particular NaN for all.
+uint32_t canonical(int value, uint32_t bits);
+
+inline constexpr int kTextureSize = 4;
+// A small whole number, as a float, that depends on all that was asked.
+uint32_t texel(int texture, int x, int y, int component);
 
 class Bench {
  public:
@@ -56,12 +69,13 @@ class Bench {
   [[nodiscard]] Outcomes run(const ir::Shader& shader, Backend backend) const;
 
  private:
-  [[nodiscard]] Outcome run_lane(const ir::Shader& shader, int lane) const;
+  friend class ReferenceLane;
 
   std::array<std::array<std::array<uint32_t, kValues>, kMaxVerticesIn>, size_t{kVectors} * kLanes> inputs_{};
   std::array<LaneBits, kVectors> lanes_{};
   std::array<uint32_t, kUniformWords> uniforms_{};
   std::array<uint32_t, kBlockWords> block_{};
+  std::vector<uint32_t> storage_;
 };
 
 }  // namespace penumbra::shader_test

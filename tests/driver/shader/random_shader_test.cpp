@@ -19,14 +19,22 @@ using ir::Op;
 using ir::Uint;
 using ir::Value;
 
+// The storage block. Its first words are only read.
+constexpr ir::Buffer kStorageBlock;
+constexpr uint32_t kMostLanes = 160, kCounterWords = 200, kOutputWords = 256;
+constexpr int kRecordWords = 1600, kScatteredWords = 2304, kPlaneWords = 2501;
+
 // Floats and integers are kept apart, since the bits of a NaN are not defined. Pairs below are a float's and an
 // integer's.
 class RandomShader {
  public:
+  RandomShader(uint32_t seed, ir::Stage stage)
+      : random_(seed), b_(stage, stage == ir::Stage::kGeometry ? 3 : 1, 5), has_effects_(computes() || seed % 3 == 0) {}
   explicit RandomShader(uint32_t seed)
-      : random_(seed), b_(seed % 4 == 0 ? ir::Stage::kGeometry : ir::Stage::kFragment, seed % 4 == 0 ? 3 : 1, 5) {}
+      : RandomShader(seed, seed % 4 == 0 ? ir::Stage::kGeometry : ir::Stage::kFragment) {}
 
   ir::Shader make() {
+    find_place();
     for (int value = 0; value < kValues; ++value)
       variables_[value % 2].push_back(ir::Builder::output_variable(static_cast<ir::Slot>(kFirstOutput + value)));
     arrays_ = {b_.array(3), b_.array(5)};
@@ -35,6 +43,11 @@ class RandomShader {
     for (int type = 0; type < 4; ++type) variables_[type % 2].push_back(b_.variable(number(type % 2, 1)));
     statements(4);
     statements(4);
+    for (uint32_t value = 0; computes() && value < kValues; ++value) {
+      const Value output = b_.output(static_cast<ir::Slot>(kFirstOutput + value));
+      const Value bits = value % 2 ? output : select(Float(output) == Float(output), output, Value());
+      b_.store(kStorageBlock, kOutputWords + value * kMostLanes, lane_, std::array{bits});
+    }
     return b_.finish();
   }
 
@@ -45,6 +58,109 @@ class RandomShader {
     return list[below(list.size())];
   }
 
+  [[nodiscard]] bool computes() const { return b_.stage() == ir::Stage::kCompute; }
+
+  void find_place() {
+    if (!computes()) {
+      lane_ = Int(b_.input(kLaneNumber));
+      return;
+    }
+    using Size = std::array<uint32_t, 3>;
+    const auto [width, height, depth] = b_.layout().group_size = one_of(std::array<Size, 9>{
+        Size{1, 1, 1}, {3, 2, 1}, {8, 1, 1}, {32, 1, 1}, {37, 1, 1}, {8, 4, 1}, {16, 3, 1}, {12, 2, 2}, {5, 3, 3}});
+    const auto id = [&](int axis) { return Uint(b_.input(static_cast<ir::Slot>(ir::slot::kLocalId + axis))); };
+    group_size_ = static_cast<int>(width * height * depth);
+    index_ = Int(below(2) ? b_.input(ir::slot::kLocalIndex) : (id(2) * height + id(1)) * width + id(0));
+    lane_ = Int(b_.input(ir::slot::kWorkGroupId)) * group_size_ + index_;
+  }
+
+  // Memory. No two invocations race: each has words of its own, and of the others reads only those that nobody writes.
+
+  // The first word of the invocation's own, and how many there are: side by side across the lanes, or not.
+  std::pair<Int, uint32_t> own_words() {
+    const uint32_t way = below(4);
+    if (way == 0) return {lane_ * 4 + kRecordWords, 1 + below(4)};
+    if (way == 1) return {(lane_ ^ 5) + kScatteredWords, 1};
+    if (way == 2) return {lane_ + (static_cast<int>(kStorageWords) - 21), 1};  // Some lie outside.
+    return {lane_ + (min(Int(Uint(leaf(1)) & 3U), 1) * static_cast<int>(kMostLanes) + kPlaneWords), 1};
+  }
+
+  Value loaded_word() {
+    const auto [own, count] = own_words();
+    const Int near = lane_ + (static_cast<int>(below(9)) - 4);
+    const Int first = one_of(std::array{own, own, near, min(max(near, 2), 40), Int(leaf(1)) % 100});
+    return one_of(b_.load(kStorageBlock, 0, first, count));
+  }
+
+  void effect() {
+    const auto [own, count] = own_words();
+    const std::array<Value, 4> words{number(1, 1), leaf(1), leaf(1), leaf(1)};
+    const auto kind = static_cast<ir::Atomic>(below(10));
+    const uint32_t choice = below(4);
+    if (choice < 2) return b_.store(kStorageBlock, 0, own, std::span(words).first(count));
+    if (choice == 2) return values_[1].push_back(b_.atomic(kind, kStorageBlock, 0, own, words[0], words[1]));
+    // Atomics of one kind give the same in any order.
+    if (kind < ir::Atomic::kExchange)
+      b_.atomic(kind, kStorageBlock, kCounterWords + 2 * static_cast<uint32_t>(kind),
+                below(2) ? Int(words[1]) & 1 : Int(), words[0]);
+  }
+
+  // Invocations read what others have put into shared memory.
+  void exchange() {
+    const auto stride = static_cast<int>(1 + below(3));
+    const ir::Buffer shared = b_.shared(group_size_ * stride);
+    const std::array<Value, 3> words{number(1, 1), leaf(1), leaf(1)};
+    b_.store(shared, 0, index_ * stride, std::span(words).first(stride));
+    b_.barrier();
+    const int step = static_cast<int>(below(5)) - 2;
+    const Int other = one_of(std::array{index_ + step, min(max(index_ + step, 0), group_size_ - 1), Int(leaf(1))});
+    const ir::Variable taken = b_.variable();
+    b_.begin_if(Uint(other) < Uint(Int(group_size_)));
+    b_.store(taken, one_of(b_.load(shared, 0, other * stride, stride)));
+    b_.end();
+    b_.barrier();
+    if (below(2)) {
+      b_.begin_if(truth(1));
+      if (below(2))
+        b_.atomic(ir::Atomic::kAdd, shared, 0, 0, words[0]);
+      else
+        b_.store(shared, 0, index_ * stride, std::array{leaf(1)});
+      b_.end();
+      b_.barrier();
+      b_.store(taken, Int(b_.load(taken)) + Int(b_.load(shared, 0, index_ * stride, 1)[0]));
+      b_.barrier();
+    }
+    b_.store(one_of(variables_[1]), b_.load(taken));
+    variables_[1].push_back(taken);
+  }
+
+  // A branch or a loop that a whole group takes together, so that it may hold barriers.
+  void group_control(int depth) {
+    const Int same =
+        one_of(std::array{Int(b_.uniform(1)), Int(b_.input(ir::slot::kWorkGroupId)), Int(2), lane_ / group_size_});
+    const bool loops = below(2);
+    const ir::Variable counter = b_.variable();
+    if (loops) {
+      const ir::Label loop = b_.begin_loop();
+      b_.break_if(Int(b_.load(counter)) >= min(same, 3), loop);
+    } else {
+      b_.begin_if(same > 0);
+    }
+    const size_t variables = variables_[1].size();
+    exchange();
+    statements(depth);
+    variables_[1].resize(variables);
+    b_.store(counter, Int(b_.load(counter)) + 1);
+    b_.end();
+  }
+
+  Value through_doubles(Value a, Value b) {
+    const ir::Double x = to_double(Int(a)) / 3.0, y = to_double(Float(leaf(0))), z = to_double(Uint(b));
+    const ir::Double result =
+        one_of(std::array{x + y, fma(x, y, z), sqrt(z), floor(x) * y, min(x, y), trunc(x - y), round_even(x)});
+    return one_of(std::array<Value, 4>{result.low, result.high, to_int(result), to_int(to_float(result))});
+  }
+
   Value leaf(int type) {
     const int small = static_cast<int>(below(7)) - 2;
     switch (below(8)) {
@@ -53,6 +169,7 @@ class RandomShader {
       case 1:
         return b_.uniform((2 * below(kUniformWords / 2)) + type);
       case 2:
+        if (computes()) return type ? Value(one_of(std::array{lane_ % 7, index_ - 3})) : to_float(lane_ % 5) * 0.37F;
         return b_.input(static_cast<ir::Slot>(kFirstInput + (2 * below(kValues / 2)) + type),
                         static_cast<int>(below(3)));
       case 3:
@@ -88,6 +205,9 @@ class RandomShader {
                           .texture = static_cast<int>(below(2)),
                           .coords = {a, b},
                           .offset = {0, -static_cast<int>(below(3))}})[below(4)];
+      case 6:
+        if (type && has_effects_) return below(4) ? loaded_word() : through_doubles(a, b);
+        [[fallthrough]];
       default: {
         const auto first = static_cast<uint32_t>(type ? Op::kIntAdd : Op::kAdd);
         const auto end = static_cast<uint32_t>(type ? Op::kShuffleBytes : Op::kIntAdd);
@@ -120,6 +240,15 @@ class RandomShader {
   }
 
   void statement(int depth) {
+    if (has_effects_ && below(5) == 0) return effect();
+    if (computes() && divergent_depth_ == 0 && below(3) == 0)
+      return depth > 2 && below(2) ? group_control(depth - 1) : exchange();
+    ++divergent_depth_;
+    plain_statement(depth);
+    --divergent_depth_;
+  }
+
+  void plain_statement(int depth) {
     const int type = static_cast<int>(below(2));
     const Value value = number(type, 2);
     switch (below(depth > 0 ? 14 : 8)) {
@@ -131,7 +260,7 @@ class RandomShader {
         return b_.store(arrays_[type], below(2) ? Int(static_cast<int>(below(5))) : Int(leaf(1)), value);
       case 3:
         if (b_.stage() == ir::Stage::kGeometry) return below(3) ? b_.emit_vertex() : b_.end_primitive();
-        if (below(6) == 0) return b_.discard_if(truth(1));
+        if (!computes() && below(6) == 0) return b_.discard_if(truth(1));
         [[fallthrough]];
       case 4:
         if (!labels_.empty() && below(4))
@@ -188,6 +317,9 @@ class RandomShader {
 
   std::mt19937 random_;
   ir::Builder b_;
+  bool has_effects_;
+  int group_size_ = 1, divergent_depth_ = 0;
+  Int lane_, index_;  // Among all, and within the work group.
   std::array<std::vector<ir::Variable>, 2> variables_;
   std::array<std::vector<Value>, 2> values_;
   std::array<ir::Array, 2> arrays_;
@@ -196,9 +328,9 @@ class RandomShader {
   std::vector<ir::Label> labels_;
 };
 
-void expect_reference_results(uint32_t shaders, bool compiled) {
+void expect_reference_results(uint32_t shaders, bool compiled, bool computes = false) {
   for (uint32_t seed = 0; seed < shaders * effort(); ++seed) {
-    const ir::Shader shader = RandomShader(seed).make();
+    const ir::Shader shader = computes ? RandomShader(seed, ir::Stage::kCompute).make() : RandomShader(seed).make();
     const Bench bench(seed);
     const Outcomes expected = bench.run_reference(shader);
     for (const Backend& backend : all_backends())
@@ -211,6 +343,11 @@ void expect_reference_results(uint32_t shaders, bool compiled) {
 TEST(RandomShaders, InterpreterMatchesReference) { expect_reference_results(200, false); }
 
 TEST(RandomShaders, MachineCodeMatchesReference) { expect_reference_results(300, true); }
+
+TEST(RandomShaders, WorkGroupsMatchReference) {
+  expect_reference_results(40, false, true);
+  expect_reference_results(120, true, true);
+}
 
 TEST(RandomShaders, IncludedCopyBehavesAsTheOriginal) {
   for (uint32_t seed = 0; seed < 50; ++seed) {

@@ -34,6 +34,13 @@ void number_inputs(FlatShader& shader) {
   }
 }
 
+void forget_unused_arrays(Function& function) {
+  std::vector<uint32_t> sizes(function.array_sizes.size());
+  for (const auto& [op, operands, detail] : function.code)
+    if (op == Op::kLoadElement || op == Op::kStoreElement) sizes[detail] = function.array_sizes[detail];
+  function.array_sizes = std::move(sizes);
+}
+
 void note_reads(FlatShader& shader, const Instruction& instruction) {
   const auto& [op, operands, detail] = instruction;
   if (op == Op::kBlockWord) {
@@ -99,6 +106,7 @@ FlatShader lower(const Shader& shader, std::span<const Slot> wanted_outputs, boo
   function = hoist(function, shortcuts);
   inspect(function, "hoist");
   number_inputs(flat);
+  forget_unused_arrays(function);
   find_facts(flat);
   flat.hash = hash_of_flat(flat);
   return flat;

@@ -32,8 +32,8 @@ struct Function {
 
   // Of a flat shader.
   std::vector<LookupSite> lookups;
-  std::vector<uint32_t> array_sizes;
-  std::vector<uint32_t> shared_sizes;
+  std::vector<uint32_t> array_sizes;   // Once lowered, 0 for one that is not in memory.
+  std::vector<uint32_t> shared_sizes;  // After `refine` there is one at most, which all accesses count from.
   std::vector<uint32_t> tables;
 
   // Of a kernel.

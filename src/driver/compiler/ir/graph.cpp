@@ -48,6 +48,9 @@ Traits traits_of(const Function& function, const Instruction& instruction) {
     case Op::kReadMemory:
       at_least(Uniformity::kPerVector);
       break;
+    case Op::kFirstLane:
+      traits.uniformity = Uniformity::kPerVector;
+      break;
     case Op::kQuadShuffle:
       if (detail == (detail & 3) * 0x55) traits.uniformity = Uniformity::kPerQuad;
       break;

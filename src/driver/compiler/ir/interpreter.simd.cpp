@@ -244,6 +244,9 @@ class Machine {
           give(simd::permute(
               u(a), (simd::kLaneIndex & 12) | (VInt(static_cast<int>(detail)) >> (simd::kLaneIndex & 3) * 2 & 3)));
           break;
+        case Op::kFirstLane:
+          give(VUint(row(a)->bits[0]));
+          break;
         case Op::kLoadPointer:
           give(simd::load<char*>(pointer(a) + detail));
           break;
@@ -276,6 +279,10 @@ class Machine {
         case Op::kFlipQuads:
           for (int lane = 0; lane < kLanes; lane += 4)
             simd::store(word_at(lane), simd::load<Quad>(word_at(lane)) ^ simd::load<Quad>(&row(c)->bits[lane]));
+          break;
+        case Op::kWriteQuads:
+          for (int lane = 0; lane < kLanes; lane += 4)
+            simd::store(word_at(lane), simd::load<Quad>(&row(c)->bits[lane]));
           break;
         case Op::kScatter:
           for (int lane = 0; lane < kLanes; ++lane) simd::store(word_at(lane), row(c)->bits[lane]);

@@ -127,8 +127,14 @@ std::array<Words, 2> KernelBuilder::gather_chosen(Pointer pairs, Value choice, V
   return results_of(Op::kGather, without_offset(pairs), index, choice, shape);
 }
 
-Value KernelBuilder::read_lanes(Pointer base, Value word) {
-  return results_of(Op::kReadGather, without_offset(base), word, {}, {.words = 1, .shift = 2})[0][0];
+Words KernelBuilder::read_gather(Pointer base, Value index, int shift, int words) {
+  if (uniformity_of(index) > Uniformity::kPerVector)
+    return results_of(Op::kReadGather, without_offset(base), index, {},
+                      {static_cast<uint32_t>(words), static_cast<uint32_t>(shift)})[0];
+  // A load may be put off until its value is used. The copy takes it now, ahead of later writes.
+  Words read = gather(after_effects(advance(base, index, 1U << shift)), {}, shift, words);
+  for (int word = 0; word < words; ++word) read[word] = make_value(graph_.add(Op::kFirstLane, id_of(read[word])));
+  return read;
 }
 
 void KernelBuilder::write_row(Pointer to, Value value, Bool lanes) {
@@ -144,6 +150,10 @@ Value KernelBuilder::shuffle_quads(Value value, std::array<uint32_t, 4> lanes) {
   if (uniformity_of(value) <= Uniformity::kPerQuad) return value;
   return value_of(
       graph_.add({Op::kQuadShuffle, {id_of(value)}, lanes[0] | lanes[1] << 2 | lanes[2] << 4 | lanes[3] << 6}));
+}
+
+Value KernelBuilder::first_lane(Value value) {
+  return uniformity_of(value) <= Uniformity::kPerVector ? value : make_value(graph_.add(Op::kFirstLane, id_of(value)));
 }
 
 // Control flow

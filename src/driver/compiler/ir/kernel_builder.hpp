@@ -70,16 +70,21 @@ class KernelBuilder final : public ValueMaker {
   Value read_row(Pointer from) { return value_of(at(Op::kReadRow, from)); }
   void write_row(Pointer to, Value value, Bool lanes = true);
   void write_mask(Pointer to, Bool mask) { at(Op::kWriteMask, to, id_of(mask)); }
-  Value read_lanes(Pointer base, Value word);
+  Value read_lanes(Pointer base, Value word) { return read_gather(base, word, 2, 1)[0]; }
+  Words read_gather(Pointer base, Value index, int shift, int words);  // As `gather`.
   void write_lanes(Pointer base, Value word, Value value) { at(Op::kScatter, base, id_of(word), id_of(value)); }
   // Each quad's lanes lie side by side from its `word`.
   Value read_quads(Pointer base, Value word) { return value_of(at(Op::kReadQuads, base, id_of(word))); }
   void flip_quads(Pointer base, Value word, Value bits) { at(Op::kFlipQuads, base, id_of(word), id_of(bits)); }
+  void write_quads(Pointer base, Value word, Value value) { at(Op::kWriteQuads, base, id_of(word), id_of(value)); }
   void call(Helper helper, Pointer first, Pointer second, Bool lanes);
 
   // Lane i of each quad takes that quad's lane lanes[i].
   Value shuffle_quads(Value value, std::array<uint32_t, 4> lanes);
   Value from_quad_lane(Value value, uint32_t lane) { return shuffle_quads(value, {lane, lane, lane, lane}); }
+
+  // Which lane that is depends on the CPU, so it serves only as a guess that is then checked.
+  Value first_lane(Value value);
 
   // What `body` gives if any lane has the condition, and else `otherwise`. How many lanes decide together depends on
   // the CPU, so the two must agree in every lane that matters and lacks the condition.

@@ -129,6 +129,7 @@ enum class Op : uint8_t {
   kEndRepeat,
 
   // In a kernel alone. A pointer is the same in all lanes.
+  kFirstLane,     // The first of the lanes of a that the CPU runs together, in all of them.
   kArguments,     // The pointer that the kernel was called with.
   kAddress,       // Entry `detail` of the function's addresses.
   kScratch,       // The function's own rows of working memory.
@@ -151,6 +152,7 @@ enum class Op : uint8_t {
   kWriteRow,    // b, for the lanes of c.
   kWriteMask,   // b, as LaneBits.
   kFlipQuads,   // Flips the bits of c there, quad after quad, so that one place may come twice.
+  kWriteQuads,  // Writes c there, likewise.
   kScatter,     // c to word b, lane after lane.
   kCall,        // The Helper at the function's address `detail`, on pointers a and b, for the lanes of c.
 };

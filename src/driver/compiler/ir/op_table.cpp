@@ -113,6 +113,7 @@ constexpr OpInfo kOpTable[] = {
     {Op::kRepeat, "repeat", 0, 1, 0},
     {Op::kCarry, "carry", 2, 0, 0},
     {Op::kEndRepeat, "end_repeat", 2, 1, 0},
+    {Op::kFirstLane, "first_lane", 1, 1, kPure},
     {Op::kArguments, "arguments", 0, 1, kPure | kPointer},
     {Op::kAddress, "address", 0, 1, kPure | kPointer},
     {Op::kScratch, "scratch", 0, 1, kPure | kPointer},
@@ -133,6 +134,7 @@ constexpr OpInfo kOpTable[] = {
     {Op::kWriteRow, "write_row", 3, 1, kEffect},
     {Op::kWriteMask, "write_mask", 2, 1, kEffect},
     {Op::kFlipQuads, "flip_quads", 3, 8, kEffect},
+    {Op::kWriteQuads, "write_quads", 3, 8, kEffect},
     {Op::kScatter, "scatter", 3, 32, kEffect},
     {Op::kCall, "call", 3, 32, kEffect},
 };

@@ -4,6 +4,7 @@
 #include "base/stats.hpp"
 #include "ir/graph.hpp"
 #include "ir/passes.hpp"
+#include "ir/shared_layout.hpp"
 
 namespace penumbra::ir {
 namespace {
@@ -20,6 +21,7 @@ class Refiner {
       : old_(function),
         shortcuts_(shortcuts),
         live_(find_live(function)),
+        shared_(function, live_),
         graph_(function.without_code()),
         copies_(function.code.size()),
         feeds_quad_(function.code.size()),
@@ -31,6 +33,7 @@ class Refiner {
   Function run() {
     for (Id id = 0; id < old_.code.size(); ++id)
       if (live_[id]) copies_[id] = copy(id);
+    if (!old_.shared_sizes.empty()) graph_.function().shared_sizes = {shared_.words()};
     return std::move(graph_.function());
   }
 
@@ -92,7 +95,9 @@ class Refiner {
         return graph_.lookup(site, feeds_quad_[id] ? live_lanes_ : copies_[a]);
       }
       default:
-        return graph_.add({instruction.op, {copies_[a], copies_[b], copies_[c]}, instruction.detail});
+        const Id first =
+            SharedLayout::is_access(instruction) ? shared_.place(instruction, graph_, copies_) : copies_[a];
+        return graph_.add({instruction.op, {first, copies_[b], copies_[c]}, instruction.detail});
     }
   }
 
@@ -118,6 +123,7 @@ class Refiner {
   const Function& old_;
   bool shortcuts_;
   std::vector<bool> live_;
+  SharedLayout shared_;
   Graph graph_;
   std::vector<Id> copies_;
   std::vector<uint64_t> costs_;  // Up to each instruction.

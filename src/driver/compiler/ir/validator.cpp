@@ -70,7 +70,7 @@ class Validator {
       else if (gives_pointer(function_.code[operand].op) != takes_pointer)
         fault = "it confuses a pointer and a number";
       else if (is_pure(op) && function_.traits[operand].uniformity > function_.traits[id].uniformity &&
-               op != Op::kQuadShuffle && op != Op::kAdvance)
+               op != Op::kQuadShuffle && op != Op::kFirstLane && op != Op::kAdvance)
         fault = "it is more uniform than an operand";
     });
     if (op == Op::kAdvance && !function_.traits[operands[1]].is_uniform())

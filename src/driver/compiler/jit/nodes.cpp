@@ -158,7 +158,8 @@ class Selector {
     if (!source.is_lazy()) return false;
     if (user.op == Op::kMerge || user.op == Op::kCarry) return k == 1 && source.op != Op::kConstant;
     if (user.op == Op::kGather || user.op == Op::kReadGather) return k == 1 || source.op != Op::kConstant;
-    return user.op == Op::kScatter || ((user.op == Op::kReadQuads || user.op == Op::kFlipQuads) && k == 1);
+    return user.op == Op::kScatter ||
+           ((user.op == Op::kReadQuads || user.op == Op::kFlipQuads || user.op == Op::kWriteQuads) && k == 1);
   }
 
   // Copies follow their source, and any merges, carries or results that must stay next to it.

@@ -1,1 +1,1 @@
-penumbra_layer(exec USES raster)
+penumbra_layer(exec USES raster compute)

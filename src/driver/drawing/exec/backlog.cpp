@@ -1,5 +1,6 @@
 #include "exec/backlog.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <new>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "base/fork.hpp"
 #include "base/settings.hpp"
 #include "ir/call.hpp"
+#include "resource/image_tiles.hpp"
 #include "resource/image_users.hpp"
 
 namespace penumbra::exec {
@@ -29,20 +31,45 @@ TaskPtr Backlog::start(Work work) {
       throw;
     }
   };
+  add_predecessors(work.by_shaders, work.after);
+  work.written.insert(work.written.end(), work.by_shaders.images.begin(), work.by_shaders.images.end());
   for (const ImagePtr& image : work.written) work.bytes += bytes_of(*image) / kSharedMemoryDivisor;
   Entry& entry = entries_.emplace_back(nullptr, work.bytes, std::move(work.buffers), std::move(work.read),
                                        std::move(work.written));
   bytes_ += entry.bytes;
-  if (entry.read.empty() && entry.written.empty())
+  if (entry.read.empty() && entry.written.empty() && work.by_shaders.empty())
     return entry.task = submit(work.count, std::move(work.job), work.after);
 
   const std::lock_guard lock(ordering_mutex);
   for (const ImagePtr& image : entry.read) image->users().add_predecessors(false, work.after);
   for (const ImagePtr& image : entry.written) image->users().add_predecessors(true, work.after);
   entry.task = submit(work.count, std::move(work.job), work.after);
-  for (const ImagePtr& image : entry.written) image->users().set_writer(entry.task, work.leaves_tile_states);
+  for (const ImagePtr& image : entry.written)
+    image->users().set_writer(entry.task, work.leaves_tile_states && image->tiles().exist());
+  for (const auto& storage : work.by_shaders.buffers) storage->set_writer(entry.task);
   for (const ImagePtr& image : entry.read) image->users().add_reader(entry.task);
   return entry.task;
+}
+
+void Backlog::add_predecessors(const Writes& writes, std::vector<TaskPtr>& tasks) const {
+  for (const ImagePtr& image : writes.images) image->users().add_predecessors(true, tasks);
+  if (writes.buffers.empty()) return;
+  tasks.insert(tasks.end(), followed_.begin(), followed_.end());
+  for (const auto& storage : writes.buffers) tasks.push_back(storage->writer());
+  for (const Entry& entry : entries_) {
+    const auto is_held = [&](const auto& storage) { return entry.buffers->holds(*storage); };
+    if (entry.buffers && std::ranges::any_of(writes.buffers, is_held)) tasks.push_back(entry.task);
+  }
+}
+
+void Backlog::follow(const TaskPtr& task) {
+  std::erase_if(followed_, is_done);
+  if (!is_done(task)) followed_.push_back(task);
+}
+
+void Backlog::wait_for_followed() {
+  for (const TaskPtr& task : followed_) wait(task);
+  followed_.clear();
 }
 
 void Backlog::drop_finished() {

@@ -1,4 +1,5 @@
-// A queue's unfinished tasks. Orders them by the images that they use, and bounds the memory that they hold.
+// A queue's unfinished tasks. Orders them by the images and buffers that they use, and bounds the memory that they
+// hold.
 #pragma once
 
 #include <atomic>
@@ -11,6 +12,7 @@
 
 #include "base/tasks.hpp"
 #include "exec/buffer_reads.hpp"
+#include "exec/writes.hpp"
 #include "resource/image.hpp"
 
 namespace penumbra::exec {
@@ -31,6 +33,7 @@ struct Work {
   bool leaves_tile_states = false;      // In the written images.
   size_t bytes = 0;                     // Held until the work is done, besides the written images.
   std::shared_ptr<BufferReads> buffers;
+  Writes by_shaders;  // Its buffers are among `buffers`.
 };
 
 // What a queue's jobs tell each other.
@@ -45,6 +48,13 @@ class Backlog {
   [[nodiscard]] const std::shared_ptr<Gauges>& gauges() const { return gauges_; }
 
   TaskPtr start(Work work);
+  // Adds the tasks that must be done before these are written.
+  void add_predecessors(const Writes& writes, std::vector<TaskPtr>& tasks) const;
+  // Whatever writes buffers from now on comes after this task of another queue too.
+  void follow(const TaskPtr& task);
+  void wait_for_followed();
+  [[nodiscard]] const std::vector<TaskPtr>& followed() const { return followed_; }
+
   // Waits while too much is in flight.
   void throttle();
   void finish();
@@ -65,6 +75,7 @@ class Backlog {
   void drop_finished();
 
   std::deque<Entry> entries_;
+  std::vector<TaskPtr> followed_;
   size_t bytes_ = 0;
   std::shared_ptr<Gauges> gauges_ = std::make_shared<Gauges>();
 };

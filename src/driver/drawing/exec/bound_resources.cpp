@@ -22,8 +22,8 @@ bool samples_tile_states(const pipeline::Texture& texture, const pipeline::Targe
 }
 
 bool BoundResources::storage_is_unchanged() const {
-  return std::all_of(storages_.begin(), storages_.end(), [](const BoundStorage& bound) {
-    bound.storage->wait_for_writer();
+  return std::all_of(storages_.begin(), storages_.end(), [&](const BoundStorage& bound) {
+    buffers_.follow_writer(*bound.storage);
     return bound.buffer->has_storage(bound.storage);
   });
 }
@@ -42,14 +42,31 @@ void BoundResources::update(const std::shared_ptr<const pipeline::Bindings>& bin
                  static_cast<uint32_t>(std::min<size_t>(bytes.size() / 4, INT32_MAX))};
   }
 
-  auto* textures = arena_.allocate_array<const sample::Descriptor*>(bindings->textures.size());
+  for (size_t space = 0; space < memory_.size(); ++space) memory_[space] = describe_memory(bindings->memory[space]);
+
+  const size_t count = bindings->images.empty() ? bindings->textures.size() : ir::kFirstImage + bindings->images.size();
+  auto* textures = arena_.allocate_array<const sample::Descriptor*>(count);
   textures_ = textures;
-  keys_.resize(std::max(keys_.size(), bindings->textures.size()));
-  for (size_t index = 0; index < bindings->textures.size(); ++index) {
-    textures[index] = &descriptor_of(bindings->textures[index]);
+  keys_.resize(std::max(keys_.size(), count));
+  const auto enter = [&](size_t index, const pipeline::Texture& texture) {
+    textures[index] = &descriptor_of(texture);
     keys_version_ += std::exchange(keys_[index], textures[index]->key) != textures[index]->key;
-  }
+  };
+  for (size_t index = 0; index < bindings->textures.size(); ++index) enter(index, bindings->textures[index]);
+  for (size_t index = 0; index < bindings->images.size(); ++index)
+    enter(ir::kFirstImage + index, bindings->images[index]);
   bindings_ = bindings;
+}
+
+const shading::MemoryBlock* BoundResources::describe_memory(std::span<const pipeline::BufferRange> ranges) {
+  static constexpr std::array<Row, 2> kNoWords{};
+  auto* const blocks = arena_.allocate_array<shading::MemoryBlock>(ranges.size());
+  std::ranges::transform(ranges, blocks, [&](const pipeline::BufferRange& range) -> shading::MemoryBlock {
+    const auto bytes = range.buffer ? read_range(*range.buffer, range.offset, range.size)
+                                    : std::as_bytes(std::span(kNoWords)).first(0);
+    return {bytes.data(), static_cast<uint32_t>(std::min<size_t>(bytes.size() / 4, INT32_MAX))};
+  });
+  return blocks;
 }
 
 std::span<const std::byte> BoundResources::read_range(const resource::Buffer& buffer, size_t offset, size_t size) {

@@ -1,4 +1,4 @@
-// Turns a draw's textures and uniform blocks into the tables that shaders read.
+// Turns a draw's textures, images and blocks into the tables that shaders read.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,9 @@ class BoundResources {
 
   void update(const std::shared_ptr<const pipeline::Bindings>& bindings);
 
-  [[nodiscard]] const shading::UniformBlock* blocks() const { return blocks_; }
+  [[nodiscard]] shading::Resources with_uniforms(const uint32_t* uniforms) const {
+    return {uniforms, blocks_, textures_, memory_};
+  }
   [[nodiscard]] const sample::Descriptor* const* textures() const { return textures_; }
   // Changes whenever the key of any texture does.
   [[nodiscard]] uint64_t keys_version() const { return keys_version_; }
@@ -43,6 +45,7 @@ class BoundResources {
   };
 
   [[nodiscard]] bool storage_is_unchanged() const;
+  const shading::MemoryBlock* describe_memory(std::span<const pipeline::BufferRange> ranges);
   std::span<const std::byte> read_range(const resource::Buffer& buffer, size_t offset, size_t size);
   const sample::Descriptor& descriptor_of(const pipeline::Texture& texture);
   const sample::Descriptor& find_or_make(const pipeline::Texture& texture);
@@ -55,6 +58,7 @@ class BoundResources {
   std::unordered_multimap<const void*, Prepared> prepared_;  // By the address of their texels.
   const shading::UniformBlock* blocks_ = nullptr;
   const sample::Descriptor* const* textures_ = nullptr;
+  std::array<const shading::MemoryBlock*, 2> memory_{};
   std::vector<sample::TextureKey> keys_;
   uint64_t keys_version_ = 0;
 };

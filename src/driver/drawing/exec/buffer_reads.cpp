@@ -20,6 +20,7 @@ std::pair<int64_t, int64_t> index_bounds(const std::byte* indices, const pipelin
 }
 
 ByteRange vertex_bytes(const geometry::Draw& draw, const resource::BufferStorage* storage) {
+  if (draw.indices->writer()) return {0, INT64_MAX};  // The indices are not there yet.
   const std::byte* indices = draw.indices->data() + draw.call.index_offset;
   const auto [first, last] = draw.call.index_size == 1   ? index_bounds<uint8_t>(indices, draw.call)
                              : draw.call.index_size == 2 ? index_bounds<uint16_t>(indices, draw.call)
@@ -38,9 +39,16 @@ BufferReads::Held& BufferReads::hold(const resource::Buffer& buffer) {
     if (newest) orphaned_bytes_ += newest->storage->size();
     newest = &held_.emplace_back(Held{.storage = buffer.storage()});
     held_bytes_ += newest->storage->size();
+    storages_.insert(newest->storage.get());
   }
-  newest->storage->wait_for_writer();
+  follow_writer(*newest->storage);
   return *newest;
+}
+
+void BufferReads::follow(TaskPtr writer) {
+  if (std::ranges::find(writers_, writer) != writers_.end()) return;
+  std::erase_if(writers_, is_done);
+  writers_.push_back(std::move(writer));
 }
 
 BufferReads::Held* BufferReads::find(const resource::Buffer& buffer) {

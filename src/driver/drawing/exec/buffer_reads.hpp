@@ -7,6 +7,7 @@
 #include <deque>
 #include <memory>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "geometry/stage.hpp"
@@ -45,8 +46,14 @@ class BufferReads {
     std::vector<const geometry::Draw*> indexed_draws;
   };
 
-  // Of the buffer's present storage. The result stays where it is.
+  // Of the buffer's present storage, whose writer it follows. The result stays where it is.
   Held& hold(const resource::Buffer& buffer);
+  [[nodiscard]] bool holds(const resource::BufferStorage& storage) const { return storages_.contains(&storage); }
+  // Whoever reads the buffers must come after these tasks.
+  [[nodiscard]] const std::vector<TaskPtr>& writers() const { return writers_; }
+  void follow_writer(resource::BufferStorage& storage) {
+    if (TaskPtr writer = storage.writer()) follow(std::move(writer));
+  }
 
   [[nodiscard]] Reader last_reader(const resource::Buffer& buffer, ByteRange range);
   // After all geometry so far has run.
@@ -58,7 +65,10 @@ class BufferReads {
 
  private:
   Held* find(const resource::Buffer& buffer);
+  void follow(TaskPtr writer);
 
+  std::vector<TaskPtr> writers_;
+  std::unordered_set<const resource::BufferStorage*> storages_;
   std::deque<Held> held_;
   std::unordered_map<const resource::Buffer*, Held*> newest_;
   size_t orphaned_bytes_ = 0, held_bytes_ = 0;

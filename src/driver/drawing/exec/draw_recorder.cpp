@@ -22,20 +22,22 @@ const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArg
   resources_.update(state.bindings);
   update_setup(state);
   const bool reaches_samples = !state.state->primitive.discard && !setup_->bounds.empty();
-  if (!arguments.results && !(reaches_samples && (written_attachments_ || state.samples_passed))) return nullptr;
+  if (!arguments.results && !(reaches_samples && (written_attachments_ || state.samples_passed)) &&
+      !state.bindings->has_writes())
+    return nullptr;
 
   pipeline::DrawCall call = arguments.call;
   if (call.index_size && !arguments.indices) return nullptr;
   resource::BufferStorage* indices = call.index_size ? read_indices(*arguments.indices, call) : nullptr;
   if (!call.count || !call.instances) return nullptr;
   update_streams(state.arrays);
-  const geometry::Draw* draw = arena_.copy(geometry::Draw{
-      .setup = setup_,
-      .streams = call.base_instance ? streams_from_instance(call.base_instance) : streams_,
-      .attribute_values = constant_attributes(arguments.attribute_values),
-      .indices = indices,
-      .call = call,
-      .resources = {share_or_copy(arguments.uniforms, uniforms_), resources_.blocks(), resources_.textures()}});
+  const geometry::Draw* draw =
+      arena_.copy(geometry::Draw{.setup = setup_,
+                                 .streams = call.base_instance ? streams_from_instance(call.base_instance) : streams_,
+                                 .attribute_values = constant_attributes(arguments.attribute_values),
+                                 .indices = indices,
+                                 .call = call,
+                                 .resources = resources_.with_uniforms(share_or_copy(arguments.uniforms, uniforms_))});
   note_vertex_reads(*draw);
   return draw;
 }
@@ -83,7 +85,7 @@ void DrawRecorder::update_streams(const std::shared_ptr<const pipeline::VertexAr
   const size_t count = arrays->arrays.size();
   bool is_unchanged = arrays == arrays_;
   for (size_t index = 0; is_unchanged && index < count; ++index) {
-    streams_[index].storage->wait_for_writer();
+    buffers_.follow_writer(*streams_[index].storage);
     is_unchanged = arrays->arrays[index].buffer->has_storage(streams_[index].storage);
   }
   if (is_unchanged) return;
@@ -125,7 +127,8 @@ const uint32_t* DrawRecorder::constant_attributes(const pipeline::AttributeValue
 resource::BufferStorage* DrawRecorder::read_indices(const resource::Buffer& buffer, pipeline::DrawCall& call) {
   if (!index_buffer_ || !buffer.has_storage(index_buffer_->storage.get())) index_buffer_ = &buffers_.hold(buffer);
   resource::BufferStorage& storage = *index_buffer_->storage;
-  storage.wait_for_writer();
+  if (call.restart) storage.wait_for_writer();  // The planner looks for restarts on this thread.
+  buffers_.follow_writer(storage);
   call.index_offset = std::min(call.index_offset, storage.size());
   const size_t room = (storage.size() - call.index_offset) >> (call.index_size / 2);
   call.count = static_cast<uint32_t>(std::min<size_t>(call.count, room));

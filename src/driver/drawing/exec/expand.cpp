@@ -1,6 +1,7 @@
 #include "exec/expand.hpp"
 
 #include "base/stats.hpp"
+#include "exec/bound_resources.hpp"
 #include "raster/tile.hpp"
 #include "resource/image_tiles.hpp"
 #include "resource/image_users.hpp"
@@ -35,6 +36,13 @@ void start_filling_margins(Backlog& backlog, const ImagePtr& image) {
   const auto job = [&image = *image](uint32_t layer) { image.fill_margins(static_cast<int>(layer)); };
   backlog.start({.count = static_cast<uint32_t>(image->layers()), .job = job, .written = {image}});
   image->users().set_margins_stale(false);
+}
+
+void start_readying(Backlog& backlog, const pipeline::Texture& texture, const ImagePtr& level,
+                    const pipeline::Target& target) {
+  if (!samples_tile_states(texture, target)) start_expanding(backlog, level, ImageAccess::kRead);
+  if (level->users().has_stale_margins() && sample::key_of(texture).reads_margins())
+    start_filling_margins(backlog, level);
 }
 
 }  // namespace penumbra::exec

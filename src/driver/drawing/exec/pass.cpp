@@ -65,15 +65,45 @@ uint32_t Pass::attachments_of(const resource::Image& image) const {
 
 bool Pass::uses(const resource::Image& image) const {
   const auto is_it = [&](const ImagePtr& other) { return other.get() == &image; };
-  return attachments_of(image) || part_.sampled.contains(&image) ||
+  return attachments_of(image) || writes_.has(image) || part_.sampled.contains(&image) ||
          (part_.tiles->has_followers() && (std::any_of(part_.read.begin(), part_.read.end(), is_it) ||
                                            std::any_of(part_.written.begin(), part_.written.end(), is_it)));
 }
 
+bool Pass::uses_any_of(const Writes& writes) const {
+  return std::ranges::any_of(writes.images, [&](const ImagePtr& image) { return uses(*image); }) ||
+         (draws_ &&
+          std::ranges::any_of(writes.buffers, [&](const auto& storage) { return buffers()->holds(*storage); }));
+}
+
+bool Pass::changes_any_of(const pipeline::Bindings& bindings) const {
+  Writes all = writes_;
+  all.images.insert(all.images.end(), part_.written.begin(), part_.written.end());
+  for (int index = 0; target_ && index < raster::kAttachments; ++index)
+    if (const ImagePtr& image = raster::attachment_of(*target_, index).image) all.images.push_back(image);
+  return all.are_named_by(bindings);
+}
+
+bool Pass::conflicts_with(const DrawState& state, const DrawArguments& arguments) const {
+  const Writes own = Writes::of(*state.bindings), others = writes_.without(own);
+  const auto is_written = [&](const pipeline::AttributeArray& array) { return writes_.has(*array.buffer); };
+  return uses_any_of(own.without(writes_)) || others.are_named_by(*state.bindings) ||
+         std::ranges::any_of(state.arrays->arrays, is_written) ||
+         (arguments.indices && writes_.has(*arguments.indices));
+}
+
+void Pass::add_writes(const pipeline::Bindings& bindings) {
+  const Writes added = Writes::of(bindings).without(writes_);
+  for (const ImagePtr& image : added.images) start_expanding(backlog_, image, ImageAccess::kWrite);
+  backlog_.add_predecessors(added, before_writes_);
+  writes_.buffers.insert(writes_.buffers.end(), added.buffers.begin(), added.buffers.end());
+  writes_.images.insert(writes_.images.end(), added.images.begin(), added.images.end());
+}
+
 // Tiles are drawn in any order, so a part never samples what an earlier command of it writes, or the reverse.
 void Pass::read_textures(const pipeline::Bindings& bindings) {
-  for (const pipeline::Texture& texture : bindings.textures) {
-    const bool reads_margins = sample::key_of(texture).reads_margins();
+  for (size_t index = 0, count = bindings.textures.size(); index < count + bindings.images.size(); ++index) {
+    const pipeline::Texture& texture = index < count ? bindings.textures[index] : bindings.images[index - count];
     for (const ImagePtr& level : texture.levels) {
       const bool is_new = !part_.sampled.contains(level.get());
       const uint32_t attachments = attachments_of(*level);
@@ -81,8 +111,7 @@ void Pass::read_textures(const pipeline::Bindings& bindings) {
         start_tiles();
         return read_textures(bindings);
       }
-      if (!samples_tile_states(texture, *target_)) start_expanding(backlog_, level, ImageAccess::kRead);
-      if (reads_margins) start_filling_margins(backlog_, level);
+      if (!writes_.has(*level)) start_readying(backlog_, texture, level, *target_);
       if (!is_new) continue;
       part_.read.push_back(level);
       part_.sampled.insert(level.get());
@@ -111,6 +140,7 @@ void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
   const geometry::Draw* draw = draws_->record(state, arguments);
   if (!draw) return;
   split_before_writing(draws_->written_attachments());
+  if (state.bindings->has_writes()) add_writes(*state.bindings);
   if (state.bindings != part_.bindings) {
     read_textures(*state.bindings);
     part_.bindings = state.bindings;
@@ -148,8 +178,9 @@ void Pass::split_if_large(const pipeline::Bindings& bindings) {
   part_.geometry_reads_textures = draws_->geometry_reads_textures();
 }
 
-std::vector<TaskPtr> Pass::texture_writers() const {
-  std::vector<TaskPtr> writers;
+std::vector<TaskPtr> Pass::geometry_predecessors() const {
+  std::vector<TaskPtr> writers = draws_->buffers().writers();
+  writers.insert(writers.end(), before_writes_.begin(), before_writes_.end());
   if (part_.geometry_reads_textures)
     for (const ImagePtr& image : part_.read) image->users().add_predecessors(false, writers);
   return writers;
@@ -158,7 +189,8 @@ std::vector<TaskPtr> Pass::texture_writers() const {
 void Pass::run_geometry_now(const geometry::Draw& draw, const pipeline::Bindings& bindings,
                             pipeline::DrawResults& results) {
   start_partial_job();
-  for (const TaskPtr& writer : texture_writers()) backlog_.finish(writer);
+  for (const TaskPtr& writer : geometry_predecessors()) backlog_.finish(writer);
+  writes_.outdate_buffers();
   geometry::run_now(draw, results, [&](GeometryJobs jobs) {
     std::erase_if(jobs, [](const std::unique_ptr<geometry::Job>& job) { return job->batches().empty(); });
     if (jobs.empty()) return;
@@ -173,8 +205,8 @@ void Pass::start_geometry(GeometryJobs jobs) {
   const std::span<TileWork::Step> waiting = part_.tiles->add(std::move(jobs));
   const auto run = [waiting, tiles = part_.tiles](uint32_t index) { tiles->run_geometry(waiting[index], true); };
   try {
-    part_.geometry.back() =
-        backlog_.start({.count = count, .job = run, .after = texture_writers(), .bytes = count * kExpectedJobBytes});
+    part_.geometry.back() = backlog_.start(
+        {.count = count, .job = run, .after = geometry_predecessors(), .bytes = count * kExpectedJobBytes});
   } catch (...) {
     for (TileWork::Step& step : waiting) step.job = nullptr;
     throw;
@@ -200,7 +232,7 @@ void Pass::finish_geometry() {
 
 bool Pass::takes(const TileTransfer& transfer) const {
   return settings().shortcuts && area_.contains(transfer.rect) && (!target_ || target_->layers == 1) &&
-         !part_.sampled.contains(transfer.destination.get());
+         !part_.sampled.contains(transfer.destination.get()) && writes_.images.empty();
 }
 
 void Pass::follow(TileTransfer transfer) {
@@ -229,8 +261,11 @@ TaskPtr Pass::start_part() {
     if (const ImagePtr& image = raster::attachment_of(*target_, index).image) part.written.push_back(image);
 
   const uint32_t count = std::min(part.tiles->tile_count(), kTileJobsPerThread * settings().threads);
-  const TaskPtr sorted = backlog_.start(
-      {.job = [tiles = part.tiles, count](uint32_t) { tiles->sort(count); }, .after = std::move(part.geometry)});
+  const auto sort = [tiles = part.tiles, count, writes = writes_](uint32_t) {
+    writes.outdate_buffers();
+    tiles->sort(count);
+  };
+  const TaskPtr sorted = backlog_.start({.job = sort, .after = std::move(part.geometry)});
   last_tiles_ = backlog_.start({.count = count,
                                 .job = [tiles = std::move(part.tiles)](uint32_t job) { tiles->run(job); },
                                 .after = {sorted, last_tiles_},
@@ -238,7 +273,8 @@ TaskPtr Pass::start_part() {
                                 .written = std::move(part.written),
                                 .leaves_tile_states = true,
                                 .bytes = held_bytes,
-                                .buffers = {draws_, buffers()}});
+                                .buffers = {draws_, buffers()},
+                                .by_shaders = writes_});
   backlog_.throttle();
   return last_tiles_;
 }

@@ -39,6 +39,12 @@ class Pass {
   void follow(TileTransfer transfer);
 
   [[nodiscard]] bool uses(const resource::Image& image) const;
+  [[nodiscard]] bool uses_any_of(const Writes& writes) const;
+  [[nodiscard]] bool changes_any_of(const pipeline::Bindings& bindings) const;
+  // What its shaders may change. Draws of one pass write these side by side, but no other draw of it reads them.
+  [[nodiscard]] const Writes& writes() const { return writes_; }
+  // Whether the draw must wait for the pass to end, because of what shaders write.
+  [[nodiscard]] bool conflicts_with(const DrawState& state, const DrawArguments& arguments) const;
   // Null without a target.
   [[nodiscard]] BufferReads* buffers() const { return draws_ ? &draws_->buffers() : nullptr; }
   void finish_geometry();
@@ -53,7 +59,8 @@ class Pass {
   void read_textures(const pipeline::Bindings& bindings);
   void split_before_writing(uint32_t attachments);
   [[nodiscard]] uint32_t attachments_of(const resource::Image& image) const;
-  [[nodiscard]] std::vector<TaskPtr> texture_writers() const;
+  void add_writes(const pipeline::Bindings& bindings);
+  [[nodiscard]] std::vector<TaskPtr> geometry_predecessors() const;
   void plan(const geometry::Draw& draw, const pipeline::Bindings& bindings);
   void run_geometry_now(const geometry::Draw& draw, const pipeline::Bindings& bindings, pipeline::DrawResults& results);
   void split_if_large(const pipeline::Bindings& bindings);
@@ -65,6 +72,8 @@ class Pass {
   std::shared_ptr<const pipeline::Target> target_;
   std::shared_ptr<DrawRecorder> draws_;
   std::unique_ptr<geometry::Planner> planner_;
+  Writes writes_;
+  std::vector<TaskPtr> before_writes_;
   TaskPtr last_tiles_;  // Of the parts that have started.
 
   // The part that has not started. A pass runs in parts when it grows too large, or reads what it writes.

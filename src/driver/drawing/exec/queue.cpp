@@ -10,6 +10,7 @@
 #include "base/fork.hpp"
 #include "base/stats.hpp"
 #include "exec/blit.hpp"
+#include "exec/dispatch.hpp"
 #include "exec/expand.hpp"
 #include "exec/pass.hpp"
 #include "exec/tile_transfers.hpp"
@@ -41,11 +42,12 @@ void move_to_new_storage(resource::Buffer& buffer, const resource::BufferStorage
 class Queue::Recorder {
  public:
   Backlog backlog;
-  std::vector<TaskPtr> followed;  // The ends of other queues' work.
 
-  void wait_for_followed() {
-    for (const TaskPtr& task : followed) wait(task);
-    followed.clear();
+  // Null if there is none.
+  [[nodiscard]] const Pass* open_pass() const { return pass_.get(); }
+
+  void start_writers_of(const resource::Buffer& buffer) {
+    if (pass_ && pass_->writes().has(buffer)) end_pass();
   }
 
   Pass& pass_for(const std::shared_ptr<const pipeline::Target>& target) {
@@ -69,6 +71,20 @@ class Queue::Recorder {
   void expand(const ImagePtr& image, ImageAccess access) {
     if (pass_ && pass_->uses(*image)) end_pass();
     start_expanding(backlog, image, access);
+  }
+
+  // Leaves the buffer with storage that no queued work writes. A counter that is reset for each frame need not wait for
+  // the frame before.
+  void leave_writers(resource::Buffer& buffer, bool keeps_nothing) {
+    const std::shared_ptr<resource::BufferStorage> storage = buffer.storage();
+    if (!storage->writer() && !(pass_ && pass_->writes().has(buffer))) return;
+    if (keeps_nothing && !storage->is_pinned()) {
+      writes_to_new_storage.add();
+      return move_to_new_storage(buffer, *storage, {0, static_cast<int64_t>(storage->size())});
+    }
+    writes_that_waited.add();
+    start_writers_of(buffer);
+    storage->wait_for_writer();
   }
 
   // Leaves the buffer with storage in which no queued draw reads `range`; its bytes in `discarded` may be anything.
@@ -122,7 +138,24 @@ Queue::~Queue() {
 
 void Queue::draw(const DrawState& state, const DrawArguments& arguments) {
   const FloatEnvironment environment;
+  const Pass* const pass = recorder_->open_pass();
+  if (pass && (state.bindings->has_writes() || !pass->writes().empty()) && pass->conflicts_with(state, arguments))
+    recorder_->end_pass();
   recorder_->pass_for(state.target).draw(state, arguments);
+}
+
+void Queue::dispatch(const Dispatch& dispatch) {
+  const FloatEnvironment environment;
+  Writes writes = Writes::of(*dispatch.bindings);
+  if (writes.empty()) return;
+  if (dispatch.count_buffer) recorder_->start_writers_of(*dispatch.count_buffer);
+  const Pass* const pass = recorder_->open_pass();
+  if (pass && (pass->uses_any_of(writes) || pass->changes_any_of(*dispatch.bindings))) recorder_->end_pass();
+  start_dispatch(recorder_->backlog, dispatch, std::move(writes));
+}
+
+void Queue::order_writes() {
+  if (const Pass* const pass = recorder_->open_pass(); pass && !pass->writes().empty()) recorder_->end_pass();
 }
 
 void Queue::clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear) {
@@ -204,6 +237,7 @@ void Queue::access(resource::Image& image, ImageAccess access) {
 }
 
 const std::byte* Queue::read_buffer(const resource::Buffer& buffer) {
+  recorder_->start_writers_of(buffer);
   const std::shared_ptr<resource::BufferStorage> storage = buffer.storage();
   storage->wait_for_writer();
   return storage->data();
@@ -213,8 +247,10 @@ std::byte* Queue::write_buffer(resource::Buffer& buffer, size_t offset, size_t s
   const ByteRange range{static_cast<int64_t>(offset), static_cast<int64_t>(offset + size)};
   const ByteRange whole{0, static_cast<int64_t>(buffer.size())};
   if (access != BufferAccess::kUnsynchronized) {
-    recorder_->wait_for_followed();
-    buffer.storage()->wait_for_writer();
+    recorder_->backlog.wait_for_followed();
+    const bool keeps_nothing =
+        access == BufferAccess::kDiscardBuffer || (access == BufferAccess::kDiscardRange && size == buffer.size());
+    recorder_->leave_writers(buffer, keeps_nothing);
   }
   if (access == BufferAccess::kDiscardBuffer)
     recorder_->make_room(buffer, whole, whole);
@@ -239,22 +275,19 @@ void Queue::flush() { recorder_->end_pass(); }
 
 void Queue::finish() {
   recorder_->end_pass();
-  recorder_->wait_for_followed();
+  recorder_->backlog.wait_for_followed();
   recorder_->backlog.finish();
 }
 
 // Images and read-backs order the work of all queues already. That leaves the buffers which the other's draws read.
-void Queue::follow(const Fence& fence) {
-  std::erase_if(recorder_->followed, is_done);
-  if (!is_done(fence.task_)) recorder_->followed.push_back(fence.task_);
-}
+void Queue::follow(const Fence& fence) { recorder_->backlog.follow(fence.task_); }
 
 Fence Queue::fence() {
   recorder_->end_pass();
   Fence fence;
   fence.time_ = std::make_shared<uint64_t>(monotonic_nanoseconds());
   fence.earlier_ = recorder_->backlog.unfinished();
-  std::ranges::remove_copy_if(recorder_->followed, std::back_inserter(fence.earlier_), is_done);
+  std::ranges::remove_copy_if(recorder_->backlog.followed(), std::back_inserter(fence.earlier_), is_done);
   if (!fence.earlier_.empty())
     fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, fence.earlier_);
   return fence;

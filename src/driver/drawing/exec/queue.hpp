@@ -38,6 +38,19 @@ struct DrawArguments {
   pipeline::DrawResults* results = nullptr;  // Only for transform feedback, primitive queries and capture.
 };
 
+inline constexpr uint32_t kMostWorkGroups = 65535;  // Along each axis.
+
+struct Dispatch {
+  std::shared_ptr<const compute::Program> program;
+  std::shared_ptr<const pipeline::Bindings> bindings;
+  std::span<const uint32_t> uniforms;  // The default block.
+  std::array<uint32_t, 3> counts{};
+  // If set, the counts lie here instead, inside the buffer, by the time that earlier work is done. If one is too large,
+  // nothing runs.
+  const resource::Buffer* count_buffer = nullptr;
+  size_t count_offset = 0;
+};
+
 // The end of all the work that came before it. Any thread may use it, also after its queue has gone.
 class Fence {
  public:
@@ -75,6 +88,10 @@ class Queue {
 
   void draw(const DrawState& state, const DrawArguments& arguments);
   void clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear);
+  void dispatch(const Dispatch& dispatch);
+  // The queue orders all that uses a buffer or an image, but for draws to one target whose shaders write the same one.
+  // This orders those too, and returns at once.
+  void order_writes();
   void blit(const Blit& blit);
   // Fills `smaller` from the level before it. Layers shrink too if it has fewer.
   void downsample(const std::shared_ptr<resource::Image>& larger, const std::shared_ptr<resource::Image>& smaller,

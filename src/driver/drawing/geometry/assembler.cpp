@@ -95,10 +95,9 @@ std::array<int, 3> provoking_corner_first(const Draw& draw) {
   return draw.setup->state->primitive.first_vertex_provokes ? order : std::array{order[2], order[0], order[1]};
 }
 
-Assembler::Assembler(const Slice& slice, Limits limits)
+Assembler::Assembler(const Slice& slice)
     : slice_(slice),
       call_(slice.draw->call),
-      limits_(limits),
       corner_count_(corner_count(call_.primitive)),
       first_provokes_(slice.draw->setup->state->primitive.first_vertex_provokes),
       whole_draw_{0, call_.count, 0, primitive_count(call_.primitive, call_.count)},
@@ -121,8 +120,8 @@ bool Assembler::fill(Chunk& chunk) {
   if (instance_ - slice_.first_instance == slice_.instance_count) return false;
   const bool from_start = primitive_ == slice_.first_primitive;
   chunk.vertex_count = chunk.primitive_count = 0;
-  while (primitive_ < end && chunk.vertex_count + corner_count_ <= limits_.vertices &&
-         chunk.primitive_count < limits_.primitives) {
+  while (primitive_ < end && chunk.vertex_count + corner_count_ <= Chunk::kMaxVertices &&
+         chunk.primitive_count < Chunk::kMaxPrimitives) {
     if (primitive_ == segment_->first_primitive + segment_->primitive_count) ++segment_;
     append_from_segment(chunk);
   }
@@ -143,7 +142,7 @@ void Assembler::append_from_segment(Chunk& chunk) {
 
   const uint32_t end =
       std::min(slice_.first_primitive + slice_.primitive_count, segment_->first_primitive + segment_->primitive_count);
-  const uint32_t wanted = std::min(end - primitive_, limits_.primitives - chunk.primitive_count);
+  const uint32_t wanted = std::min(end - primitive_, Chunk::kMaxPrimitives - chunk.primitive_count);
   const Primitive mode = call_.primitive;
   const uint32_t added = !slice_.draw->indices && is_list(mode)
                              ? append_consecutive(chunk, wanted)
@@ -172,7 +171,7 @@ uint32_t Assembler::append_shared(Chunk& chunk, uint32_t wanted) {
   const auto base = static_cast<uint32_t>(call_.base_vertex);
   const uint32_t first = primitive_ - segment_->first_primitive;
   const uint32_t index_count = segment_->index_count;
-  const uint32_t most_vertices = limits_.vertices - kCorners;
+  const uint32_t most_vertices = Chunk::kMaxVertices - kCorners;
   const bool first_provokes = first_provokes_;
   const uint32_t at = chunk.primitive_count;
 
@@ -205,7 +204,7 @@ uint32_t Assembler::append_shared(Chunk& chunk, uint32_t wanted) {
 // A list without indices shares nothing, and is the whole of its chunk.
 uint32_t Assembler::append_consecutive(Chunk& chunk, uint32_t wanted) {
   const auto corners = static_cast<uint32_t>(corner_count_);
-  const uint32_t added = std::min(wanted, limits_.vertices / corners);
+  const uint32_t added = std::min(wanted, Chunk::kMaxVertices / corners);
   const uint32_t first = static_cast<uint32_t>(call_.base_vertex) + primitive_ * corners;
   for (uint32_t i = 0; i < added * corners; ++i) chunk.vertex_ids[i] = first + i;
   for (uint32_t k = 0; k < corners; ++k)
@@ -220,7 +219,7 @@ void Assembler::repeat_first_instance(Chunk& chunk) {
   const uint32_t vertices = chunk.vertex_count, primitives = chunk.primitive_count;
   const uint32_t left = slice_.first_instance + slice_.instance_count - instance_;
   if (left == 0) return;
-  const uint32_t total = std::min({left + 1, limits_.vertices / vertices, limits_.primitives / primitives});
+  const uint32_t total = std::min({left + 1, Chunk::kMaxVertices / vertices, Chunk::kMaxPrimitives / primitives});
   for (uint32_t have = 1; have < total; have *= 2) {
     const uint32_t more = std::min(have, total - have);
     const uint32_t vertex_at = have * vertices, new_vertices = more * vertices;

@@ -33,7 +33,7 @@ struct Chunk {
   alignas(64) std::array<uint32_t, kMaxVertices + kLanes> instance_ids;
   // Padded to whole vectors with valid corners.
   std::array<std::array<uint8_t, kMaxPrimitives + kLanes>, kMaxCorners> corners;
-  std::array<uint32_t, kMaxPrimitives> primitive_ids;
+  std::array<uint32_t, kMaxPrimitives + kLanes> primitive_ids;
   std::array<uint8_t, kMaxPrimitives> flags;
   uint32_t vertex_count, primitive_count;
 
@@ -48,11 +48,7 @@ std::array<int, 3> provoking_corner_first(const Draw& draw);
 
 class Assembler {
  public:
-  struct Limits {
-    uint32_t vertices = Chunk::kMaxVertices, primitives = Chunk::kMaxPrimitives;
-  };
-
-  Assembler(const Slice& slice, Limits limits);
+  explicit Assembler(const Slice& slice);
 
   // False if nothing is left.
   bool fill(Chunk& chunk);
@@ -67,7 +63,6 @@ class Assembler {
 
   const Slice& slice_;
   const pipeline::DrawCall& call_;
-  Limits limits_;
   int corner_count_;
   bool first_provokes_;
   Segment whole_draw_;

@@ -163,7 +163,7 @@ std::vector<ClusterGroup> make_clusters(const Slice& slice, const FixedRows& fix
   const auto maker = std::make_unique<ClusterMaker>(fixed);
   VertexShading shading;
   Chunk chunk;
-  for (Assembler assembler(slice, {}); assembler.fill(chunk);)
+  for (Assembler assembler(slice); assembler.fill(chunk);)
     maker->add(chunk, shading.fetch(draw.setup->program->placement_kernel, draw, chunk.ids()),
                provoking_corner_first(draw));
   return maker->finish();

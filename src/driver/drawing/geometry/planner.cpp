@@ -17,9 +17,20 @@ constexpr uint64_t kWorkInJob = 8192;
 constexpr uint64_t kWorkOfSlice = 48;
 constexpr size_t kJobsPerThreadInWave = 8;
 
+// A patch makes from no triangles to thousands, which nobody knows yet. So a draw of few patches is cut finely.
+uint32_t work_of_patch(const Draw& draw) {
+  constexpr uint64_t kFewestInJob = 4, kMostInJob = 64, kJobsPerThread = 16;
+  const uint64_t patches = uint64_t{draw.call.count / draw.call.patch_vertices} * draw.call.instances;
+  return kWorkInJob /
+         std::bit_floor(std::clamp(patches / (kJobsPerThread * settings().threads), kFewestInJob, kMostInJob));
+}
+
 uint32_t work_of_primitive(const Draw& draw) {
+  if (draw.call.patch_vertices) return work_of_patch(draw);
   const GeometryKernel& geometry = draw.setup->program->geometry;
-  if (geometry.code) return std::max(8U, std::bit_ceil(static_cast<uint32_t>(geometry.max_vertices)));
+  if (geometry.code)
+    return std::clamp(std::bit_ceil(static_cast<uint32_t>(geometry.max_vertices) * geometry.invocations), 8U,
+                      kPrimitivesInPart / kLanes);
   return drawn_corner_count(draw.call.primitive) == 3 || draw.setup->state->primitive.discard ? 1 : 4;
 }
 
@@ -62,7 +73,9 @@ class DrawCutter {
   explicit DrawCutter(const Draw& draw)
       : draw_(&draw),
         topology_(find_restarts(draw)),
-        primitives_(topology_ ? topology_->primitive_count : primitive_count(draw.call.primitive, draw.call.count)),
+        primitives_(topology_                  ? topology_->primitive_count
+                    : draw.call.patch_vertices ? draw.call.count / draw.call.patch_vertices
+                                               : primitive_count(draw.call.primitive, draw.call.count)),
         instances_(primitives_ ? draw.call.instances : 0),
         work_of_primitive_(work_of_primitive(draw)) {}
 
@@ -125,27 +138,28 @@ std::unique_ptr<Job> Planner::take_partial_job() {
 void run_now(const Draw& draw, pipeline::DrawResults& results,
              const std::function<void(std::vector<std::unique_ptr<Job>>)>& take) {
   const Program& program = *draw.setup->program;
-  // Where a geometry shader's output goes depends on all that came before it.
-  const bool is_serial = results.captured || (program.geometry.code && has_feedback(results));
+  // Where the output of a geometry shader or of the tessellator goes depends on all that came before it.
+  const bool is_serial = results.captured || ((program.geometry.code || program.tessellation) && has_feedback(results));
   const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().threads;
   for (DrawCutter cutter(draw); !cutter.is_done();) {
     std::vector<std::unique_ptr<Job>> jobs;
     std::vector<pipeline::DrawResults> parts;
     parts.reserve(most_jobs);
-    pipeline::DrawResults next{results.feedback_next, results.feedback_room, 0, 0, results.captured};
+    pipeline::DrawResults next{results.feedback_next, results.feedback_room, {}, {}, results.captured};
     while (jobs.size() < most_jobs && !cutter.is_done()) {
       auto job = std::make_unique<SlicedJob>();
       const uint64_t before = cutter.primitives_cut();
       cutter.cut_slice_for(*job);
       job->results = &parts.emplace_back(next);
-      take_feedback_room(program, drawn_corner_count(draw.call.primitive), cutter.primitives_cut() - before, next);
+      take_feedback_room(program, 0, drawn_corner_count(draw.call.primitive), cutter.primitives_cut() - before, next);
       jobs.push_back(std::move(job));
     }
     parallel_for(static_cast<uint32_t>(jobs.size()), [&](uint32_t index) { jobs[index]->run(); });
-    for (const pipeline::DrawResults& part : parts) {
-      results.primitives_generated += part.primitives_generated;
-      results.primitives_written += part.primitives_written;
-    }
+    for (const pipeline::DrawResults& part : parts)
+      for (size_t stream = 0; stream < ir::kVertexStreams; ++stream) {
+        results.primitives_generated[stream] += part.primitives_generated[stream];
+        results.primitives_written[stream] += part.primitives_written[stream];
+      }
     results.feedback_next = parts.back().feedback_next;
     results.feedback_room = parts.back().feedback_room;
     take(std::move(jobs));

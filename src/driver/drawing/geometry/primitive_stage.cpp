@@ -45,7 +45,19 @@ bool PrimitiveStage::select(const VertexRows& placements, const PrimitiveList& p
     selected_count_ = PENUMBRA_FOR_ISA(select_triangles)(*view_, projected, primitives, selected);
   else
     select_by_outcodes();
+  if (!program_->placement_rows.cull_distances.empty()) drop_by_cull_distances();
   return selected_count_ != 0;
+}
+
+void PrimitiveStage::drop_by_cull_distances() {
+  const auto is_culled = [&](uint32_t entry) {
+    const Corners corners = corners_of(entry & kPrimitiveNumber);
+    return std::ranges::any_of(program_->placement_rows.cull_distances, [&](RowIndex row) {
+      return std::all_of(corners.begin(), corners.begin() + primitives_.corner_count,
+                         [&](uint32_t vertex) { return placements_.value(vertex, row) < 0; });
+    });
+  };
+  selected_count_ -= std::ranges::remove_if(std::span(selected_.data(), selected_count_), is_culled).size();
 }
 
 void PrimitiveStage::select_by_outcodes() {

@@ -66,6 +66,7 @@ class PrimitiveStage {
   };
 
   void select_by_outcodes();
+  void drop_by_cull_distances();
   [[nodiscard]] Corners corners_of(uint32_t primitive) const;
   [[nodiscard]] FigureSource source_of(uint32_t primitive, const Corners& corners) const;
   [[nodiscard]] const float* varyings_of(uint32_t vertex) const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "geometry/stage.hpp"
+#include "geometry/tessellation/evaluation.hpp"
 #include "geometry/topology.hpp"
 #include "ir/shader.hpp"
 
@@ -25,7 +26,8 @@ void rows_of(std::span<const ir::Slot> slots, int first, std::array<RowIndex, N>
 std::vector<ir::Slot> placement_slots() {
   std::vector<ir::Slot> slots{slot::kPointSize, slot::kEdgeFlag, slot::kLayer};
   for (int i = 0; i < 4; ++i) slots.push_back(static_cast<ir::Slot>(slot::kPosition + i));
-  for (int i = 0; i < ir::kClipDistances; ++i) slots.push_back(static_cast<ir::Slot>(slot::kClipDistance + i));
+  for (int i = 0; i < ir::kClipDistances + ir::kCullDistances; ++i)
+    slots.push_back(static_cast<ir::Slot>(slot::kClipDistance + i));
   return slots;
 }
 
@@ -39,6 +41,10 @@ std::span<const ir::Slot> outputs_of(const VertexKernel& kernel) {
   return kernel.code ? kernel.code->outputs() : std::span<const ir::Slot>();
 }
 
+const ir::Shader& last_vertex_shader(const pipeline::Shaders& shaders) {
+  return shaders.evaluation ? *shaders.evaluation : *shaders.vertex;
+}
+
 }  // namespace
 
 Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots) {
@@ -50,16 +56,21 @@ Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> var
   all_slots.insert(all_slots.end(), feedback_slots.begin(), feedback_slots.end());
   all_slots = ascending_once_each(all_slots);
 
+  if (shaders.evaluation) {
+    tessellation = std::make_shared<const ControlStage>(
+        shaders, [&](std::span<const ir::Slot> wanted) { return make_vertex_kernel(*shaders.vertex, wanted); });
+    if (tessellation->shader) note_facts(tessellation->shader->code());
+  }
   if (shaders.geometry) {
     make_geometry_kernel(shaders, all_slots);
   } else {
-    placement_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(placement_slots()));
+    placement_kernel = make_vertex_kernel(last_vertex_shader(shaders), ascending_once_each(placement_slots()));
     is_split = placement_kernel.code && placement_kernel.code->facts().may_skip_invocations();
-    if (!is_split) placement_kernel = make_vertex_kernel(*shaders.vertex, all_slots);
+    if (!is_split) placement_kernel = make_vertex_kernel(last_vertex_shader(shaders), all_slots);
   }
   if (is_split) {
-    varying_kernel = make_vertex_kernel(*shaders.vertex, varying_slots);
-    feedback_kernel = make_vertex_kernel(*shaders.vertex, ascending_once_each(feedback_slots));
+    varying_kernel = make_vertex_kernel(last_vertex_shader(shaders), varying_slots);
+    feedback_kernel = make_vertex_kernel(last_vertex_shader(shaders), ascending_once_each(feedback_slots));
   }
   const std::span<const ir::Slot> placed = shaders.geometry ? geometry.code->outputs() : outputs_of(placement_kernel);
   locate_placement(placed);
@@ -70,8 +81,11 @@ Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> var
 
 VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted) {
   VertexKernel kernel;
-  if (std::none_of(wanted.begin(), wanted.end(), [&](ir::Slot output) { return shader.writes[output]; })) return kernel;
+  if (!shader.writes_memory() && std::ranges::none_of(wanted, [&](ir::Slot output) { return shader.writes[output]; }))
+    return kernel;
   kernel.code = shading::make_code(shader, wanted);
+  if (shader.stage == ir::Stage::kTessEvaluation)
+    kernel.evaluation = std::make_shared<const Evaluation>(kernel.code, *tessellation);
   const std::span<const ir::Slot> inputs = kernel.code->inputs();
   kernel.inputs = static_cast<uint32_t>(inputs.size());
   kernel.outputs = static_cast<uint32_t>(kernel.code->outputs().size());
@@ -84,20 +98,29 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
     kernel.attributes.push_back(read);
     attributes_read |= 1U << attribute;
   }
-  reads_textures |= !kernel.code->facts().textures.empty();
+  note_facts(*kernel.code);
   return kernel;
+}
+
+void Program::note_facts(const shading::ShaderCode& code) {
+  reads_textures |= !code.facts().textures.empty();
+  has_effects |= code.facts().has_effects;
 }
 
 void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted) {
   geometry.code = shading::make_code(*shaders.geometry, wanted);
   const std::span<const ir::Slot> inputs = geometry.code->inputs();
-  geometry.feeder = make_vertex_kernel(*shaders.vertex, inputs);
+  geometry.feeder = make_vertex_kernel(last_vertex_shader(shaders), inputs);
   for (const ir::Slot input : inputs) geometry.input_sources.push_back(row_of(outputs_of(geometry.feeder), input));
   geometry.primitive_id = row_of(inputs, slot::kPrimitiveId);
   geometry.vertices_in = static_cast<int>(shaders.geometry->vertices_in);
   geometry.max_vertices = static_cast<int>(shaders.geometry->vertices_out);
   geometry.corners_out = corner_count(shaders.geometry_output);
-  reads_textures |= !geometry.code->facts().textures.empty();
+  geometry.invocation_id = row_of(inputs, slot::kInvocationId);
+  geometry.invocations = shaders.geometry->layout.invocations;
+  for (const ir::Instruction& instruction : shaders.geometry->code)
+    if (instruction.op == ir::Op::kEmitVertex) geometry.streams = std::max(geometry.streams, instruction.detail + 1);
+  note_facts(*geometry.code);
 }
 
 void Program::locate_placement(std::span<const ir::Slot> outputs) {
@@ -108,6 +131,9 @@ void Program::locate_placement(std::span<const ir::Slot> outputs) {
   placement_rows.layer = row_of(outputs, slot::kLayer);
   for (int i = 0; i < ir::kClipDistances; ++i)
     if (placement_rows.clip_distances[i] != kAbsent) placement_rows.written_clip_distances |= 1U << i;
+  for (int i = 0; i < ir::kCullDistances; ++i)
+    if (const RowIndex row = row_of(outputs, slot::kCullDistance + i); row != kAbsent)
+      placement_rows.cull_distances.push_back(row);
 }
 
 void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,
@@ -127,8 +153,16 @@ void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const 
 }
 
 void Program::locate_feedback(const pipeline::Shaders& shaders, std::span<const ir::Slot> outputs) {
-  for (const pipeline::FeedbackOutput& output : shaders.feedback)
-    feedback_rows[output.buffer].push_back(row_of(outputs, output.slot));
+  for (size_t buffer = 0; buffer < feedback.size(); ++buffer) {
+    feedback[buffer].sources.assign(shaders.feedback_layouts[buffer].record_words, kAbsent);
+    feedback[buffer].stream = shaders.feedback_layouts[buffer].stream;
+  }
+  for (const auto [output, buffer, word] : shaders.feedback) {
+    auto& [sources, stretches, stream] = feedback[buffer];
+    sources.at(word) = row_of(outputs, output);
+    if (stretches.empty() || stretches.back().first + stretches.back().count != word) stretches.push_back({word, 0});
+    ++stretches.back().count;
+  }
 }
 
 std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {

@@ -22,9 +22,13 @@ struct AttributeRows {
   std::array<RowIndex, 4> rows{kAbsent, kAbsent, kAbsent, kAbsent};
 };
 
-// A part of the vertex shader.
+class ControlStage;
+class Evaluation;
+
+// A part of the vertex shader, or of the evaluation shader.
 struct VertexKernel {
   std::shared_ptr<const shading::ShaderCode> code;  // Null if nothing needs this part.
+  std::shared_ptr<const Evaluation> evaluation;     // Runs the latter.
   std::vector<AttributeRows> attributes;
   RowIndex vertex_id = kAbsent, instance_id = kAbsent;
   uint32_t inputs = 0, outputs = 0;
@@ -38,6 +42,7 @@ struct PlacementRows {
   RowIndex layer = kAbsent;
   std::array<RowIndex, ir::kClipDistances> clip_distances{};
   uint8_t written_clip_distances = 0;
+  std::vector<RowIndex> cull_distances;  // Those that are written.
 };
 
 // The varyings of a vertex in a batch.
@@ -57,32 +62,50 @@ inline constexpr int kMaxVaryings = ir::slot::kVaryingsEnd - ir::slot::kFirstVar
 struct GeometryKernel {
   std::shared_ptr<const shading::ShaderCode> code;  // Null without a geometry shader.
   VertexKernel feeder;
-  std::vector<RowIndex> input_sources;  // For each input, the feeder's output.
-  RowIndex primitive_id = kAbsent;      // Among the inputs.
+  std::vector<RowIndex> input_sources;                       // For each input, the feeder's output.
+  RowIndex primitive_id = kAbsent, invocation_id = kAbsent;  // Among the inputs.
   int vertices_in = 0, max_vertices = 0;
-  int corners_out = 0;  // 1, 2 or 3.
+  uint32_t invocations = 1;
+  uint32_t streams = 1;  // One more than the highest that it emits to.
+  int corners_out = 0;   // 1, 2 or 3.
 };
 
+// What goes into one transform feedback buffer.
+struct FeedbackRecord {
+  std::vector<RowIndex> sources;  // For each word; kAbsent where it is skipped.
+  // The stretches that are not skipped, in words.
+  struct Stretch {
+    uint32_t first, count;
+  };
+  std::vector<Stretch> stretches;
+  uint32_t stream = 0;
+};
+
+// With tessellation, the evaluation shader stands for the vertex shader in all that follows.
+//
 // Without a geometry shader, three kernels share the vertex shader's work, so that each runs only where it is needed.
 // Where that is not allowed, `placement_kernel` is the whole shader. Then, and with a geometry shader,
-// `placement_rows`, `varyings` and `feedback_rows` all name the outputs of one kernel.
+// `placement_rows`, `varyings` and `feedback` all name the outputs of one kernel.
 class Program {
  public:
   Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots);
 
   VertexKernel placement_kernel, varying_kernel, feedback_kernel;
   GeometryKernel geometry;
+  std::shared_ptr<const ControlStage> tessellation;  // May be null.
 
   PlacementRows placement_rows;
   VaryingLayout varyings;
-  std::array<std::vector<RowIndex>, pipeline::kFeedbackBuffers> feedback_rows;
+  std::array<FeedbackRecord, pipeline::kFeedbackBuffers> feedback;
 
   uint32_t attributes_read = 0;
   bool reads_textures = false;
+  bool has_effects = false;
   bool is_split = false;
 
  private:
   VertexKernel make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted);
+  void note_facts(const shading::ShaderCode& code);
   void make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted);
   void locate_placement(std::span<const ir::Slot> outputs);
   void locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,

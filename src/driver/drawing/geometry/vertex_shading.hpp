@@ -46,6 +46,9 @@ struct VertexRows {
 // The most that are fetched at once.
 inline constexpr uint32_t kMaxVectorsInRun = 64;
 
+// For each vector, those of `lanes` that are among the first `count`.
+std::array<LaneBits, kMaxVectorsInRun> lanes_of_run(uint32_t count, LaneBits lanes = kAllLanes);
+
 // Null if the attribute has a constant value.
 inline const Stream* stream_of(const Draw& draw, uint8_t attribute) {
   for (const Stream& stream : draw.streams)
@@ -57,7 +60,8 @@ class VertexShading {
  public:
   // Results last until the next call.
   VertexRows fetch(const VertexKernel& kernel, const Draw& draw, VertexIds ids);
-  VertexRows run(const VertexKernel& kernel, const Draw& draw, VertexIds ids);
+  // Of each vector, only `lanes` have effects.
+  VertexRows run(const VertexKernel& kernel, const Draw& draw, VertexIds ids, LaneBits lanes = kAllLanes);
 
  private:
   Scratch<Row> inputs_, outputs_;

@@ -63,6 +63,7 @@ View::View(const Setup& setup) : setup(&setup) {
                    (state.cull_back || state.back_mode == pipeline::PolygonMode::kFill) && !state.smooth_polygons;
   const PlacementRows& rows = setup.program->placement_rows;
   allows_plain_triangles = setup.program->is_split && fills_polygons && rows.layer == kAbsent &&
+                           rows.cull_distances.empty() &&
                            std::count(rows.position.begin(), rows.position.end(), kAbsent) == 0 &&
                            !(setup.needs_varyings && setup.program->varyings.primitive_id != kAbsent);
 

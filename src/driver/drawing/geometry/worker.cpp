@@ -12,6 +12,7 @@
 #include "geometry/mesh.hpp"
 #include "geometry/primitive_stage.hpp"
 #include "geometry/sieve.hpp"
+#include "geometry/tessellation/control.hpp"
 
 namespace penumbra::geometry {
 namespace {
@@ -60,9 +61,13 @@ class Worker {
     begin_draw(*slice.draw);
     const uint64_t count = uint64_t{slice.instance_count} * slice.primitive_count;
     primitives_in.add(count);
-    if (program_->geometry.code) return run_geometry_shader(slice);
-    if (results_) results_->primitives_generated += count;
-    if (!draws_ && !feeds_back_) return;
+    if (program_->tessellation || program_->geometry.code) {
+      if (draws_ || results_ || program_->has_effects)
+        program_->tessellation ? run_patches(slice, count) : run_chunks(slice);
+      return;
+    }
+    if (results_) results_->primitives_generated[0] += count;
+    if (!draws_ && !feeds_back_ && !program_->has_effects) return;
     if (is_plain_ && !feeds_back_ && find_mesh(slice))
       draw_mesh(slice);
     else
@@ -98,23 +103,35 @@ class Worker {
   }
 
   void run_chunks(const Slice& slice) {
-    for (Assembler assembler(slice, {}); assembler.fill(chunk_);) {
-      if (!program_->is_split) {
-        const VertexRows shaded = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
-        finish_primitives(shaded, list_chunk(chunk_));
-        continue;
-      }
-      if (feeds_back_)
-        feedback_.write(*program_, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_),
-                        *results_);
-      if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
+    for (Assembler assembler(slice); assembler.fill(chunk_);) run_chunk();
+  }
+
+  void run_patches(const Slice& slice, uint64_t count) {
+    Patches& patches = Patches::of_thread();
+    for (uint64_t first = 0; first < count; first += kMostPatches) {
+      patches.shade(slice, first, static_cast<uint32_t>(std::min<uint64_t>(count - first, kMostPatches)));
+      patches.tessellate(chunk_, [&] {
+        if (results_ && !program_->geometry.code) results_->primitives_generated[0] += chunk_.primitive_count;
+        run_chunk();
+      });
+      builder_.finish();  // It shades the survivors' varyings, which needs the patches.
     }
   }
 
+  void run_chunk() {
+    if (program_->geometry.code) return run_geometry_shader();
+    if (!program_->is_split)
+      return finish_primitives(0, shading_.run(program_->placement_kernel, *draw_, chunk_.ids()), list_chunk(chunk_));
+    if (feeds_back_)
+      feedback_.write(*program_, 0, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_),
+                      *results_);
+    if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
+  }
+
   // The vertices have all their outputs.
-  void finish_primitives(const VertexRows& vertices, const PrimitiveList& primitives) {
-    if (feeds_back_) feedback_.write(*program_, vertices, primitives, *results_);
-    if (draws_ && primitives_.select(vertices, primitives)) primitives_.draw(vertices);
+  void finish_primitives(uint32_t stream, const VertexRows& vertices, const PrimitiveList& primitives) {
+    if (feeds_back_) feedback_.write(*program_, stream, vertices, primitives, *results_);
+    if (stream == 0 && draws_ && primitives_.select(vertices, primitives)) primitives_.draw(vertices);
   }
 
   void sift_chunk() {
@@ -179,7 +196,8 @@ class Worker {
                        .flags = chunk.flags.data(),
                        .ids = chunk.primitive_ids.data(),
                        .obeys_edge_flags = mode == kTriangles || mode == kQuads || mode == kPolygon,
-                       .is_consecutive = !draw_->indices && (mode == kPoints || mode == kLines || mode == kTriangles)};
+                       .is_consecutive = !draw_->indices && !program_->tessellation &&
+                                         (mode == kPoints || mode == kLines || mode == kTriangles)};
     const std::array<int, 3> order = drawn_corners(mode);
     for (int k = 0; k < list.corner_count; ++k) {
       std::copy_n(chunk.corners[order[k]].data(), list.count + kLanes, wide_corners_[k].data());
@@ -188,17 +206,16 @@ class Worker {
     return list;
   }
 
-  void run_geometry_shader(const Slice& slice) {
-    if (!draws_ && !results_) return;
-    for (Assembler assembler(slice, GeometryShading::limits_for(program_->geometry)); assembler.fill(chunk_);) {
-      const uint32_t vectors = geometry_shading_.run(*draw_, chunk_);
-      for (uint32_t vector = 0; vector < vectors; ++vector) {
-        const auto [vertices, primitives] = geometry_shading_.emitted_by(vector);
-        if (primitives.count == 0) continue;
-        if (results_) results_->primitives_generated += primitives.count;
-        finish_primitives(vertices, primitives);
-      }
-    }
+  void run_geometry_shader() {
+    geometry_shading_.begin(*draw_, chunk_);
+    while (const uint32_t vectors = geometry_shading_.run_next())
+      for (uint32_t vector = 0; vector < vectors; ++vector)
+        for (uint32_t stream = 0; stream < (results_ ? program_->geometry.streams : 1); ++stream) {
+          const auto [vertices, primitives] = geometry_shading_.emitted_by(vector, stream);
+          if (primitives.count == 0) continue;
+          if (results_) results_->primitives_generated[stream] += primitives.count;
+          finish_primitives(stream, vertices, primitives);
+        }
   }
 
   pipeline::DrawResults* results_ = nullptr;

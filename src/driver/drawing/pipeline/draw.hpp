@@ -30,16 +30,24 @@ inline constexpr int kFeedbackBuffers = 4;
 // One word of a vertex's record in a transform feedback buffer.
 struct FeedbackOutput {
   ir::Slot slot;
-  uint8_t buffer;  // Each buffer's record is its outputs, in the order listed.
+  uint8_t buffer;
+  uint16_t word;  // Within the buffer's record. Words that no output names are left as they are.
+};
+
+struct FeedbackLayout {
+  uint16_t record_words = 0;
+  uint8_t stream = 0;
 };
 
 // All the stages of a draw, with every state that changes their logic already lowered into them.
 struct Shaders {
   std::shared_ptr<const ir::Shader> vertex;
-  std::shared_ptr<const ir::Shader> geometry;                       // May be null.
-  std::shared_ptr<const ir::Shader> fragment;                       // May be null: then no colour is written.
+  std::shared_ptr<const ir::Shader> control, evaluation;  // May be null. The first counts only with the second.
+  std::shared_ptr<const ir::Shader> geometry;             // May be null.
+  std::shared_ptr<const ir::Shader> fragment;             // May be null: then no colour is written.
   std::array<ir::Interpolation, ir::slot::kCount> interpolation{};  // Of the varyings, by slot.
   std::vector<FeedbackOutput> feedback;
+  std::array<FeedbackLayout, kFeedbackBuffers> feedback_layouts{};
 
   Primitive geometry_input = Primitive::kTriangles;       // Points, lines or triangles, with or without adjacency.
   Primitive geometry_output = Primitive::kTriangleStrip;  // Or kPoints or kLineStrip.
@@ -100,11 +108,20 @@ struct BufferRange {
 struct Bindings {
   std::vector<Texture> textures;
   std::vector<BufferRange> uniform_blocks;
+  std::array<std::vector<BufferRange>, 2> memory;  // By ir::Space: storage blocks, and atomic counters.
+  std::vector<Texture> images;                     // Each has one level or a buffer, unless its unit is not valid.
+  // What the shaders may change, of all those.
+  std::vector<std::shared_ptr<resource::Buffer>> written_buffers;
+  std::vector<std::shared_ptr<resource::Image>> written_images;
+
+  [[nodiscard]] bool has_writes() const { return !written_buffers.empty() || !written_images.empty(); }
 };
 
 struct DrawCall {
   Primitive primitive = Primitive::kTriangles;
   uint8_t index_size = 0;  // 1, 2 or 4 bytes; 0 if not indexed.
+  // With tessellation, which has no restarts. `primitive` is then what the tessellator makes.
+  uint8_t patch_vertices = 0;
   bool restart = false;
   uint32_t restart_index = 0;
   uint32_t count = 0;
@@ -130,8 +147,7 @@ struct DrawResults {
   // Where transform feedback writes next, and the room there; both move on. Null if it is not active.
   std::array<std::byte*, kFeedbackBuffers> feedback_next{};
   std::array<size_t, kFeedbackBuffers> feedback_room{};
-  uint64_t primitives_generated = 0;  // Added to.
-  uint64_t primitives_written = 0;    // Added to.
+  std::array<uint64_t, ir::kVertexStreams> primitives_generated{}, primitives_written{};  // By stream. Added to.
   // If set, primitives that survive clipping and culling come here instead of being drawn.
   std::vector<CapturedPrimitive>* captured = nullptr;
 };

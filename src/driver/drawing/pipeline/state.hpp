@@ -59,6 +59,8 @@ struct PrimitiveState {
   uint16_t line_stipple_pattern = 0xFFFF;
   uint16_t line_stipple_factor = 1;
 
+  std::array<float, 6> tess_levels{1, 1, 1, 1, 1, 1};  // Without a control shader: four outer, then two inner.
+
   bool operator==(const PrimitiveState&) const = default;
 };
 
@@ -68,6 +70,7 @@ struct CoverageState {
   // These three apply only if the target has several samples and `multisample` is set.
   uint8_t sample_mask = 0xFF;  // Sample coverage is folded into it.
   bool alpha_to_coverage = false, alpha_to_one = false;
+  bool shades_each_sample = false;  // Likewise; and whatever the shader reads.
   bool polygon_stipple = false;
   std::array<uint32_t, 32> stipple_rows{};  // Bit x % 32 of row y % 32.
 

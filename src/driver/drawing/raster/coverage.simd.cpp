@@ -90,6 +90,7 @@ class RunRasteriser {
 // Settles a stencil test that writes nothing for the whole tile, if it can. False if every sample fails.
 bool settle_stencil(TileJob& job, Run& run) {
   if (!run.setup->tests_stencil || run.setup->writes_stencil || !settings().shortcuts) return true;
+  if (run.setup->tests_late && run.setup->stage->facts.has_effects) return true;
   const std::optional<uint32_t> stored = job.tile.stencil().uniform_value();
   if (!stored) return true;
   const auto passes_on = [&](const pipeline::StencilFace& face) {

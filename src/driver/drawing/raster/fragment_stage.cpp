@@ -21,12 +21,18 @@ FragmentStage::FragmentStage(const pipeline::Shaders& shaders) {
   frag_coord_integer = shaders.frag_coord_integer;
   colors.fill(kNoRows);
   if (!shaders.fragment) return;
-  std::array<ir::Slot, slot::kSampleMask - slot::kFragColor> wanted{};
+  std::vector<ir::Slot> wanted(slot::kFragmentOutputsEnd - slot::kFragColor);
   std::iota(wanted.begin(), wanted.end(), slot::kFragColor);
+  tests_early = shaders.fragment->layout.early_tests;
+  if (tests_early) std::erase(wanted, slot::kFragDepth);
+  for (ir::Slot input = slot::kFirstVarying; input < slot::kFragColor; ++input)
+    runs_by_sample |=
+        shaders.fragment->reads[input] && (input >= slot::kSampleId || ir::is_by_sample(shaders.interpolation[input]));
   code = shading::make_code(*shaders.fragment, wanted);
   facts = code->facts();
   for (const ir::Slot input : code->inputs()) {
     reads_depth |= input == slot::kFragCoord + 2;
+    reads_coverage |= input == slot::kSampleMaskIn;
     if (input >= slot::kVaryingsEnd) continue;
     varyings.push_back(input);
     interpolation.push_back(interpolation_of(shaders, input));
@@ -44,6 +50,8 @@ FragmentStage::FragmentStage(const pipeline::Shaders& shaders) {
 void FragmentStage::add_output(ir::Slot output, RowIndex row) {
   if (output == slot::kFragDepth)
     depth = row;
+  else if (output == slot::kSampleMask)
+    sample_mask = row;
   else if (output >= slot::kSecondFragColor)
     second_color[output - slot::kSecondFragColor] = row;
   else

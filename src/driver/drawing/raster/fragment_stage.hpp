@@ -26,7 +26,7 @@ struct FragmentInterface {
 
   std::array<ColorRows, ir::kDrawBuffers> colors{};
   ColorRows second_color = kNoRows;
-  RowIndex depth = kNoRow;
+  RowIndex depth = kNoRow, sample_mask = kNoRow;
 };
 
 struct FragmentStage : FragmentInterface {
@@ -34,6 +34,7 @@ struct FragmentStage : FragmentInterface {
 
   std::shared_ptr<const shading::ShaderCode> code;  // Null without a fragment shader.
   ir::Facts facts;
+  bool tests_early = false, reads_coverage = false, runs_by_sample = false;
   ir::Hash interface_hash;
 
  private:

@@ -62,6 +62,7 @@ struct ShadingKey {
   std::array<ColorKey, ir::kDrawBuffers> colors;
   bool alpha_to_coverage = false, alpha_to_one = false;
   bool needs_quads = false;
+  bool by_sample = false;   // The shader runs once for each sample, with all its inputs taken there.
   bool compresses = false;  // A pixel that a triangle covers whole keeps one colour.
 };
 

@@ -134,15 +134,19 @@ void Setup::describe_colors(const pipeline::Target& target) {
 void Setup::choose_path(const pipeline::Target& target) {
   const ir::Facts& facts = stage->facts;
   const bool shader_sets_depth = facts.writes_depth && tests_depth;
-  const bool shader_decides = facts.discards || shading.alpha_to_coverage || shader_sets_depth;
+  const bool shader_decides = facts.discards || shading.alpha_to_coverage || shader_sets_depth ||
+                              (is_multisampled && stage->sample_mask != kNoRow);
   const bool tests_have_effects = writes_depth || writes_stencil || counts_samples;
-  tests_late = shader_sets_depth || (shader_decides && tests_have_effects);
+  // Such a shader could tell which samples had been turned away before it.
+  const bool shader_sees_all = !stage->tests_early && (facts.has_effects || (is_multisampled && stage->reads_coverage));
+  tests_late = !stage->tests_early && (shader_sets_depth || shader_sees_all || (shader_decides && tests_have_effects));
+  shading.by_sample = is_multisampled && (stage->runs_by_sample || state->coverage.shades_each_sample);
   // Under "not equal", a write that is still queued could let a failing sample pass.
-  rejects_early = facts.may_skip_invocations() && tests_depth && !shader_sets_depth &&
+  rejects_early = settings().shortcuts && !shader_sees_all && tests_depth && !shader_sets_depth &&
                   depth_compare != Compare::kNotEqual &&
                   !(tests_stencil && (acts_on_failures(state->stencil.front) || acts_on_failures(state->stencil.back)));
-  if (!written_colors && !tests_late) return;
-  bool hides_what_was_there = !shader_decides;
+  if (!stage->code || (!written_colors && !tests_late && !facts.has_effects)) return;
+  bool hides_what_was_there = !shader_decides && !shading.by_sample && !(is_multisampled && stage->reads_coverage);
   for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer)
     hides_what_was_there &= !target.colors[buffer].image || shading.colors[buffer].overwrites();
   path = hides_what_was_there && facts.may_skip_invocations() ? Path::kDeferred : Path::kInOrder;

@@ -112,7 +112,7 @@ TextureKey key_of(const pipeline::Texture& texture) {
   key.swizzle = texture.swizzle;
   if (texture.shape == TextureShape::kBuffer) return key;
   const resource::Image& base = *texture.levels[0];
-  key.is_huge = base.layer_pitch() * base.layers() / std::min<size_t>(base.texel_size(), 8) > UINT32_MAX;
+  key.is_huge = base.layer_pitch() * base.layers() / std::min<size_t>(base.texel_size(), 4) > INT32_MAX;
   if (key.is_multisampled()) return key;
   choose_filters(texture.sampling, level_count, key);
   choose_wraps(texture.sampling, key);

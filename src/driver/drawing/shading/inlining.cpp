@@ -8,6 +8,8 @@
 #include "base/assert.hpp"
 #include "base/stats.hpp"
 #include "sample/lookup.hpp"
+#include "shading/doubles.hpp"
+#include "shading/memory/memory_code.hpp"
 
 namespace penumbra::shading {
 namespace {
@@ -23,6 +25,10 @@ using ir::Value;
 constinit Counter taps_sharing_a_test{"shadow maps: taps that share a test of blocks"};
 
 constexpr int kWordShift = 2;
+constexpr uint32_t kRowsAtOnce = 16;  // That are cleared.
+
+// A row for each element, and more for the lanes that store nothing.
+uint32_t rows_of_array(uint32_t size) { return size ? size + kRowsAtOnce : 0; }
 
 class Inliner {
  public:
@@ -36,12 +42,15 @@ class Inliner {
         copies_(source_.size()),
         is_copied_(source_.size()),
         last_uses_(source_.size()),
-        arrays_(source_.array_sizes.size()) {
-    for (Id id = 0; id < source_.size(); ++id) {
-      const auto& [op, operands, detail] = source_.code[id];
+        memory_(code, surroundings.resources, textures, {source_.shared_sizes.empty() ? 0 : source_.shared_sizes[0]},
+                surroundings.group_memory) {
+    for (Id id = 0; id < source_.size(); ++id)
       source_.for_each_operand(source_.code[id], [&](Id operand) { last_uses_[operand] = id; });
-      if ((op == Op::kLoadElement || op == Op::kStoreElement) && !arrays_[detail])
-        arrays_[detail] = new_array(source_.array_sizes[detail]);
+    Pointer rows = around_.arrays ? *around_.arrays : code_.new_scratch(array_rows(shader));
+    for (const uint32_t size : source_.array_sizes) {
+      arrays_.push_back(rows);
+      if (around_.is_first_phase) clear_array(rows, size);
+      rows = rows.row(rows_of_array(size));
     }
   }
 
@@ -68,7 +77,24 @@ class Inliner {
       case Op::kLookup:
         return look_up(id);
       case Op::kStoreElement:
-        return store_element(*arrays_[detail], source_.array_sizes[detail], Int(value(a)), value(b), Bool(value(c)));
+        return store_element(arrays_[detail], source_.array_sizes[detail], Int(value(a)), value(b), Bool(value(c)));
+      case Op::kPair:
+        looked_up_[id] = pair(a, b);
+        return;
+      case Op::kDouble:
+        looked_up_[id] = on_doubles(static_cast<ir::DoubleOp>(detail), operands);
+        return;
+      case Op::kMemorySize:
+      case Op::kLoadMemory:
+      case Op::kReadMemory:
+      case Op::kWriteMemory:
+      case Op::kAtomic:
+        looked_up_[id] = memory_.run(
+            {op, std::bit_cast<ir::Access>(detail), words_of(a), words_of(b), Bool(value(c)) & !around_.helpers});
+        copies_[id] = looked_up_[id][0];
+        return;
+      case Op::kFence:
+        return code_.call(fence_helper, around_.resources, around_.resources, true);
       case Op::kOutput:
         results_.outputs.resize(std::max<size_t>(results_.outputs.size(), detail + 1));
         results_.outputs[detail] = value(a);
@@ -109,10 +135,11 @@ class Inliner {
                           operands[0] == 0);
       case Op::kLoadElement:
         if (code_.uniformity_of(a) <= ir::Uniformity::kPerVector)
-          return code_.read_row(code_.advance(*arrays_[detail], a, sizeof(Row)));
-        return code_.read_lanes(*arrays_[detail], Int(a) * kLanes + code_.lane_index());
+          return code_.read_row(code_.advance(arrays_[detail], a, sizeof(Row)));
+        return code_.read_lanes(arrays_[detail], Int(a) * kLanes + code_.lane_index());
       default:
-        return ir::apply(op, a, b, c);
+        if (ir::is_arithmetic(op) || op == Op::kDdx || op == Op::kDdy) return ir::apply(op, a, b, c);
+        return around_.stage_operation(op, detail, {a, b, c});
     }
   }
 
@@ -126,18 +153,32 @@ class Inliner {
     return select((offset < count) & (start + within < count), loaded[within], Value());
   }
 
-  // Arrays: a row for each element, and one more for the lanes that store nothing.
+  // Several words
 
-  Pointer new_array(uint32_t size) {
-    constexpr uint32_t kRowsAtOnce = 16;
-    const Pointer rows = code_.new_scratch(size + kRowsAtOnce);
+  ir::Words words_of(Id id) { return source_.code[id].op == Op::kPair ? looked_up_.at(id) : ir::Words{value(id)}; }
+
+  ir::Words pair(Id first, Id second) {
+    const ir::Words low = words_of(first), high = words_of(second);
+    if (source_.code[first].op == Op::kPair) return {low[0], low[1], high[0], high[1]};
+    return {low[0], high[0]};
+  }
+
+  ir::Words on_doubles(ir::DoubleOp op, const std::array<Id, 3>& operands) {
+    if (!double_rows_) double_rows_ = code_.new_scratch(sizeof(DoubleRows) / sizeof(Row));
+    const Pointer result = *double_rows_ + offsetof(DoubleRows, result);
+    for (int row = 0; row < 2 * operand_count(op); ++row)
+      code_.write_row(double_rows_->row(row), words_of(operands[row / 2])[row % 2]);
+    code_.call(PENUMBRA_FOR_ISA(double_helper)(op), *double_rows_, result, true);
+    return {code_.read_row(result), code_.read_row(result.row(1))};
+  }
+
+  // Arrays
+
+  void clear_array(Pointer rows, uint32_t size) {
     const auto clear = [&](Pointer first) {
       for (uint32_t row = 0; row < std::min(size, kRowsAtOnce); ++row) code_.write_row(first.row(row), Value());
     };
-    if (size <= kRowsAtOnce) {
-      clear(rows);
-      return rows;
-    }
+    if (size <= kRowsAtOnce) return clear(rows);
     code_.repeat(
         {Value()},
         [&](ir::Values& cleared) {
@@ -146,7 +187,6 @@ class Inliner {
           return Uint(cleared[0]) < size;
         },
         ir::Uniformity::kPerVector);
-    return rows;
   }
 
   void store_element(Pointer rows, uint32_t size, Int index, Value stored, Bool lanes) {
@@ -270,8 +310,10 @@ class Inliner {
   std::vector<Value> copies_;
   std::vector<bool> is_copied_;
   std::vector<Id> last_uses_;
-  std::vector<std::optional<Pointer>> arrays_;
-  std::unordered_map<Id, ir::Words> looked_up_;
+  std::vector<Pointer> arrays_;
+  MemoryCode memory_;
+  std::optional<Pointer> double_rows_;
+  std::unordered_map<Id, ir::Words> looked_up_;  // And all else that is several words.
   std::vector<Region> regions_;
   ShaderResults results_;
 };
@@ -287,6 +329,12 @@ TextureKeys texture_keys(const ir::FlatShader& shader, const sample::Descriptor*
 
 void add_texture_keys(const ir::FlatShader& shader, const sample::Descriptor* const* textures, ir::Hasher& hasher) {
   for (const uint8_t texture : shader.facts.textures) hasher.add_bytes_of(textures[texture]->key);
+}
+
+uint32_t array_rows(const ir::FlatShader& shader) {
+  uint32_t rows = 0;
+  for (const uint32_t size : shader.function.array_sizes) rows += rows_of_array(size);
+  return rows;
 }
 
 ShaderResults inline_shader(ir::KernelBuilder& code, const ir::FlatShader& shader, const TextureKeys& textures,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "ir/flat_shader.hpp"
@@ -25,12 +26,21 @@ struct Surroundings {
   std::function<ir::Value(uint32_t row)> input;
   // Of a geometry shader.
   std::function<void(uint32_t row, ir::Int vertex, ir::Value value, ir::Bool lanes)> vertex_output;
+  // The operations that only some stages have: their other inputs, a patch's outputs, and saving between phases.
+  std::function<ir::Value(ir::Op op, uint32_t detail, const std::array<ir::Value, 3>& operands)> stage_operation;
+  ir::Bool helpers = false;  // The live lanes that must change no memory.
+  ir::Pointer group_memory;  // Of a compute shader: see SharedMemory.
+  // Where arrays must outlast the kernel: array_rows() rows for the vector, which the first phase clears.
+  std::optional<ir::Pointer> arrays;
+  bool is_first_phase = true;
 };
 
 struct ShaderResults {
   ir::Values outputs;    // By row. A geometry shader has one: the number of vertices that each lane emitted.
   ir::Bool kept = true;  // The lanes that were not discarded.
 };
+
+uint32_t array_rows(const ir::FlatShader& shader);
 
 // The shader must outlive the kernel.
 ShaderResults inline_shader(ir::KernelBuilder& code, const ir::FlatShader& shader, const TextureKeys& textures,

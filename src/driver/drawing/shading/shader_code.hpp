@@ -17,7 +17,8 @@ namespace penumbra::shading {
 //
 // A geometry shader, with a primitive in each lane, N vertices in and at most M out, reads N * I rows a vector, vertex
 // by vertex (kPrimitiveId is repeated in each). It writes 1 + M * (O + 1) rows a vector: the number of vertices that
-// each lane emitted, then for each vertex its O outputs and a row that is non-zero where it starts a new strip.
+// each lane emitted, then for each vertex its O outputs and a row of marks: true where it starts a strip of
+// stream 0, and else the number of its stream.
 struct RowCall {
   Resources resources;
   const Row* inputs;

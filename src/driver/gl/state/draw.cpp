@@ -47,8 +47,10 @@ void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
 
   if (results.captured) return ctx.compatibility().take_primitives(ctx, captured);
   const QueryState& queries = ctx.queries();
-  queries.count(GL_PRIMITIVES_GENERATED, results.primitives_generated);
-  queries.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, results.primitives_written);
+  for (int stream = 0; stream < ir::kVertexStreams; ++stream) {
+    queries.count(GL_PRIMITIVES_GENERATED, results.primitives_generated[stream], stream);
+    queries.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, results.primitives_written[stream], stream);
+  }
 }
 
 void submit_draw(Context& ctx, const pipeline::DrawCall& call, const resource::Buffer* indices) {

@@ -25,7 +25,9 @@ pipeline::Shaders describe_shaders(const glsl::LinkedProgram& program) {
   shaders.fragment = program.shader(ir::Stage::kFragment);
   shaders.interpolation = program.interpolation;
   for (const glsl::FeedbackVarying& varying : program.feedback) {
-    for (const ir::Slot slot : varying.slots) shaders.feedback.push_back({slot, static_cast<uint8_t>(varying.buffer)});
+    for (const ir::Slot slot : varying.slots)
+      shaders.feedback.push_back(
+          {slot, static_cast<uint8_t>(varying.buffer), shaders.feedback_layouts[varying.buffer].record_words++});
   }
   shaders.geometry_input = kInputs[static_cast<size_t>(program.geometry.input)];
   shaders.geometry_output = kOutputs[static_cast<size_t>(program.geometry.output)];

@@ -36,15 +36,11 @@ void BufferStorage::set_writer(TaskPtr task) {
   has_writer_ = true;
 }
 
-void BufferStorage::finish_writer() {
-  std::unique_lock lock(mutex_);
-  const TaskPtr writer = writer_;
-  lock.unlock();
-  wait(writer);
-  lock.lock();
-  if (writer_ != writer) return;
-  writer_ = nullptr;
+TaskPtr BufferStorage::unfinished_writer() {
+  const std::lock_guard lock(mutex_);
+  if (!is_done(writer_)) return writer_;
   has_writer_ = false;
+  return writer_ = nullptr;
 }
 
 void Buffer::respecify(size_t size, const void* contents) {

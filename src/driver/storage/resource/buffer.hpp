@@ -40,14 +40,16 @@ class BufferStorage {
   [[nodiscard]] std::shared_ptr<DerivedData> derived() const;
   void set_derived(std::shared_ptr<DerivedData> derived);
 
-  // A read-back that is still filling these bytes.
+  // The last task that writes these bytes, which follows all earlier ones: a read-back, a dispatch, or a pass.
   void set_writer(TaskPtr task);
+  // Null once it is done.
+  [[nodiscard]] TaskPtr writer() { return has_writer_.load(std::memory_order_acquire) ? unfinished_writer() : nullptr; }
   void wait_for_writer() {
-    if (has_writer_.load(std::memory_order_acquire)) finish_writer();
+    if (const TaskPtr task = writer()) wait(task);
   }
 
  private:
-  void finish_writer();
+  TaskPtr unfinished_writer();
 
   Block block_;
   std::atomic<uint64_t> version_;

@@ -45,6 +45,11 @@ class MemoryOperation {
       case Op::kAfterEffects:
         allocator_.define_over(node_.in[0]);
         return;
+      case Op::kFirstLane: {
+        const Vec from = at_.use(node_.in[0]);
+        code_.vpbroadcastd(at_.define(), from.xmm());
+        return;
+      }
       case Op::kLoadPointer: {
         const Gp from = base();
         code_.mov(define_pointer(), ptr(from, offset_));
@@ -63,6 +68,7 @@ class MemoryOperation {
       case Op::kWriteRow: return write_row();
       case Op::kWriteMask: return write_mask();
       case Op::kFlipQuads: return flip_quads();
+      case Op::kWriteQuads: return write_quads();
       case Op::kScatter: return scatter();
       // clang-format on
       default:
@@ -172,6 +178,20 @@ class MemoryOperation {
       if (quad > 0) code_.emit(at_.either(Inst::kIdVextracti128, Inst::kIdVextracti32x4), flipped, value, Imm(quad));
       code_.vxorps(flipped, quad > 0 ? flipped : value.xmm(), place);
       code_.vmovups(place, flipped);
+    }
+  }
+
+  void write_quads() {
+    const Mem words = lanes_of(node_.in[1]);
+    const Gp to = base();
+    const Vec value = at_.use(node_.in[2]);
+    for (uint32_t quad = 0; quad < quads(); ++quad) {
+      code_.mov(eax, lane_of(words, 4 * quad));
+      const Mem place = ptr(to, rax, 2, offset_);
+      if (quad == 0)
+        code_.vmovups(place, value.xmm());
+      else
+        code_.emit(at_.either(Inst::kIdVextracti128, Inst::kIdVextracti32x4), place, value, Imm(quad));
     }
   }
 

@@ -1,6 +1,7 @@
 // Lanes: one fragment each.
 #include "raster/kernels/fragment_kernel.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "base/settings.hpp"
@@ -29,7 +30,10 @@ class FragmentKernel {
   ir::Function make() {
     if (tests_.tests_late && tests_.counts_samples)
       for (int sample = 0; sample < tests_.samples; ++sample) report_passed(sample, false);
-    code_.if_any(skips_empty_parts_ ? any_covered() : Bool(true), [&] { shade(); });
+    if (key_.by_sample)
+      shade_each_sample();
+    else
+      code_.if_any(skips_empty_parts_ ? any_covered() : Bool(true), [&] { shade(); });
     return code_.finish();
   }
 
@@ -85,16 +89,44 @@ class FragmentKernel {
     return (in_row | Int(code_.shuffle_quads(in_row, {2, 3, 0, 1}))) != 0;
   }
 
+  // Each as if its triangle covered no other.
+  void shade_each_sample() {
+    const std::vector<Bool> covered = covered_;
+    for (int sample = 0; sample < tests_.samples; ++sample) {
+      std::ranges::fill(covered_, Bool(false));
+      covered_[sample] = covered[sample];
+      place_.sample = sample;
+      code_.if_any(covered[sample], [&] { shade(); });
+    }
+  }
+
+  Value input(Interpolator& interpolator, uint32_t row) {
+    const ir::Slot slot = recipe_.shader.inputs[row];
+    if (slot == ir::slot::kHelperInvocation) return !any_covered();
+    if (slot != ir::slot::kSampleMaskIn) return interpolator.input(row, slot);
+    Int mask;
+    for (int sample = 0; sample < (tests_.is_multisampled ? tests_.samples : 1); ++sample)
+      mask = mask | select(covered_[sample], Int(1 << sample), Int(0));
+    return mask;
+  }
+
   void shade() {
     Interpolator interpolator(code_, call_, recipe_.interface, tests_, key_.needs_quads, place_);
     const shading::ShaderResults results = shading::inline_shader(
         code_, recipe_.shader, recipe_.textures,
         {.resources = call_ + offsetof(FragmentCall, resources),
          .live = key_.needs_quads ? with_helpers(any_covered()) : any_covered(),
-         .input = [&](uint32_t row) { return interpolator.input(row, recipe_.shader.inputs[row]); }});
+         .input = [&](uint32_t row) { return input(interpolator, row); },
+         .stage_operation = [&](ir::Op op, uint32_t row, const std::array<Value, 3>& operands) -> Value {
+           if (op == ir::Op::kUniformInput) return Int(tests_.samples);
+           return interpolator.input_at(row, static_cast<ir::InputPlace>(operands[2].bits()), operands[0], operands[1]);
+         },
+         .helpers = key_.needs_quads ? !any_covered() : Bool(false)});
     outputs_ = results.outputs;
     for (int sample = 0; sample < tests_.samples; ++sample) {
       covered_[sample] = covered_[sample] & results.kept;
+      if (const RowIndex mask = recipe_.interface.sample_mask; mask != kNoRow && tests_.is_multisampled)
+        covered_[sample] = covered_[sample] & ((Int(outputs_[mask]) & 1 << sample) != 0);
       if (!key_.alpha_to_coverage) continue;
       const Float alpha(outputs_[recipe_.interface.colors[0][3]]);
       covered_[sample] =
@@ -122,6 +154,7 @@ class FragmentKernel {
                             interpolator.back_facing()};
     const RowIndex row = recipe_.interface.depth;
     for (int sample = 0; sample < tests_.samples; ++sample) {
+      if (place_.sample.value_or(sample) != sample) continue;
       const Float depth =
           row == kNoRow
               ? depth_at_sample(interpolator.depth_plane(), place_.x, place_.y, tests_.position(sample))

@@ -54,8 +54,16 @@ Interpolator::Interpolator(ir::KernelBuilder& code, Pointer call, const Fragment
       weights_[kind] = find_weights(static_cast<Interpolation>(kind));
 }
 
+pipeline::SamplePosition Interpolator::own_position() const {
+  return place_.sample ? tests_.position(*place_.sample) : kCentre;
+}
+
 Interpolator::Areas Interpolator::areas_at(pipeline::SamplePosition position) const {
-  const Float x = place_.x + static_cast<float>(position.x), y = place_.y + static_cast<float>(position.y);
+  return areas_at(static_cast<float>(position.x), static_cast<float>(position.y));
+}
+
+Interpolator::Areas Interpolator::areas_at(Float x_in_pixel, Float y_in_pixel) const {
+  const Float x = place_.x + x_in_pixel, y = place_.y + y_in_pixel;
   Areas areas;
   for (size_t corner = 0; corner < 3; ++corner)
     areas[corner] = fma(edges_[corner].a, x, fma(edges_[corner].b, y, edges_[corner].c));
@@ -82,24 +90,42 @@ Interpolator::Areas Interpolator::over_w(Areas areas) const {
 
 Interpolator::Weights Interpolator::find_weights(Interpolation kind) const {
   const bool is_centroid = kind == Interpolation::kSmoothCentroid || kind == Interpolation::kNoPerspectiveCentroid;
-  Areas areas = is_centroid ? centroid_areas() : areas_at(kCentre);
-  if (kind == Interpolation::kSmooth || kind == Interpolation::kSmoothCentroid) areas = over_w(areas);
-  const Float scale = 1.0F / sum_of(areas);
-  return {areas[1] * scale, areas[2] * scale};
+  return weights_of(is_centroid && !place_.sample ? centroid_areas() : areas_at(own_position()), kind);
+}
+
+Interpolator::Weights Interpolator::weights_of(const Areas& areas, Interpolation kind) const {
+  const Areas shares = ir::is_linear_in_window(kind) ? areas : over_w(areas);
+  const Float scale = 1.0F / sum_of(shares);
+  return {shares[1] * scale, shares[2] * scale};
+}
+
+Value Interpolator::input_at(uint32_t row, ir::InputPlace place, Value a, Value b) const {
+  const Interpolation kind = interface_.interpolation[row];
+  if (place == ir::InputPlace::kCentroid) return varying(row, weights_of(centroid_areas(), kind));
+  Float x = static_cast<float>(kCentre.x), y = static_cast<float>(kCentre.y);
+  if (place == ir::InputPlace::kOffset)
+    x = fma(Float(a), float{pipeline::kSubpixels}, x), y = fma(Float(b), float{pipeline::kSubpixels}, y);
+  for (int sample = 0; place == ir::InputPlace::kSample && sample < tests_.samples; ++sample) {
+    x = select(Int(a) == sample, Float(static_cast<float>(tests_.position(sample).x)), x);
+    y = select(Int(a) == sample, Float(static_cast<float>(tests_.position(sample).y)), y);
+  }
+  return varying(row, weights_of(areas_at(x, y), kind));
+}
+
+Value Interpolator::varying(uint32_t column) const {
+  return varying(column, weights_[static_cast<size_t>(interface_.interpolation[column])]);
 }
 
 // A value that all three vertices share comes out exactly.
-Value Interpolator::varying(uint32_t column) const {
+Value Interpolator::varying(uint32_t column, const Weights& weights) const {
   const Pointer four = code_.load_pointer(call_ + offsetof(FragmentCall, varyings)) + column / 4 * 4 * sizeof(float);
   const auto at = [&](size_t corner) {
     return Float(code_.gather(four, vertices_[corner] * code_.load_int(call_ + offsetof(FragmentCall, varying_stride)),
                               2, 4)[column % 4]);
   };
-  const Interpolation kind = interface_.interpolation[column];
   const Float first = at(0);
-  if (kind == Interpolation::kFlat) return first;
+  if (interface_.interpolation[column] == Interpolation::kFlat) return first;
   const Float to_second = at(1) - first, to_third = at(2) - first;
-  const Weights& weights = weights_[static_cast<size_t>(kind)];
   return fma(weights[1], to_third, fma(weights[0], to_second, first));
 }
 
@@ -115,7 +141,10 @@ DepthPlaneCode Interpolator::depth_plane() const {
 Float Interpolator::frag_coord(int component) const {
   constexpr float kPixelsPerSubpixel = 1.0F / pipeline::kSubpixels;
   const Pointer state = code_.load_pointer(call_ + offsetof(FragmentCall, state));
-  const float centre = interface_.frag_coord_integer ? 0.0F : 0.5F;
+  const pipeline::SamplePosition position = own_position();
+  const int from_top = pipeline::kSubpixels - position.y;
+  const int within = component == 0 ? position.x : interface_.frag_coord_upper_left ? from_top : position.y;
+  const float centre = static_cast<float>(within) * kPixelsPerSubpixel - (interface_.frag_coord_integer ? 0.5F : 0.0F);
   const Int tile_y = code_.load_int(call_ + offsetof(FragmentCall, tile_y));
   if (component == 0)
     return fma(place_.x, kPixelsPerSubpixel, to_float(code_.load_int(call_ + offsetof(FragmentCall, tile_x))) + centre);
@@ -124,18 +153,22 @@ Float Interpolator::frag_coord(int component) const {
   if (component == 1)
     return fma(place_.y, -kPixelsPerSubpixel,
                to_float(code_.load_int(state + offsetof(RuntimeState, target_height)) - 1 - tile_y) + centre);
-  if (component == 3) return sum_of(over_w(areas_at(kCentre))) / sum_of(areas_at(kCentre));
+  if (component == 3) return sum_of(over_w(areas_at(position))) / sum_of(areas_at(position));
   DepthPlaneCode plane = depth_plane();
   if (needs_quads_) {  // A pixel's centre may lie outside the triangle; its depth must still follow the plane, or
                        // derivatives would not.
     plane.lowest = code_.load_float(state + offsetof(RuntimeState, lowest_depth));
     plane.highest = code_.load_float(state + offsetof(RuntimeState, highest_depth));
   }
-  return depth_at_sample(plane, place_.x, place_.y, kCentre);
+  return depth_at_sample(plane, place_.x, place_.y, position);
 }
 
 Value Interpolator::input(uint32_t row, ir::Slot slot) {
   if (slot == ir::slot::kFrontFacing) return !back_facing_;
+  if (slot == ir::slot::kSampleId) return Int(place_.sample.value_or(0));
+  if (slot >= ir::slot::kSamplePosition)
+    return Float(static_cast<float>(slot == ir::slot::kSamplePosition ? own_position().x : own_position().y) /
+                 pipeline::kSubpixels);
   if (slot >= ir::slot::kFragCoord) return frag_coord(slot - ir::slot::kFragCoord);
   // Four columns are loaded together. Where that takes registers, they are freed by interpolating all four now.
   const auto count = static_cast<uint32_t>(interface_.varyings.size());

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "raster/fragment_stage.hpp"
 #include "raster/kernels/sample_tests.hpp"
@@ -11,9 +12,10 @@ namespace penumbra::raster {
 
 // In each lane.
 struct FragmentPlace {
-  Int triangle;     // Its index in the run.
-  Int plane_index;  // Into FragmentCall::planes.
-  Float x, y;       // The pixel's corner.
+  Int triangle;               // Its index in the run.
+  Int plane_index;            // Into FragmentCall::planes.
+  Float x, y;                 // The pixel's corner.
+  std::optional<int> sample;  // Set if the shader runs for that one alone.
 };
 
 class Interpolator {
@@ -23,6 +25,8 @@ class Interpolator {
 
   // `row` counts the shader's inputs, of which the varyings come first.
   Value input(uint32_t row, ir::Slot slot);
+  // As Op::kInputAt.
+  [[nodiscard]] Value input_at(uint32_t row, ir::InputPlace place, Value a, Value b) const;
 
   [[nodiscard]] Bool back_facing() const { return back_facing_; }
   [[nodiscard]] DepthPlaneCode depth_plane() const;
@@ -37,11 +41,15 @@ class Interpolator {
   // The shares of the second and third vertices.
   using Weights = std::array<Float, 2>;
 
+  [[nodiscard]] pipeline::SamplePosition own_position() const;
   [[nodiscard]] Areas areas_at(pipeline::SamplePosition position) const;
+  [[nodiscard]] Areas areas_at(Float x_in_pixel, Float y_in_pixel) const;
   [[nodiscard]] Areas centroid_areas() const;
   [[nodiscard]] Areas over_w(Areas areas) const;
   [[nodiscard]] Weights find_weights(ir::Interpolation kind) const;
+  [[nodiscard]] Weights weights_of(const Areas& areas, ir::Interpolation kind) const;
   [[nodiscard]] Value varying(uint32_t column) const;
+  [[nodiscard]] Value varying(uint32_t column, const Weights& weights) const;
   [[nodiscard]] Float frag_coord(int component) const;
 
   ir::KernelBuilder& code_;
