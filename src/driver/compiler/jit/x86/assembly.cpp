@@ -106,6 +106,11 @@ void Assembly::move(const Move& move) {
     return;
   }
   if (to_register) return load_vector(vector(static_cast<int>(to.number)), from);
+  if (stores_by_halves) {
+    code.vmovups(memory(to), ymm(from.number));
+    code.vextracti64x4(memory(to).cloneAdjusted(32), zmm(from.number), 1);
+    return;
+  }
   if (!from_register) load_vector(scratch(), from);
   code.vmovups(memory(to), from_register ? vector(static_cast<int>(from.number)) : scratch());
 }

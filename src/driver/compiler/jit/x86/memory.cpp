@@ -82,7 +82,12 @@ class MemoryOperation {
   Gp define_pointer() { return gpq(allocator_.define()); }
   [[nodiscard]] uint32_t quads() const { return at_.lanes() / 4; }
   static Mem lane_of(const Mem& row, uint32_t lane) { return row.cloneAdjusted(4 * static_cast<int64_t>(lane)); }
-  Mem lanes_of(Id value) { return at_.memory(allocator_.in_memory(value)); }
+  Mem lanes_of(Id value) {
+    at_.stores_by_halves = at_.avx512;
+    const Location slot = allocator_.in_memory(value);
+    at_.stores_by_halves = false;
+    return at_.memory(slot);
+  }
 
   // Into eax.
   void load_first_lane(Id value) {
