@@ -180,6 +180,20 @@ PENUMBRA_INLINE auto highest(V value) {
   return __builtin_reduce_max(value);
 }
 
+// Lane i of the result is what `combine` makes of all the lanes of vectors[i]. The sixteen vectors are spent.
+template <class V, class Combine>
+PENUMBRA_INLINE V reduce_each(V* vectors, Combine combine) {
+#pragma unroll
+  for (int count = kLanes / 2; count > 0; count /= 2)
+#pragma unroll
+    for (int at = 0; at < count; ++at) {
+      const V a = vectors[2 * at], b = vectors[2 * at + 1];
+      vectors[at] = combine(__builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30),
+                            __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31));
+    }
+  return vectors[0];
+}
+
 // Lane i of the result is lane index[i] & 15 of the table.
 template <class V>
 PENUMBRA_INLINE V permute(V table, VInt index) {

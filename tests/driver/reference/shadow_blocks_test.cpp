@@ -45,7 +45,7 @@ class ShadowBlocks {
   void expect_same_results() {
     ASSERT_TRUE(sample::can_sample_by_blocks(texture_));
     const auto by_blocks =
-        sample::describe(texture_, image_->users().depth_blocks(*image_, raster::tile_kernels().measure_block));
+        sample::describe(texture_, image_->users().depth_blocks(*image_, raster::tile_kernels().depth_blocks));
     std::vector<Call> calls;
     for (int index = 0; index < 30; ++index) calls.emplace_back(random_call()).run(*by_blocks);
 
@@ -147,7 +147,7 @@ TEST(ShadowBlocks, GiveTheBitsOfTheTexels) {
     ShadowBlocks(seed).expect_same_results();
   }
   settings().stats = false;
-  EXPECT_GT(Counter::total("shadow maps: blocks measured"), 1000);
+  EXPECT_GT(Counter::total("shadow maps: tiles measured"), 300);
   EXPECT_GT(Counter::total("shadow maps: blocks written when sampled"), 1000);
 }
 

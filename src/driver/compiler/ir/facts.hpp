@@ -13,6 +13,8 @@ struct Facts {
   bool writes_depth = false;  // slot::kFragDepth is among the outputs. Copying gl_FragCoord.z there does not count.
   bool has_effects = false;   // It writes memory that others can see.
   bool takes_derivatives = false;  // Other than in look-ups.
+  // Whether a derivative needs a value that is worked out only for live lanes, so that helper lanes must count as live.
+  bool needs_live_helpers = false;
   // Indices, ascending.
   std::vector<uint8_t> textures;               // Those that are looked up, and the images.
   std::vector<uint8_t> implicit_lod_textures;  // Those that are looked up with a level of detail from the quad.

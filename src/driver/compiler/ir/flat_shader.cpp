@@ -61,10 +61,29 @@ void note_reads(FlatShader& shader, const Instruction& instruction) {
   }
 }
 
+bool needs_live_helpers(const Function& function) {
+  std::vector<bool> is_masked(function.size());
+  for (Id id = 0; id < function.size(); ++id) {
+    const Instruction& instruction = function.code[id];
+    const Op op = instruction.op;
+    bool has_masked_operand = false;
+    function.for_each_operand(instruction, [&](Id operand) { has_masked_operand |= is_masked[operand]; });
+    if ((op == Op::kDdx || op == Op::kDdy) && has_masked_operand) return true;
+    if (op == Op::kLookup && reads_quad(function.lookups[instruction.detail].kind) &&
+        std::ranges::any_of(function.lookups[instruction.detail].arguments,
+                            [&](Id argument) { return is_masked[argument]; }))
+      return true;
+    is_masked[id] = has_masked_operand || op == Op::kLiveLanes || op == Op::kMerge || op == Op::kCarry ||
+                    op == Op::kResult || op == Op::kLoadElement;
+  }
+  return false;
+}
+
 void find_facts(FlatShader& shader) {
   const Function& function = shader.function;
   Facts& facts = shader.facts;
   facts.writes_depth = std::ranges::count(shader.outputs, slot::kFragDepth) != 0;
+  facts.needs_live_helpers = needs_live_helpers(function);
   int loops = 0;
   for (Id id = 0; id < function.size(); ++id) {
     const Op op = function.code[id].op;

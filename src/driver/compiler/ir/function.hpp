@@ -39,6 +39,8 @@ struct Function {
   // Of a kernel.
   std::vector<const void*> addresses;
   uint32_t scratch_rows = 0;
+  // No vector reads or writes what another of its group writes, and none has effects that must happen only once.
+  bool has_independent_vectors = false;
 
   [[nodiscard]] Id size() const { return static_cast<Id>(code.size()); }
   // All but the code.

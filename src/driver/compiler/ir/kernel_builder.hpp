@@ -68,6 +68,7 @@ class KernelBuilder final : public ValueMaker {
 
   // On memory that the kernel changes. `word` counts from `base`.
   Value read_row(Pointer from) { return value_of(at(Op::kReadRow, from)); }
+  // With a mask, a read that follows soon may have to wait for it.
   void write_row(Pointer to, Value value, Bool lanes = true);
   void write_mask(Pointer to, Bool mask) { at(Op::kWriteMask, to, id_of(mask)); }
   Value read_lanes(Pointer base, Value word) { return read_gather(base, word, 2, 1)[0]; }

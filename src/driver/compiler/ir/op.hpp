@@ -132,7 +132,7 @@ enum class Op : uint8_t {
   kFirstLane,     // The first of the lanes of a that the CPU runs together, in all of them.
   kArguments,     // The pointer that the kernel was called with.
   kAddress,       // Entry `detail` of the function's addresses.
-  kScratch,       // The function's own rows of working memory.
+  kScratch,       // The function's own rows of working memory, from row `detail`.
   kForGroup,      // a + detail * the number of the group.
   kForVector,     // a + detail * the number of the vector.
   kAdvance,       // a + detail * b, where b is unsigned and the same in all lanes.

@@ -148,7 +148,7 @@ void Allocator::adopt(Id value, int number) {
 void Allocator::end_node() {
   for (Bank& bank : banks_) {
     bank.free |= std::exchange(bank.temporary, 0);
-    bank.pinned = 0;
+    bank.pinned = bank.resident;
   }
   lifetimes_.for_each_dying(position_, [&](Id value) {
     release(value);
@@ -171,7 +171,16 @@ Allocator::Snapshot Allocator::snapshot() const {
 
 void Allocator::store_all_before(Id first) {
   for (const Snapshot::Held& held : snapshot().held)
-    if (held.value < first) evict(held.value);
+    if (held.value < first && !(bank_of(class_of(held.value)).resident >> held.number & 1)) evict(held.value);
+}
+
+void Allocator::make_resident(Id position, std::span<const Id> values) {
+  position_ = position;
+  for (const Id value : values) {
+    bank_of(class_of(value)).resident |= 1U << use(value);
+    for (Bank& bank : banks_) bank.pinned = bank.resident;
+  }
+  store_all_before(position);
 }
 
 std::vector<Move> Allocator::join(const Snapshot& at_guard, Id first_merge, Id end_of_merges) {

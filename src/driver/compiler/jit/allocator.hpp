@@ -84,6 +84,8 @@ class Allocator {
   void adopt(Id value, int number);
 
   // Control flow, between nodes.
+  // Loads the values ahead of node `position`, into registers that nothing may take from them.
+  void make_resident(Id position, std::span<const Id> values);
   [[nodiscard]] Snapshot snapshot() const;
   // Leaves in registers only the values from `first` on.
   void store_all_before(Id first);
@@ -102,6 +104,7 @@ class Allocator {
       if (lifetimes_.death(held.value) > position_) visit(class_of(held.value), held.number);
   }
 
+  [[nodiscard]] const Lifetimes& lifetimes() const { return lifetimes_; }
   [[nodiscard]] uint32_t frame_bytes() const { return frame_bytes_; }
 
  private:
@@ -116,6 +119,7 @@ class Allocator {
 
   struct Bank {
     uint32_t free = 0, taken = 0, pinned = 0, temporary = 0;  // A bit for each register. `taken` ones hold a value.
+    uint32_t resident = 0;
     std::array<Id, kMostRegisters> values{};
     std::vector<uint32_t> free_slots;
   };

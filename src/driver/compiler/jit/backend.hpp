@@ -16,7 +16,7 @@ struct alignas(64) FrameHeader {
   const void* arguments;
   const uint32_t* group_ends;
   uint32_t group_count, group;
-  uint32_t group_end;
+  uint32_t last_vector;  // Of the group.
   int64_t loop_budget;
 };
 
@@ -51,7 +51,7 @@ class Backend : public Mover {
   virtual std::vector<std::byte> finish() = 0;
 };
 
-// Null for an instruction set that is only interpreted.
-std::unique_ptr<Backend> make_backend(Isa isa);
+// Null for an instruction set that is only interpreted. Each round of its code runs `ways` vectors.
+std::unique_ptr<Backend> make_backend(Isa isa, uint32_t ways);
 
 }  // namespace penumbra::jit

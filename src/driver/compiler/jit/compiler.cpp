@@ -7,6 +7,8 @@
 #include "base/lanes.hpp"
 #include "base/stats.hpp"
 #include "jit/backend.hpp"
+#include "jit/interleave.hpp"
+#include "jit/residents.hpp"
 
 namespace penumbra::jit {
 namespace {
@@ -28,6 +30,8 @@ class CodeGenerator {
     emit_section(0, nodes_.group_start);
     backend_.begin_group();
     emit_section(nodes_.group_start, nodes_.vector_start);
+    allocator_.make_resident(nodes_.vector_start,
+                             choose_residents(nodes_, allocator_.lifetimes(), backend_.registers()));
     backend_.begin_vector(std::ranges::count(nodes_.list, Op::kRepeat, &Node::op) > 0);
     emit_section(nodes_.vector_start, nodes_.size());
     backend_.end_call();
@@ -137,13 +141,14 @@ class CodeGenerator {
 
 }  // namespace
 
-Compiled compile(const ir::Function& kernel, Isa isa) {
-  const std::unique_ptr<Backend> backend = make_backend(isa);
+Compiled compile(const ir::Function& kernel, Isa isa, uint32_t ways) {
+  const std::unique_ptr<Backend> backend = make_backend(isa, ways);
   if (!backend) return {};
   const ScopedTimer timer(compile_time);
   compiled_kernels.add();
-  compiled_instructions.add(kernel.size());
-  Compiled compiled = CodeGenerator(kernel, *backend).run();
+  compiled_instructions.add(uint64_t{kernel.size()} * ways);
+  Compiled compiled =
+      ways == 1 ? CodeGenerator(kernel, *backend).run() : CodeGenerator(interleave(kernel, ways), *backend).run();
   if (compiled.image.empty()) throw std::bad_alloc();
   return compiled;
 }

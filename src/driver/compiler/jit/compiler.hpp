@@ -14,7 +14,8 @@ struct Compiled {
   uint32_t rows_before_slots = 0, rows = 0;  // Of working memory.
 };
 
-// Any number of threads may compile at once. Throws std::bad_alloc.
-Compiled compile(const ir::Function& kernel, Isa isa);
+// The code runs `ways` vectors side by side; see interleave.hpp. Any number of threads may compile at once. Throws
+// std::bad_alloc.
+Compiled compile(const ir::Function& kernel, Isa isa, uint32_t ways = 1);
 
 }  // namespace penumbra::jit

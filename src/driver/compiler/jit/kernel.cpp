@@ -17,10 +17,15 @@ namespace {
 
 constinit Counter making_time{"shaders: nanoseconds specialising"};
 constinit Counter interpreted_vectors{"shaders: vectors interpreted"};
+constinit Counter interleaved_vectors{"shaders: vectors run side by side"};
 
 // Compiling an instruction costs about as much as interpreting it for this many vectors. To compile once as much has
 // gone on interpreting takes at most twice the time of the best choice.
 constexpr uint64_t kVectorsThatEarnCode = 64;
+// Likewise for compiling it again to interleave, which saves about a sixth of the time.
+constexpr uint64_t kVectorsThatEarnInterleaving = 30'000;
+// A group wastes up to one round, so it must have several.
+constexpr uint32_t kRoundsWorthInterleaving = 3;
 
 // Not on the stack, of which the program's thread may have little.
 struct WorkingMemory {
@@ -36,22 +41,36 @@ bool has_loop(const ir::Function& function) {
   return std::ranges::count(function.code, ir::Op::kRepeat, &ir::Instruction::op) > 0;
 }
 
+// The interleaved code must still fit the CPU's cache of instructions.
+uint32_t ways_to_interleave(const ir::Function& function) {
+  const uint32_t work = function.size() - function.vector_start;
+  if (!function.has_independent_vectors || !settings().shortcuts) return 1;
+  return work <= 250 && !has_loop(function) ? 4 : work <= 1500 ? 2 : 1;
+}
+
 }  // namespace
+
+void Kernel::Code::run(const ir::Call& call) const {
+  Row* const slots = thread_scratch<WorkingMemory>().reserve(rows) + rows_before_slots;
+  const auto groups = static_cast<uint32_t>(call.group_ends.size());
+  if (!entry.load(std::memory_order_relaxed)(call.arguments, slots, call.group_ends.data(), groups))
+    throw ir::EndlessLoop();
+}
 
 void Kernel::run(const ir::Call& call) const {
   PENUMBRA_ASSERT(!call.group_ends.empty() && call.group_ends.front() > 0);
-  WorkingMemory& memory = thread_scratch<WorkingMemory>();
+  const uint32_t vectors = call.group_ends.back();
   if (!is_compiled()) [[unlikely]] {
-    if (const std::shared_ptr<const ir::Script> script = prepare(call.group_ends.back())) {
+    if (const std::shared_ptr<const ir::Script> script = prepare(vectors)) {
       using namespace ir;  // NOLINT(google-build-using-namespace): for PENUMBRA_FOR_ISA.
-      interpreted_vectors.add(call.group_ends.back());
-      return PENUMBRA_FOR_ISA(interpret)(*script, call, memory.reserve(script->rows));
+      interpreted_vectors.add(vectors);
+      return PENUMBRA_FOR_ISA(interpret)(*script, call, thread_scratch<WorkingMemory>().reserve(script->rows));
     }
   }
-  const MachineCode::Entry entry = entry_.load(std::memory_order_relaxed);
-  if (!entry(call.arguments, memory.reserve(rows_) + rows_before_slots_, call.group_ends.data(),
-             static_cast<uint32_t>(call.group_ends.size())))
-    throw ir::EndlessLoop();
+  if (ways_ == 1 || vectors < call.group_ends.size() * ways_ * kRoundsWorthInterleaving || !earn_interleaving(vectors))
+    return plain_.run(call);
+  interleaved_vectors.add(vectors);
+  interleaved_.run(call);
 }
 
 std::shared_ptr<const ir::Script> Kernel::prepare(uint32_t vectors) const {
@@ -60,34 +79,46 @@ std::shared_ptr<const ir::Script> Kernel::prepare(uint32_t vectors) const {
   if (!function_) {
     const ScopedTimer timer(making_time);
     function_ = make_();
+    ways_ = ways_to_interleave(*function_);
     stays_interpreted_ = options().tier == Tier::kInterpreter;
     if (options().tier == Tier::kMachineCode || has_loop(*function_)) vectors_run_ = kVectorsThatEarnCode;
   }
   vectors_run_ += vectors;
   if (vectors_run_ >= kVectorsThatEarnCode && !stays_interpreted_) {
-    if (compile_function()) return nullptr;
-    stays_interpreted_ = true;
+    stays_interpreted_ = !compile_into(plain_, *function_, 1);
+    if (!stays_interpreted_) {
+      function_.reset();
+      return script_ = nullptr;
+    }
   }
   if (!script_) script_ = std::make_shared<const ir::Script>(ir::make_script(*function_));
   return script_;
 }
 
-bool Kernel::compile_function() const {
-  const Compiled compiled = compile(*function_, settings().isa);
+// The one thread whose vectors pass the mark compiles, while the others go on with the plain code.
+bool Kernel::earn_interleaving(uint32_t vectors) const {
+  if (interleaved_.entry.load(std::memory_order_acquire)) return true;
+  const uint64_t mark = options().tier == Tier::kMachineCode ? 0 : kVectorsThatEarnInterleaving;
+  const uint64_t before = vectors_in_long_groups_.fetch_add(vectors, std::memory_order_relaxed);
+  return before <= mark && before + vectors > mark && compile_into(interleaved_, make_(), ways_);
+}
+
+bool Kernel::compile_into(Code& code, const ir::Function& function, uint32_t ways) const {
+  const Compiled compiled = compile(function, settings().isa, ways);
   if (compiled.image.empty()) {
     post_notice("shaders are interpreted, which is slow, because machine code needs AVX2");
     return false;
   }
-  code_.emplace(compiled.image, std::string(name_) + " of " + std::to_string(function_->size()) + " instructions");
-  if (!code_->entry()) {
+  const std::string times = ways > 1 ? " x" + std::to_string(ways) : "";
+  code.pages.emplace(compiled.image,
+                     std::string(name_) + " of " + std::to_string(function.size()) + " instructions" + times);
+  if (!code.pages->entry()) {
     post_notice("shaders are interpreted, which is slow, because the system gives no executable memory");
     return false;
   }
-  rows_before_slots_ = compiled.rows_before_slots;
-  rows_ = compiled.rows;
-  entry_.store(code_->entry(), std::memory_order_release);
-  function_.reset();
-  script_ = nullptr;
+  code.rows_before_slots = compiled.rows_before_slots;
+  code.rows = compiled.rows;
+  code.entry.store(code.pages->entry(), std::memory_order_release);
   return true;
 }
 

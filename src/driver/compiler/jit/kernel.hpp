@@ -26,23 +26,32 @@ class Kernel {
   // As one group.
   void run(const void* arguments, uint32_t vectors) const { run({arguments, {&vectors, 1}}); }
 
-  [[nodiscard]] bool is_compiled() const { return entry_.load(std::memory_order_acquire) != nullptr; }
+  [[nodiscard]] bool is_compiled() const { return plain_.entry.load(std::memory_order_acquire) != nullptr; }
 
  private:
+  struct Code {
+    void run(const ir::Call& call) const;
+
+    std::atomic<MachineCode::Entry> entry = nullptr;  // Set after the rest.
+    uint32_t rows_before_slots = 0, rows = 0;
+    std::optional<MachineCode> pages;
+  };
+
   // Null once there is machine code.
   std::shared_ptr<const ir::Script> prepare(uint32_t vectors) const;
-  bool compile_function() const;
+  bool earn_interleaving(uint32_t vectors) const;
+  bool compile_into(Code& code, const ir::Function& function, uint32_t ways) const;
 
   const char* name_;
   std::function<ir::Function()> make_;
 
-  mutable std::atomic<MachineCode::Entry> entry_ = nullptr;
-  mutable uint32_t rows_before_slots_ = 0, rows_ = 0;  // Set before `entry_`.
+  mutable Code plain_, interleaved_;
+  mutable uint32_t ways_ = 1;  // Set before the kernel is compiled.
+  mutable std::atomic<uint64_t> vectors_in_long_groups_ = 0;
 
   mutable Mutex mutex_;
   mutable std::optional<ir::Function> function_;
   mutable std::shared_ptr<const ir::Script> script_;
-  mutable std::optional<MachineCode> code_;
   mutable uint64_t vectors_run_ = 0;
   mutable bool stays_interpreted_ = false;
 };

@@ -12,7 +12,7 @@ namespace {
 std::shared_ptr<const sample::Descriptor> describe(const pipeline::Texture& texture, const pipeline::Target& target) {
   if (!samples_tile_states(texture, target)) return sample::describe(texture);
   const resource::Image& image = *texture.levels[0];
-  return sample::describe(texture, image.users().depth_blocks(image, raster::tile_kernels().measure_block));
+  return sample::describe(texture, image.users().depth_blocks(image, raster::tile_kernels().depth_blocks));
 }
 
 }  // namespace

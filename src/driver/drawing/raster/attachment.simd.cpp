@@ -2,6 +2,7 @@
 
 #include "base/stats.hpp"
 #include "raster/depth_block.hpp"
+#include "raster/depth_bounds.hpp"
 #include "raster/depth_plane.hpp"
 #include "raster/strip.hpp"
 
@@ -37,6 +38,9 @@ void Attachment::close() {
     memory.stream_strips([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
   }
   state_->kind = Kind::kStored;
+  if (!image_->tiles().is_shadow_map.load(std::memory_order_relaxed)) return;
+  measure_loaded_blocks(*this).store(image_->tiles().block_ranges(place_.x, place_.y, place_.layer));
+  state_->kind = Kind::kMeasured;
 }
 
 void Attachment::store_compressed() {
@@ -108,6 +112,7 @@ void Attachment::load() {
   find_memory();
   switch (state_->kind) {
     case Kind::kStored:
+    case Kind::kMeasured:
       load_samples(samples_, nullptr);
       if (can_compress()) fill(split_plane(), ~0U);
       break;

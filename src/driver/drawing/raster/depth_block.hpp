@@ -13,7 +13,8 @@ static_assert(resource::kDepthBlockSize == kLanes);
 // For a sketched tile. (x, y) is the block's corner within it.
 void draw_sketch(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows);
 
-// See resource::DepthBlocks::Kernel.
-resource::DepthBlocks::Range measure_block(const resource::Image& image, int block_x, int block_y, bool store);
+// See resource::DepthBlocks::Routines.
+void measure_tile(const resource::Image& image, int tile_x, int tile_y, resource::BlockRanges& ranges);
+void store_block(const resource::Image& image, int block_x, int block_y);
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

@@ -4,12 +4,14 @@
 #include <cstring>
 
 #include "format/texel_vector.hpp"
+#include "raster/depth_bounds.hpp"
 #include "raster/depth_plane.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
 using resource::kDepthBlockSize;
+using Kind = resource::TileState::Kind;
 
 PENUMBRA_INLINE VUint keys_in_row(const format::Info& info, const resource::DepthPlane& plane, int x, int y) {
   constexpr int kCentre = pipeline::kSubpixels / 2;
@@ -43,13 +45,48 @@ PENUMBRA_INLINE void draw_in_block(const format::Info& info, const resource::Ske
   }
 }
 
-// `width` and `height` are the part that lies inside the image.
-resource::DepthBlocks::Range range_of(const BlockRows& rows, int width, int height) {
-  VUint lowest = rows[0], highest = rows[0];
-  for (int row = 1; row < height; ++row) lowest = simd::min(lowest, rows[row]), highest = simd::max(highest, rows[row]);
-  const VInt inside = simd::kLaneIndex < width;
-  return {simd::lowest(simd::select(inside, lowest, VUint(~0U))),
-          simd::highest(simd::select(inside, highest, VUint(0)))};
+// Lanes: the blocks of a tile. A triangle moves the near end of the range wherever it may reach, and the far end only
+// where it covers the whole block.
+KeyRange sketch_ranges(const resource::Image& image, TilePlace place) {
+  constexpr int kLast = kDepthBlockSize - 1;
+  const format::Info info = format::info(image.format());
+  const VInt x = simd::kLaneIndex % kBlocksAcross * kBlockSize, y = simd::kLaneIndex / kBlocksAcross * kBlockSize;
+  const VUint cleared = image.tiles().state(place.x, place.y, place.layer).value[0];
+  KeyRange range{cleared, cleared};
+  for (const resource::SketchedTriangle& triangle : image.tiles().sketch(place.x, place.y, place.layer)) {
+    const Rect rect = triangle.rect;
+    VInt misses = (x + kLast < rect.x0) | (x >= rect.x1) | (y + kLast < rect.y0) | (y >= rect.y1);
+    VInt leaves_gap = (x < rect.x0) | (x + kLast >= rect.x1) | (y < rect.y0) | (y + kLast >= rect.y1);
+    for (const auto [a, b, c] : triangle.edges) {
+      const VInt at_corner = x * a + y * b + c;
+      misses |= at_corner + (std::max(a, 0) + std::max(b, 0)) * kLast;
+      leaves_gap |= at_corner + (std::min(a, 0) + std::min(b, 0)) * kLast;
+    }
+    const KeyRange own = block_ranges(triangle.plane, info);
+    const auto move = [&](VUint end, VUint towards, VInt stays) {
+      return simd::select(stays, end, triangle.keeps_lower ? simd::min(end, towards) : simd::max(end, towards));
+    };
+    range = {move(range.lowest, own.lowest, triangle.keeps_lower ? misses : leaves_gap),
+             move(range.highest, own.highest, triangle.keeps_lower ? leaves_gap : misses)};
+  }
+  return range;
+}
+
+// A block's rows may run past the image, which only widens its range.
+KeyRange stored_ranges(const resource::Image& image, TilePlace place) {
+  const Rect inside = place.rect().intersection(image.bounds());
+  VUint lowest[kLanes], highest[kLanes];
+  std::fill_n(lowest, kLanes, VUint(~0U));
+  std::fill_n(highest, kLanes, VUint(0));
+  for (int y = 0; y < inside.height(); ++y)
+    for (int x = 0; x < inside.width(); x += kDepthBlockSize) {
+      VUint words[4] = {};
+      format::load_texels(image.texel_size(), image.texel(inside.x0 + x, inside.y0 + y), words);
+      const int block = y / kDepthBlockSize * kBlocksAcross + x / kDepthBlockSize;
+      lowest[block] = simd::min(lowest[block], words[0]);
+      highest[block] = simd::max(highest[block], words[0]);
+    }
+  return {simd::reduce_each(lowest, simd::min<VUint>), simd::reduce_each(highest, simd::max<VUint>)};
 }
 
 }  // namespace
@@ -69,39 +106,43 @@ void draw_sketch(const resource::Image& image, TilePlace place, int x, int y, Bl
   }
 }
 
-resource::DepthBlocks::Range measure_block(const resource::Image& image, int block_x, int block_y, bool store) {
-  using Kind = resource::TileState::Kind;
+void measure_tile(const resource::Image& image, int tile_x, int tile_y, resource::BlockRanges& ranges) {
+  const TilePlace place{tile_x, tile_y, 0};
+  const resource::TileState& state = image.tiles().state(tile_x, tile_y, 0);
+  switch (state.kind) {
+    case Kind::kConstant:
+      return KeyRange{state.value[0], state.value[0]}.store(ranges);
+    case Kind::kPlane:
+      return block_ranges(state.plane, format::info(image.format())).store(ranges);
+    case Kind::kSketched:
+      return sketch_ranges(image, place).store(ranges);
+    default:
+      return stored_ranges(image, place).store(ranges);
+  }
+}
+
+void store_block(const resource::Image& image, int block_x, int block_y) {
   const int x = block_x * kDepthBlockSize, y = block_y * kDepthBlockSize;
   const TilePlace place{x / kTileSize, y / kTileSize, 0};
   const resource::TileState& state = image.tiles().state(place.x, place.y, 0);
-  if (state.kind == Kind::kConstant && !store) return {state.value[0], state.value[0]};
-
   const int width = std::min(kDepthBlockSize, image.width() - x),
             height = std::min(kDepthBlockSize, image.height() - y);
-  const size_t texel_size = image.texel_size();
   BlockRows rows;
-  VUint words[4] = {};
-  if (state.kind == Kind::kConstant) {
-    std::fill_n(rows, kDepthBlockSize, VUint(state.value[0]));
-  } else if (state.kind == Kind::kSketched) {
+  if (state.kind == Kind::kSketched) {
     draw_sketch(image, place, x % kTileSize, y % kTileSize, rows);
-  } else if (state.kind == Kind::kPlane) {
+  } else {
     const format::Info info = format::info(image.format());
     for (int row = 0; row < height; ++row)
-      rows[row] = keys_in_row(info, state.plane, x % kTileSize, y % kTileSize + row);
-  } else {
-    for (int row = 0; row < height; ++row) {
-      format::load_texels(texel_size, image.texel(x, y + row), words);
-      rows[row] = words[0];
-    }
+      rows[row] = state.kind == Kind::kConstant ? VUint(state.value[0])
+                                                : keys_in_row(info, state.plane, x % kTileSize, y % kTileSize + row);
   }
-  for (int row = 0; store && row < height; ++row) {
-    words[0] = rows[row];
+  const size_t texel_size = image.texel_size();
+  for (int row = 0; row < height; ++row) {
+    const VUint words[4] = {rows[row]};
     Row padded[4];
     format::store_texels(texel_size, words, width < kLanes ? static_cast<void*>(padded) : image.texel(x, y + row));
     if (width < kLanes) std::memcpy(image.texel(x, y + row), padded, width * texel_size);
   }
-  return range_of(rows, width, height);
 }
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

@@ -12,7 +12,15 @@ inline constexpr int kBlocksAcross = kTileSize / kBlockSize;
 
 struct KeyRange {
   VUint lowest, highest;
+
+  // Lanes past an image's edge may hold anything, so keys are cut to the 31 bits that real ones fit.
+  void store(resource::BlockRanges& ranges) const {
+    simd::store(&ranges.lowest, simd::min(lowest, VUint(INT32_MAX)));
+    simd::store(&ranges.highest, simd::min(highest, VUint(INT32_MAX)));
+  }
 };
+
+KeyRange measure_loaded_blocks(const Attachment& depth);
 
 // What a plane's samples can be in each block.
 KeyRange block_ranges(const resource::DepthPlane& plane, const format::Info& info);

@@ -3,25 +3,31 @@
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
-// The highest key of each block, after `flip` is xor-ed into the keys.
-VUint highest_in_blocks(const Attachment& depth, uint32_t flip) {
+// For each block, what `combine` makes of all its keys.
+template <class Combine>
+PENUMBRA_INLINE VUint reduce_blocks(const Attachment& depth, Combine combine) {
   constexpr int kBlockStamps = kBlockSize / kStampSize;
-  Row highest;
+  VUint blocks[kLanes];
   for (int block = 0; block < kLanes; ++block) {
     const int first = (block / kBlocksAcross * kStampsAcross + block % kBlocksAcross) * kBlockStamps;
-    VUint keys = 0;
+    VUint keys = load_row(depth.plane(0)[first]);
     for (int sample = 0; sample < depth.samples(); ++sample) {
       const Row* rows = depth.plane(sample) + first;
 #pragma unroll
       for (int stamp = 0; stamp < kBlockStamps * kBlockStamps; ++stamp)
-        keys = simd::max(keys, load_row(rows[stamp / kBlockStamps * kStampsAcross + stamp % kBlockStamps]) ^ flip);
+        keys = combine(keys, load_row(rows[stamp / kBlockStamps * kStampsAcross + stamp % kBlockStamps]));
     }
-    highest.bits[block] = simd::highest(keys);
+    blocks[block] = keys;
   }
-  return load_row(highest);
+  return simd::reduce_each(blocks, combine);
 }
 
+VUint lowest_in_blocks(const Attachment& depth) { return reduce_blocks(depth, simd::min<VUint>); }
+VUint highest_in_blocks(const Attachment& depth) { return reduce_blocks(depth, simd::max<VUint>); }
+
 }  // namespace
+
+KeyRange measure_loaded_blocks(const Attachment& depth) { return {lowest_in_blocks(depth), highest_in_blocks(depth)}; }
 
 KeyRange block_ranges(const resource::DepthPlane& plane, const format::Info& info) {
   const VInt x = simd::kLaneIndex % kBlocksAcross * kBlockSize;
@@ -51,8 +57,8 @@ void DepthBounds::allow_writes(pipeline::Compare compare) {
 }
 
 void DepthBounds::measure(const Attachment& depth, pipeline::Compare compare) {
-  if (!(static_cast<unsigned>(compare) & 4)) blocks_.highest = highest_in_blocks(depth, 0);
-  if (!(static_cast<unsigned>(compare) & 1)) blocks_.lowest = ~highest_in_blocks(depth, ~0U);
+  if (!(static_cast<unsigned>(compare) & 4)) blocks_.highest = highest_in_blocks(depth);
+  if (!(static_cast<unsigned>(compare) & 1)) blocks_.lowest = lowest_in_blocks(depth);
   stamps_drawn_ = 0;
   has_occluders_ = true;
 }

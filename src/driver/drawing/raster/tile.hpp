@@ -58,7 +58,7 @@ struct TileKernels {
   // Colours are averaged as `format` has them; of integers, depth and stencil the first sample is taken.
   void (*resolve)(const resource::Image& image, TilePlace place, format::Format format, std::byte* texels,
                   size_t row_pitch);
-  resource::DepthBlocks::Kernel measure_block;
+  resource::DepthBlocks::Routines depth_blocks;
 };
 
 PENUMBRA_DECLARE_PER_ISA(extern const TileKernels kTileKernels)

@@ -104,6 +104,6 @@ void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stippl
   }
 }
 
-constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile, measure_block};
+constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile, {measure_tile, store_block}};
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

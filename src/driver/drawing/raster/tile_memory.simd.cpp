@@ -141,8 +141,7 @@ void resolve_tile(const resource::Image& image, TilePlace place, format::Format 
   const TileMemory first = TileMemory::of(image, place, 0);
   const TileMemory to{texels, row_pitch, first.texel_size, first.width, first.height};
   const resource::TileState& state = image.tiles().state(place.x, place.y, place.layer);
-  if (state.kind != TileKind::kStored && state.kind != TileKind::kCompressed)
-    return write_equation(image, place, 0, to);
+  if (!state.is_stored() && state.kind != TileKind::kCompressed) return write_equation(image, place, 0, to);
 
   copy_rows(first, to);
   const format::Info& info = format::info(format);

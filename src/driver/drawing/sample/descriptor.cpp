@@ -136,9 +136,9 @@ std::shared_ptr<const Descriptor> describe(const pipeline::Texture& texture,
 
   const pipeline::Sampling& sampling = texture.sampling;
   made->lod_bias = std::clamp(fixed_lod(sampling.lod_bias), -kMaxLodBias, kMaxLodBias);
-  made->min_lod = fixed_lod(sampling.min_lod);
-  made->max_lod = fixed_lod(sampling.max_lod);
-  made->last_level_lod = (made->level_count - 1) * kOne;
+  const int last_lod = made->key.mip_filter == MipFilter::kNone ? 1 : (made->level_count - 1) * kOne;
+  made->max_lod = std::clamp(fixed_lod(sampling.max_lod), 0, last_lod);
+  made->min_lod = std::clamp(fixed_lod(sampling.min_lod), 0, made->max_lod);
   made->max_anisotropy = std::floor(std::min(sampling.max_anisotropy, float{kMaxAnisotropy}));
   if (made->key.has_border(0) || made->key.has_border(1) || made->key.has_border(2))
     made->border = format::pack_texel(texture.format, sampling.border);

@@ -30,7 +30,9 @@ struct Descriptor {
   int32_t layers = 1;  // Of a cube array: whole cubes.
   int32_t samples = 1;
   int32_t level_count = 0;
-  int32_t lod_bias = 0, min_lod = 0, max_lod = 0, last_level_lod = 0;
+  int32_t lod_bias = 0;
+  // Cut to what a filter can tell apart: 0 stands for all that is magnified, and no level follows the last.
+  int32_t min_lod = 0, max_lod = 0;
   float max_anisotropy = 1;
   format::TexelBits border{};
   // By level: texel (0, 0) of its first plane, and texel (-1, -1), from which filters with a border count. If the

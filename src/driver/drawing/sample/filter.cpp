@@ -44,17 +44,16 @@ class Filter {
   }
 
   Words filter() {
-    const Int in_range = min(max(probe_.lod, 0), texture_.field(offsetof(Descriptor, last_level_lod)));
     const Int number = key_.mip_filter == MipFilter::kNone      ? Int(0)
-                       : key_.mip_filter == MipFilter::kNearest ? (in_range + (kOne / 2 - 1)) >> kFractionBits
-                                                                : in_range >> kFractionBits;
+                       : key_.mip_filter == MipFilter::kNearest ? (probe_.lod + (kOne / 2 - 1)) >> kFractionBits
+                                                                : probe_.lod >> kFractionBits;
     const Level level = texture_.level(number);
     if (key_.mip_filter != MipFilter::kLinear)
       return is_fixed_point() ? scaled(sum_one_level(level)) : mix_floats(level);
 
-    const Int next_share = in_range & (kOne - 1);  // It is 0 at the last level.
+    const Int next_share = probe_.lod & (kOne - 1);  // It is 0 at the last level.
     const Bool needs_next = probe_.lanes & (next_share != 0);
-    const auto next_level = [&] { return texture_.level((in_range + (kOne - 1)) >> kFractionBits); };
+    const auto next_level = [&] { return texture_.level((probe_.lod + (kOne - 1)) >> kFractionBits); };
     if (is_fixed_point()) {
       const Int next_weight = next_share * (kWholeWeight / kOne);
       const Words sums = add_bytes({}, level, Int(kWholeWeight) - next_weight);

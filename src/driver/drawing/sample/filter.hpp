@@ -10,7 +10,7 @@ namespace penumbra::sample {
 struct Probe {
   Vector3 coordinates;  // On a cube, the direction.
   Int layer;            // In range.
-  Int lod;              // Biased and clamped, with kFractionBits.
+  Int lod;              // With kFractionBits, and within the descriptor's limits.
   Value reference_key;  // Of a comparison.
   std::array<Int, 3> offset;
   Bool lanes;  // Others may get anything.

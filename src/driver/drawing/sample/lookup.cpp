@@ -1,6 +1,7 @@
 // Every kind of look-up on every shape of texture.
 #include "sample/lookup.hpp"
 
+#include "base/settings.hpp"
 #include "ir/math.hpp"
 #include "sample/filter.hpp"
 #include "sample/shadow_blocks.hpp"
@@ -45,7 +46,7 @@ class Lookup {
     }
     const Steps steps = find_steps(probe.coordinates);
     if (key_.is_anisotropic) return filter_anisotropic(steps, probe);
-    probe.lod = clamp_lod(lod_of_squared(max(steps.squared_texels[0], steps.squared_texels[1])) + total_bias());
+    probe.lod = lod_of_footprint(max(steps.squared_texels[0], steps.squared_texels[1]), lanes);
     return filter(texture_, probe);
   }
 
@@ -93,6 +94,16 @@ class Lookup {
     return min(max(lod, texture_.field(offsetof(Descriptor, min_lod))), texture_.field(offsetof(Descriptor, max_lod)));
   }
 
+  // Where the texture is magnified, the addresses of the texels need not wait for this long chain.
+  Int lod_of_footprint(Float squared_length, Bool lanes) {
+    const auto general = [&] { return ir::Values{clamp_lod(lod_of_squared(squared_length) + total_bias())}; };
+    if (!settings().shortcuts) return Int(general()[0]);
+    constexpr float kLongestAtZero = 1.001F;
+    const Int least = texture_.field(offsetof(Descriptor, min_lod));
+    const Bool is_least = squared_length <= select(total_bias() <= least, Float(kLongestAtZero), Float(-1.0F));
+    return Int(code_.if_any(lanes & !is_least, {least}, general)[0]);
+  }
+
   [[nodiscard]] Float squared_texels(const Vector3& origin, Vector3 step) const {
     if (key_.is_cube()) step = CubeFace(origin).step_on_face(step);
     Float sum;
@@ -130,7 +141,7 @@ class Lookup {
   [[nodiscard]] Words query_lod(const Probe& probe) const {
     const auto [along_x, along_y] = find_steps(probe.coordinates).squared_texels;
     const Int lod = lod_of_squared(max(along_x, along_y)) + total_bias();
-    Int level = min(max(clamp_lod(lod), 0), texture_.field(offsetof(Descriptor, last_level_lod)));
+    Int level = clamp_lod(lod);
     if (key_.mip_filter == pipeline::MipFilter::kNone) level = 0;
     if (key_.mip_filter == pipeline::MipFilter::kNearest) level = (level + (kOne / 2 - 1)) & -kOne;
     return {to_float(level) * (1.0F / kOne), to_float(lod) * (1.0F / kOne)};

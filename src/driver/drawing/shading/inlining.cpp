@@ -190,8 +190,10 @@ class Inliner {
   }
 
   void store_element(Pointer rows, uint32_t size, Int index, Value stored, Bool lanes) {
-    if (code_.uniformity_of(index) <= ir::Uniformity::kPerVector)
-      return code_.write_row(code_.advance(rows, index, sizeof(Row)), stored, lanes);
+    if (code_.uniformity_of(index) <= ir::Uniformity::kPerVector) {
+      const Pointer row = code_.advance(rows, index, sizeof(Row));
+      return code_.write_row(row, select(lanes, stored, code_.read_row(row)));
+    }
     code_.write_lanes(rows, select(lanes, index, Int(static_cast<int>(size))) * kLanes + code_.lane_index(), stored);
   }
 

@@ -25,6 +25,15 @@ struct DepthPlaneOf {
 };
 using DepthPlane = DepthPlaneOf<float>;
 
+inline constexpr int kDepthBlockBits = 4;
+inline constexpr int kDepthBlockSize = 1 << kDepthBlockBits;
+inline constexpr int kDepthBlocksAcrossTile = kImageTileSize / kDepthBlockSize;
+
+// Bounds on the keys of a depth tile's sixteen blocks, row by row.
+struct BlockRanges {
+  Row lowest, highest;
+};
+
 // A triangle that wrote only depth, as one tile sees it. Pixels are counted from the tile's corner.
 struct SketchedTriangle {
   struct Edge {
@@ -40,6 +49,7 @@ struct SketchedTriangle {
 struct TileState {
   enum class Kind : uint8_t {
     kStored,
+    kMeasured,    // Stored depth, whose block ranges are known.
     kConstant,    // Every sample is `value`.
     kPlane,       // Every sample lies on `plane`.
     kSketched,    // `value`, with the few triangles of the tile's sketch drawn over it.
@@ -52,7 +62,8 @@ struct TileState {
   Texel value{};
   DepthPlane plane{};
 
-  [[nodiscard]] bool is_in_memory() const { return kind == Kind::kStored || in_memory; }
+  [[nodiscard]] bool is_stored() const { return kind == Kind::kStored || kind == Kind::kMeasured; }
+  [[nodiscard]] bool is_in_memory() const { return is_stored() || in_memory; }
   void set_constant(const Texel& texel) {
     in_memory = in_memory && kind == Kind::kConstant && value == texel;
     kind = Kind::kConstant;
@@ -79,6 +90,11 @@ class ImageTiles {
   [[nodiscard]] std::vector<SketchedTriangle>& sketch(int tile_x, int tile_y, int layer) {
     return sketches_[index(tile_x, tile_y, layer)];
   }
+  [[nodiscard]] BlockRanges& block_ranges(int tile_x, int tile_y, int layer) {
+    return reinterpret_cast<BlockRanges*>(block_ranges_.data())[index(tile_x, tile_y, layer)];
+  }
+  // Set once look-ups have gone through DepthBlocks. From then on, tiles are measured while they are in the cache.
+  std::atomic<bool> is_shadow_map = false;
 
  private:
   [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
@@ -90,7 +106,7 @@ class ImageTiles {
   size_t tiles_x_ = 0, tiles_y_ = 0;
   std::vector<TileState> states_;
   std::vector<std::vector<SketchedTriangle>> sketches_;
-  Block split_masks_;
+  Block split_masks_, block_ranges_;
 };
 
 }  // namespace penumbra::resource

@@ -41,9 +41,10 @@ bool ImageUsers::has_tile_states() const {
   return has_tile_states_;
 }
 
-std::shared_ptr<DepthBlocks> ImageUsers::depth_blocks(const Image& image, DepthBlocks::Kernel kernel) {
+std::shared_ptr<DepthBlocks> ImageUsers::depth_blocks(const Image& image, DepthBlocks::Routines routines) {
   const std::lock_guard lock(mutex_);
-  if (has_tile_states_ && !depth_blocks_) depth_blocks_ = std::make_shared<DepthBlocks>(image, kernel);
+  if (has_tile_states_ && !depth_blocks_) depth_blocks_ = std::make_shared<DepthBlocks>(image, routines);
+  if (depth_blocks_) image.tiles().is_shadow_map.store(true, std::memory_order_relaxed);
   return depth_blocks_;
 }
 

@@ -24,7 +24,7 @@ class ImageUsers {
   [[nodiscard]] bool has_stale_margins() const;
   void set_margins_stale(bool stale);
   // Of what the last writer leaves. Null unless that has tile states.
-  [[nodiscard]] std::shared_ptr<DepthBlocks> depth_blocks(const Image& image, DepthBlocks::Kernel kernel);
+  [[nodiscard]] std::shared_ptr<DepthBlocks> depth_blocks(const Image& image, DepthBlocks::Routines routines);
   // How many writers there have been, which tells a window whether it has anything new to show.
   [[nodiscard]] uint64_t write_count() const;
 

@@ -70,7 +70,8 @@ class Assembly {
   std::vector<std::byte> finish();
 
   const bool avx512;
-  // For vectors that will be read lane by lane. Intel's CPUs can't forward the upper half of a 64-byte store to a small load.
+  // For vectors that will be read lane by lane. Intel's CPUs can't forward the upper half of a 64-byte store to a small
+  // load.
   bool stores_by_halves = false;
   asmjit::CodeHolder holder;
   asmjit::x86::Assembler code;

@@ -14,7 +14,7 @@ constexpr std::array<Gp, 6> kCalleeSaved{rbx, rbp, r12, r13, r14, r15};
 
 class X86Backend final : public Backend {
  public:
-  explicit X86Backend(bool avx512) : assembly_(avx512), code_(assembly_.code) {}
+  X86Backend(bool avx512, uint32_t ways) : assembly_(avx512), code_(assembly_.code), ways_(ways) {}
 
   [[nodiscard]] Abilities abilities() const override { return {assembly_.avx512, assembly_.avx512}; }
 
@@ -46,7 +46,8 @@ class X86Backend final : public Backend {
     code_.mov(rax, Assembly::in_header(offsetof(FrameHeader, group_ends), 8));
     code_.mov(ecx, group_);
     code_.mov(eax, ptr(rax, rcx, 2));
-    code_.mov(group_end_, eax);
+    code_.dec(eax);
+    code_.mov(last_vector_, eax);
     if (!assembly_.avx512)
       for (const Gp& half : {kHalfOffset, kHalf}) code_.xor_(half.r32(), half.r32());
     code_.align(asmjit::AlignMode::kCode, 16);
@@ -58,14 +59,18 @@ class X86Backend final : public Backend {
 
   void end_call() override {
     if (assembly_.avx512) {
-      code_.inc(kVectorNumber.r32());
+      code_.add(kVectorNumber.r32(), ways_);
     } else {  // The vector's number goes up after its second half, with no branch of its own.
-      code_.add(kVectorNumber.r32(), kHalf.r32());
+      code_.lea(kVectorNumber.r32(), ptr(kVectorNumber, kHalf, std::countr_zero(ways_)));
       code_.xor_(kHalf.r32(), 1);
       code_.xor_(kHalfOffset.r32(), 32);
     }
-    code_.cmp(kVectorNumber.r32(), group_end_);
-    code_.jb(asmjit::Label(next_vector_));
+    code_.cmp(kVectorNumber.r32(), last_vector_);
+    code_.jbe(asmjit::Label(next_vector_));
+    if (ways_ > 1) {
+      code_.mov(kVectorNumber.r32(), last_vector_);
+      code_.inc(kVectorNumber.r32());
+    }
     code_.mov(eax, group_);
     code_.inc(eax);
     code_.mov(group_, eax);
@@ -126,9 +131,10 @@ class X86Backend final : public Backend {
 
   Assembly assembly_;
   Assembler& code_;
+  uint32_t ways_;
   Mem group_ = Assembly::in_header(offsetof(FrameHeader, group), 4);
   Mem group_count_ = Assembly::in_header(offsetof(FrameHeader, group_count), 4);
-  Mem group_end_ = Assembly::in_header(offsetof(FrameHeader, group_end), 4);
+  Mem last_vector_ = Assembly::in_header(offsetof(FrameHeader, last_vector), 4);
   Mem loop_budget_ = Assembly::in_header(offsetof(FrameHeader, loop_budget), 8);
   Label next_group_ = 0, next_vector_ = 0, out_of_budget_ = 0;
 };
@@ -138,8 +144,8 @@ class X86Backend final : public Backend {
 
 // Without AVX2 every fused multiply-add takes a long routine, so that machine code would gain little on the
 // interpreter.
-std::unique_ptr<Backend> make_backend(Isa isa) {
-  return isa == Isa::kSse4 ? nullptr : std::make_unique<x86::X86Backend>(isa == Isa::kAvx512);
+std::unique_ptr<Backend> make_backend(Isa isa, uint32_t ways) {
+  return isa == Isa::kSse4 ? nullptr : std::make_unique<x86::X86Backend>(isa == Isa::kAvx512, ways);
 }
 
 }  // namespace penumbra::jit

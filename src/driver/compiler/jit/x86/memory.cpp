@@ -32,13 +32,14 @@ class MemoryOperation {
         code_.mov(define_pointer(), std::bit_cast<uint64_t>(at_.kernel->addresses[node_.detail]));
         return;
       case Op::kScratch:
-        code_.lea(define_pointer(), Assembly::in_header(0 - at_.kernel->scratch_rows * sizeof(Row), 0));
+        code_.lea(define_pointer(),
+                  Assembly::in_header(0 - (at_.kernel->scratch_rows - node_.detail) * sizeof(Row), 0));
         return;
       case Op::kForGroup:
         code_.mov(eax, Assembly::in_header(offsetof(FrameHeader, group), 4));
         return advance(rax);
       case Op::kForVector:
-        return advance(kVectorNumber);
+        return advance(vector_number());
       case Op::kAdvance:
         load_first_lane(node_.in[1]);
         return advance(rax);
@@ -100,6 +101,16 @@ class MemoryOperation {
       code_.mov(eax, at_.memory(location));
   }
 
+  // Of the vector that an interleaved node is for.
+  Gp vector_number() {
+    if (node_.in[1] == 0) return kVectorNumber;
+    const Mem last = Assembly::in_header(offsetof(FrameHeader, last_vector), 4);
+    code_.lea(eax, ptr(kVectorNumber, static_cast<int32_t>(node_.in[1])));
+    code_.cmp(eax, last);
+    code_.cmova(eax, last);
+    return rax;
+  }
+
   // Allocating leaves rax alone.
   void advance(const Gp& index) {
     const Gp from = base(), result = define_pointer();
@@ -141,11 +152,8 @@ class MemoryOperation {
     if (at_.node(node_.in[2]).op == Op::kConstant) {
       if (at_.node(node_.in[2]).detail) code_.vmovups(to, value);
     } else if (at_.avx512) {
-      // A later load can't take its bytes from a masked store, and would wait for it.
       const KReg lanes = at_.use_mask(node_.in[2]);
-      code_.vmovups(at_.scratch(), to);
-      code_.k(lanes).vmovaps(at_.scratch(), value);
-      code_.vmovups(to, at_.scratch());
+      code_.k(lanes).vmovups(to, value);
     } else {
       const Vec lanes = at_.use(node_.in[2]);
       code_.vmovups(at_.scratch(), to);

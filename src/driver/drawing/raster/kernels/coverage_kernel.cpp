@@ -65,8 +65,8 @@ class CoverageKernel {
   // A small triangle's sides and the positions in a tile fit 16 bits, so an edge is one dot product, which fits 31.
   Int small_edge(size_t index, int sample) {
     const pipeline::SamplePosition position = key_.position(sample);
-    const Int positions =
-        lanes_.pair + code_.load_int(stamp_ + offsetof(StampInfo, corner_pair)) + (position.x | position.y << 16);
+    const Int positions = lanes_.pair + code_.load_int(stamp_ + offsetof(StampInfo, corner_pair)) +
+                          (position.x - kCentre.x + ((position.y - kCentre.y) << 16));
     const auto field = [&](size_t rows) { return code_.load_int((triangle_ + rows).row(index)); };
     return Int(apply(ir::Op::kDotPairs, positions, field(offsetof(TriangleRows, steps)))) +
            field(offsetof(TriangleRows, constants));

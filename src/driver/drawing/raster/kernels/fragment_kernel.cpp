@@ -18,7 +18,7 @@ constexpr uint32_t kCostWorthSkipping = 60;
 class FragmentKernel {
  public:
   FragmentKernel(const FragmentRecipe& recipe, Shape shape, LateTests late_tests)
-      : recipe_(recipe), key_(recipe.shading), tests_(recipe.tests), covered_(tests_.samples) {
+      : recipe_(recipe), shape_(shape), key_(recipe.shading), tests_(recipe.tests), covered_(tests_.samples) {
     tests_.tests_stencil &= late_tests == LateTests::kAll;
     tests_.tests_late &= late_tests != LateTests::kNone;
     shape == Shape::kStamp ? place_stamp() : place_packed();
@@ -34,7 +34,9 @@ class FragmentKernel {
       shade_each_sample();
     else
       code_.if_any(skips_empty_parts_ ? any_covered() : Bool(true), [&] { shade(); });
-    return code_.finish();
+    ir::Function kernel = code_.finish();
+    kernel.has_independent_vectors = shape_ == Shape::kStamp && !recipe_.shader.facts.has_effects;
+    return kernel;
   }
 
  private:
@@ -68,8 +70,8 @@ class FragmentKernel {
         code_.lane_index() + code_.load_int(code_.for_vector(code_.address_of(kFirstLanes.data()), sizeof(int32_t)));
     place_ = {by_pixels ? triangles : Int(code_.from_quad_lane(triangles, 0)),
               by_pixels ? numbers : Int(code_.from_quad_lane(numbers >> 2, 0)),
-              to_float(address_x(address) << pipeline::kSubpixelBits),
-              to_float(address_y(address) << pipeline::kSubpixelBits)};
+              to_float((address_x(address) << pipeline::kSubpixelBits) + kCentre.x),
+              to_float((address_y(address) << pipeline::kSubpixelBits) + kCentre.y)};
   }
 
   Bool any_covered() {
@@ -112,16 +114,17 @@ class FragmentKernel {
 
   void shade() {
     Interpolator interpolator(code_, call_, recipe_.interface, tests_, key_.needs_quads, place_);
+    const bool has_live_helpers = key_.needs_quads && recipe_.shader.facts.needs_live_helpers;
     const shading::ShaderResults results = shading::inline_shader(
         code_, recipe_.shader, recipe_.textures,
         {.resources = call_ + offsetof(FragmentCall, resources),
-         .live = key_.needs_quads ? with_helpers(any_covered()) : any_covered(),
+         .live = has_live_helpers ? with_helpers(any_covered()) : any_covered(),
          .input = [&](uint32_t row) { return input(interpolator, row); },
          .stage_operation = [&](ir::Op op, uint32_t row, const std::array<Value, 3>& operands) -> Value {
            if (op == ir::Op::kUniformInput) return Int(tests_.samples);
            return interpolator.input_at(row, static_cast<ir::InputPlace>(operands[2].bits()), operands[0], operands[1]);
          },
-         .helpers = key_.needs_quads ? !any_covered() : Bool(false)});
+         .helpers = has_live_helpers ? !any_covered() : Bool(false)});
     outputs_ = results.outputs;
     for (int sample = 0; sample < tests_.samples; ++sample) {
       covered_[sample] = covered_[sample] & results.kept;
@@ -248,6 +251,7 @@ class FragmentKernel {
   }();
 
   const FragmentRecipe& recipe_;
+  Shape shape_;
   const ShadingKey& key_;
   TestKey tests_;
   ir::KernelBuilder code_;

@@ -10,8 +10,6 @@ namespace {
 
 using ir::Interpolation;
 
-constexpr pipeline::SamplePosition kCentre = pipeline::sample_position(1, 0);
-
 Float sum_of(const std::array<Float, 3>& areas) { return areas[0] + areas[1] + areas[2]; }
 
 }  // namespace
@@ -63,7 +61,7 @@ Interpolator::Areas Interpolator::areas_at(pipeline::SamplePosition position) co
 }
 
 Interpolator::Areas Interpolator::areas_at(Float x_in_pixel, Float y_in_pixel) const {
-  const Float x = place_.x + x_in_pixel, y = place_.y + y_in_pixel;
+  const Float x = place_.x - (float{kCentre.x} - x_in_pixel), y = place_.y - (float{kCentre.y} - y_in_pixel);
   Areas areas;
   for (size_t corner = 0; corner < 3; ++corner)
     areas[corner] = fma(edges_[corner].a, x, fma(edges_[corner].b, y, edges_[corner].c));
@@ -144,15 +142,16 @@ Float Interpolator::frag_coord(int component) const {
   const pipeline::SamplePosition position = own_position();
   const int from_top = pipeline::kSubpixels - position.y;
   const int within = component == 0 ? position.x : interface_.frag_coord_upper_left ? from_top : position.y;
-  const float centre = static_cast<float>(within) * kPixelsPerSubpixel - (interface_.frag_coord_integer ? 0.5F : 0.0F);
+  const float shift =
+      static_cast<float>(within - kCentre.x) * kPixelsPerSubpixel - (interface_.frag_coord_integer ? 0.5F : 0.0F);
   const Int tile_y = code_.load_int(call_ + offsetof(FragmentCall, tile_y));
   if (component == 0)
-    return fma(place_.x, kPixelsPerSubpixel, to_float(code_.load_int(call_ + offsetof(FragmentCall, tile_x))) + centre);
+    return fma(place_.x, kPixelsPerSubpixel, to_float(code_.load_int(call_ + offsetof(FragmentCall, tile_x))) + shift);
   if (component == 1 && !interface_.frag_coord_upper_left)
-    return fma(place_.y, kPixelsPerSubpixel, to_float(tile_y) + centre);
+    return fma(place_.y, kPixelsPerSubpixel, to_float(tile_y) + shift);
   if (component == 1)
     return fma(place_.y, -kPixelsPerSubpixel,
-               to_float(code_.load_int(state + offsetof(RuntimeState, target_height)) - 1 - tile_y) + centre);
+               to_float(code_.load_int(state + offsetof(RuntimeState, target_height)) - tile_y) + shift);
   if (component == 3) return sum_of(over_w(areas_at(position))) / sum_of(areas_at(position));
   DepthPlaneCode plane = depth_plane();
   if (needs_quads_) {  // A pixel's centre may lie outside the triangle; its depth must still follow the plane, or

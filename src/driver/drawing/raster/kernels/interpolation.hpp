@@ -14,7 +14,7 @@ namespace penumbra::raster {
 struct FragmentPlace {
   Int triangle;               // Its index in the run.
   Int plane_index;            // Into FragmentCall::planes.
-  Float x, y;                 // The pixel's corner.
+  Float x, y;                 // The pixel's centre.
   std::optional<int> sample;  // Set if the shader runs for that one alone.
 };
 

@@ -29,8 +29,8 @@ Int apply_stencil_op(StencilOp op, Int stored, Int reference) {
 
 // The sums and differences of positions are exact, so all samples can share the one with the anchor.
 Float depth_at_sample(DepthPlaneCode plane, Float x, Float y, pipeline::SamplePosition position) {
-  x = x - std::exchange(plane.anchor_x, 0.0F) + static_cast<float>(position.x);
-  y = y - std::exchange(plane.anchor_y, 0.0F) + static_cast<float>(position.y);
+  x = x - std::exchange(plane.anchor_x, 0.0F) - static_cast<float>(kCentre.x - position.x);
+  y = y - std::exchange(plane.anchor_y, 0.0F) - static_cast<float>(kCentre.y - position.y);
   return evaluate_depth(plane, x, y, ir::fma, ir::clamp);
 }
 

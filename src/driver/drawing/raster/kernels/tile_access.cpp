@@ -10,7 +10,8 @@ namespace {
 constexpr std::array<Row, 3> kLanePositions = [] {
   std::array<Row, 3> rows{};
   for (int lane = 0; lane < kLanes; ++lane) {
-    const int x = address_x(lane) * pipeline::kSubpixels, y = address_y(lane) * pipeline::kSubpixels;
+    const int x = address_x(lane) * pipeline::kSubpixels + kCentre.x,
+              y = address_y(lane) * pipeline::kSubpixels + kCentre.y;
     rows[0].bits[lane] = std::bit_cast<uint32_t>(static_cast<float>(x));
     rows[1].bits[lane] = std::bit_cast<uint32_t>(static_cast<float>(y));
     rows[2].bits[lane] = x | y << 16;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/kernel_builder.hpp"
+#include "pipeline/target.hpp"
 #include "raster/tile_layout.hpp"
 #include "sample/texel_code.hpp"
 
@@ -36,7 +37,8 @@ class TileAccess {
   }
 
   void write(Pointer plane, Value value, Bool lanes) const {
-    if (unit_ != Unit::kPixel) return update(plane, read(plane), value, lanes);
+    if (unit_ == Unit::kStamp) return code_.write_row(row_in(plane), value, lanes);
+    if (unit_ == Unit::kQuad) return update(plane, read(plane), value, lanes);
     code_.write_lanes(plane, select(lanes, place_, Int(kSpareStamp * kLanes)), value);
   }
 
@@ -51,7 +53,9 @@ class TileAccess {
 // Plane `index` of those that lie from `planes`.
 inline Pointer plane_at(Pointer planes, size_t index) { return planes.row(index * kPlaneRows); }
 
-// For each lane of a stamp, its pixel's corner from the stamp's, in subpixels.
+inline constexpr pipeline::SamplePosition kCentre = pipeline::sample_position(1, 0);
+
+// For each lane of a stamp, its pixel's centre from the stamp's corner, in subpixels.
 struct LanePositions {
   explicit LanePositions(ir::KernelBuilder& code);
   Float x, y;
