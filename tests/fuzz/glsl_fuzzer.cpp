@@ -21,7 +21,8 @@ namespace {
 
 using Shaders = std::vector<std::shared_ptr<const glsl::CompiledShader>>;
 
-constexpr std::array<std::string_view, glsl::kStages> kMarkers = {"//vertex\n", "//geometry\n", "//fragment\n"};
+constexpr std::array<std::string_view, glsl::kStages> kMarkers = {"//vertex\n",   "//control\n",  "//evaluation\n",
+                                                                  "//geometry\n", "//fragment\n", "//compute\n"};
 constexpr size_t kLargestToOptimise = 5000;  // Instructions. More would only slow the search.
 
 void require(bool condition) {

@@ -38,7 +38,7 @@ TEST(CompileLog, AWarningLeavesTheShaderUsable) {
 
 TEST(CompileLog, NamesEachKindOfFault) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string_view, std::string_view>>{
-           {"#version 410", "GLSL 4.10 is not supported; this context takes 1.10 to 1.50, 3.30"},
+           {"#version 470", "GLSL 4.70 is not supported; this context takes 110, 120"},
            {"#if 1", "#if without #endif"},
            {"#error stop here", "#error stop here"},
            {"#define F(a) a\nF(1, 2)", "macro 'F' takes 1 arguments, not 2"},

@@ -24,8 +24,8 @@ TEST(Interface, OnlyWhatMainReachesIsActive) {
     float never_called() { return elsewhere + idle.x; }
     void main() { gl_Position = position * used * gl_VertexID; })")});
   EXPECT_THAT(names_of(program.uniforms), ElementsAre("used"));
-  EXPECT_THAT(names_of(program.attributes), ElementsAre("position", "gl_VertexID"));
-  EXPECT_EQ(program.attributes[1].location, -1);
+  EXPECT_THAT(names_of(program.inputs), ElementsAre("position", "gl_VertexID"));
+  EXPECT_EQ(program.inputs[1].location, -1);
 }
 
 TEST(Interface, StagesShareUniformsAndStructuresAreListedByMember) {
@@ -50,7 +50,7 @@ TEST(Interface, BlocksFollowStd140) {
   EXPECT_THAT(names_of(program.blocks), ElementsAre("Block[0]", "Block[1]"));
   EXPECT_EQ(program.blocks[1].size_bytes, 144);
   std::vector<uint32_t> offsets;
-  for (const uint32_t index : program.blocks[1].uniforms) offsets.push_back(program.uniforms[index].byte_offset);
+  for (const uint32_t index : program.blocks[1].members) offsets.push_back(program.uniforms[index].byte_offset);
   EXPECT_THAT(offsets, ElementsAre(0, 8, 16, 28, 32, 40, 48, 80, 128));
   EXPECT_EQ(uniform(program, "Block.e").array_stride_bytes, 16);
   EXPECT_TRUE(uniform(program, "Block.m").row_major);
@@ -83,9 +83,9 @@ TEST(Interface, LayoutsOutrankBindingsAndTheRestFillTheGaps) {
            "layout(location = 1) in vec4 a; in vec4 b, c; in mat4 m; void main() { gl_Position = m * (a + b + c); }"),
        fragment("out vec4 first, second; out float others[2]; void main() { first = second = vec4(others[1] = 1); }")},
       {.attribute_bindings = {{"a", 9}, {"b", 4}}, .fragment_bindings = {{"first", {0, 0}}, {"second", {0, 1}}}});
-  const auto at = [](int location) { return Field(&glsl::Attribute::location, location); };
-  EXPECT_THAT(program.attributes, ElementsAre(at(1), at(4), at(0), at(5)));
-  EXPECT_EQ(program.fragment_outputs[2].location, 1);
+  const auto at = [](int location) { return Field(&glsl::InterfaceVariable::location, location); };
+  EXPECT_THAT(program.inputs, ElementsAre(at(1), at(4), at(0), at(5)));
+  EXPECT_EQ(program.outputs[2].location, 1);
   const ir::Shader& shader = *program.shader(ir::Stage::kFragment);
   EXPECT_TRUE(shader.writes[ir::slot::kSecondFragColor]);
   EXPECT_TRUE(shader.writes[ir::slot::kFragColor + 8]);

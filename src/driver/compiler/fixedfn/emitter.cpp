@@ -45,7 +45,7 @@ void Emitter::set_output4(ir::Slot first, const Vec4& values) {
 
 int Emitter::add_sampler(glsl::SamplerShape shape, bool shadow, int unit) {
   PENUMBRA_ASSERT(unit >= 0 && unit < kMaxCombinedTextureImageUnits);
-  program_.samplers.push_back({.type = {.shape = shape, .shadow = shadow},
+  program_.samplers.push_back({.type = {.shape = shape, .shadow = shadow, .opaque = glsl::Opaque::kSampler},
                                .stages = glsl::stage_bit(stage()),
                                .unit_word = static_cast<uint32_t>(program_.default_block.size())});
   program_.default_block.push_back(static_cast<uint32_t>(unit));

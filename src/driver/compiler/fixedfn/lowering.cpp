@@ -34,7 +34,8 @@ unsigned float_outputs(const glsl::LinkedProgram& program, const ir::Shader& sha
   for (int buffer = 0; buffer < ir::kDrawBuffers; ++buffer) {
     if (any_slot(shader.writes, static_cast<ir::Slot>(slot::kFragColor + 4 * buffer), 4)) outputs |= 1U << buffer;
   }
-  for (const glsl::FragmentOutput& output : program.fragment_outputs) {
+  for (const glsl::InterfaceVariable& output : program.fragment_outputs()) {
+    if (output.builtin) continue;
     const unsigned elements = (1U << std::max(output.array_size, 1U)) - 1;
     if (output.type.scalar != glsl::ScalarType::kFloat) outputs &= ~(elements << output.location);
   }

@@ -39,6 +39,7 @@ struct LinkOptions {
   std::map<std::string, FragmentBinding, std::less<>> fragment_bindings;
   std::vector<std::string> feedback_varyings;
   bool feedback_interleaved = true;
+  bool separable = false;
 };
 
 struct LinkResult {

@@ -1,4 +1,4 @@
-// GLSL 3.30, sections 5.4 to 5.10.
+// GLSL 4.60, sections 5.4 to 5.10.
 #include "glsl/evaluate.hpp"
 
 #include <algorithm>
@@ -9,8 +9,10 @@
 namespace penumbra::glsl {
 namespace {
 
+bool is_comparison(Operator op) { return op >= Operator::kLess && op <= Operator::kNotEqual; }
+
 template <typename T>
-ir::Value apply_numeric(Operator op, T a, T b) {
+T apply_arithmetic(Operator op, T a, T b) {
   switch (op) {
     case Operator::kMultiply:
       return a * b;
@@ -18,8 +20,14 @@ ir::Value apply_numeric(Operator op, T a, T b) {
       return a / b;
     case Operator::kAdd:
       return a + b;
-    case Operator::kSubtract:
+    default:
       return a - b;
+  }
+}
+
+template <typename T>
+ir::Bool apply_comparison(Operator op, T a, T b) {
+  switch (op) {
     case Operator::kLess:
       return a < b;
     case Operator::kGreater:
@@ -33,6 +41,11 @@ ir::Value apply_numeric(Operator op, T a, T b) {
     default:
       return a != b;
   }
+}
+
+template <typename T>
+ir::Value apply_numeric(Operator op, T a, T b) {
+  return is_comparison(op) ? ir::Value(apply_comparison(op, a, b)) : apply_arithmetic(op, a, b);
 }
 
 template <typename T>
@@ -80,8 +93,10 @@ ir::Bool all_scalars_equal(const Type& type, const Values& left, const Values& r
   ir::Bool equal = true;
   size_t i = 0;
   for_each_leaf(type, [&](const Type& leaf) {
-    for (const size_t end = i + leaf.scalars; i < end; ++i) {
-      const ir::Bool same(apply_to_scalars(Operator::kEqual, leaf.value.scalar, left[i], right[i]));
+    for (const size_t end = i + leaf.words; i < end; i += leaf.value.component_words()) {
+      const ir::Bool same = leaf.is_of(ScalarType::kDouble)
+                                ? ir::Double(left[i], left[i + 1]) == ir::Double(right[i], right[i + 1])
+                                : ir::Bool(apply_to_scalars(Operator::kEqual, leaf.value.scalar, left[i], right[i]));
       equal = i == 0 ? same : equal & same;
     }
   });
@@ -90,71 +105,69 @@ ir::Bool all_scalars_equal(const Type& type, const Values& left, const Values& r
 
 // A vector is a row on the left and a column on the right. ftransform() relies on the fixed pipeline summing in this
 // order: the first product, then a fused multiply-add for each of the others.
+template <typename Real>
 Values multiply_matrices(const Values& left, const Values& right, size_t inner) {
-  const size_t rows = left.size() / inner;
-  const size_t columns = right.size() / inner;
-  Values result;
-  for (size_t column = 0; column < columns; ++column) {
-    for (size_t row = 0; row < rows; ++row) {
-      ir::Float sum = ir::Float(left[row]) * ir::Float(right[column * inner]);
-      for (size_t k = 1; k < inner; ++k)
-        sum = fma(ir::Float(left[k * rows + row]), ir::Float(right[column * inner + k]), sum);
-      result.push_back(sum);
-    }
-  }
-  return result;
+  const size_t rows = component_count<Real>(left) / inner;
+  return generate(rows * component_count<Real>(right) / inner, [&](size_t i) {
+    const size_t column = i / rows;
+    const size_t row = i % rows;
+    Real sum = component<Real>(left, row) * component<Real>(right, column * inner);
+    for (size_t k = 1; k < inner; ++k)
+      sum = fma(component<Real>(left, k * rows + row), component<Real>(right, column * inner + k), sum);
+    return sum;
+  });
 }
 
-// What `source` does not cover comes from a matrix with `diagonal` on its diagonal.
-Values fill_matrix(ValueType target, ValueType source, const Values& values, ir::Value diagonal) {
-  Values result;
-  for (int column = 0; column < target.columns; ++column) {
-    for (int row = 0; row < target.rows; ++row) {
-      const bool covered = column < source.columns && row < source.rows;
-      result.push_back(covered ? values[column * source.rows + row] : row == column ? diagonal : ir::Value());
-    }
-  }
-  return result;
+// From a scalar for the diagonal, or from another matrix and then the identity.
+template <typename Real>
+Values fill_matrix(ValueType target, ValueType source, const Values& values) {
+  const Real diagonal = source.is_matrix() ? Real(1.0F) : component<Real>(values, 0);
+  return generate(target.components(), [&](size_t i) {
+    const size_t column = i / target.rows;
+    const size_t row = i % target.rows;
+    const bool covered = column < source.columns && row < source.rows;
+    return covered ? component<Real>(values, column * source.rows + row) : row == column ? diagonal : Real();
+  });
 }
 
 Values construct_values(const Expression& expression, std::span<const Values> operands) {
   const Type& type = *expression.type;
   Values result;
+  result.reserve(type.words);
+  const auto add = [&](const Values& part) { result.insert(result.end(), part.begin(), part.end()); };
   for (size_t i = 0; i < operands.size(); ++i) {
     const ScalarType from = expression.operands[i]->type->value.scalar;
-    for (const ir::Value value : operands[i]) {
-      result.push_back(type.is_basic() ? convert_scalar(value, from, type.value.scalar) : value);
+    if (type.is_basic() && from != type.value.scalar) {
+      add(convert_components(operands[i], from, type.value.scalar));
+    } else {
+      add(operands[i]);
     }
   }
   const Type& first = *expression.operands[0]->type;
-  if (type.is_matrix() && first.is_matrix()) return fill_matrix(type.value, first.value, result, ir::Float(1.0F));
-  if (type.is_matrix() && result.size() == 1) return fill_matrix(type.value, first.value, result, result[0]);
-  result.resize(type.scalars, ir::Value(result[0]));  // Repeats a lone scalar, or drops what is left over.
+  if (type.is_matrix() && operands.size() == 1 && !first.is_vector()) {
+    return type.is_of(ScalarType::kDouble) ? fill_matrix<ir::Double>(type.value, first.value, result)
+                                           : fill_matrix<ir::Float>(type.value, first.value, result);
+  }
+  // Repeats a lone scalar, or drops what is left over.
+  for (size_t i = 0; result.size() < type.words; ++i) result.push_back(result[i]);
+  result.resize(type.words);
   return result;
 }
 
 Values call_builtin_function(const Expression& call, std::span<const Values> operands) {
-  if (call.builtin->whole != nullptr) return call.builtin->whole({*call.operands[0]->type, operands});
-  Values result(call.type->scalars);
+  if (call.builtin->whole != nullptr) return call.builtin->whole({call.operands, operands});
+  Values result(call.type->words);
   for (size_t i = 0; i < result.size(); ++i) {
-    std::array<ir::Value, 3> arguments;
+    std::array<ir::Value, 4> arguments;
     for (size_t k = 0; k < operands.size(); ++k) arguments[k] = operands[k][operands[k].size() == 1 ? 0 : i];
-    result[i] = call.builtin->each({call.operands[0]->type->value.scalar, arguments[0], arguments[1], arguments[2]});
+    result[i] = call.builtin->each(
+        {call.operands[0]->type->value.scalar, arguments[0], arguments[1], arguments[2], arguments[3]});
   }
   return result;
 }
 
-}  // namespace
-
-Values constant_values(std::span<const uint32_t> words) {
-  Values values(words.size());
-  std::transform(words.begin(), words.end(), values.begin(), ir::Value::constant);
-  return values;
-}
-
-ir::Value convert_scalar(ir::Value value, ScalarType from, ScalarType to) {
+ir::Value convert_word(ir::Value value, ScalarType from, ScalarType to) {
   using enum ScalarType;
-  if (from == to) return value;
   if (to == kBool) return apply_to_scalars(Operator::kNotEqual, from, value, {});
   if (to == kFloat) {
     return from == kBool  ? to_float(ir::Bool(value))
@@ -165,6 +178,34 @@ ir::Value convert_scalar(ir::Value value, ScalarType from, ScalarType to) {
   if (from != kFloat) return value;
   if (to == kInt) return to_int(ir::Float(value));
   return to_uint(ir::Float(value));
+}
+
+ir::Double widen(ir::Value value, ScalarType from) {
+  if (from == ScalarType::kBool) return select(ir::Bool(value), ir::Double(1.0), ir::Double(0.0));
+  if (from == ScalarType::kFloat) return to_double(ir::Float(value));
+  return from == ScalarType::kInt ? to_double(ir::Int(value)) : to_double(ir::Uint(value));
+}
+
+ir::Value narrow(ir::Double value, ScalarType to) {
+  if (to == ScalarType::kBool) return value != 0.0;
+  if (to == ScalarType::kFloat) return to_float(value);
+  return to == ScalarType::kInt ? ir::Value(to_int(value)) : to_uint(value);
+}
+
+}  // namespace
+
+Values constant_values(std::span<const uint32_t> words) {
+  Values values(words.size());
+  std::transform(words.begin(), words.end(), values.begin(), ir::Value::constant);
+  return values;
+}
+
+Values convert_components(Values values, ScalarType from, ScalarType to) {
+  if (from == to) return values;
+  if (to == ScalarType::kDouble) return generate(values.size(), [&](size_t i) { return widen(values[i], from); });
+  if (from == ScalarType::kDouble)
+    return generate(values.size() / 2, [&](size_t i) { return narrow(component<ir::Double>(values, i), to); });
+  return generate(values.size(), [&](size_t i) { return convert_word(values[i], from, to); });
 }
 
 ir::Value apply_to_scalars(Operator op, ScalarType type, ir::Value a, ir::Value b) {
@@ -180,20 +221,30 @@ ir::Value apply_to_scalars(Operator op, ScalarType type, ir::Value a, ir::Value 
   }
 }
 
+Values apply_to_components(Operator op, ScalarType type, const Values& left, const Values& right) {
+  const size_t words = std::max(left.size(), right.size());
+  if (type != ScalarType::kDouble) {
+    return generate(words, [&](size_t i) {
+      return apply_to_scalars(op, type, component_or_scalar<ir::Value>(left, i),
+                              component_or_scalar<ir::Value>(right, i));
+    });
+  }
+  const auto at = component_or_scalar<ir::Double>;
+  if (is_comparison(op))
+    return generate(words / 2, [&](size_t i) { return apply_comparison(op, at(left, i), at(right, i)); });
+  return generate(words / 2, [&](size_t i) { return apply_arithmetic(op, at(left, i), at(right, i)); });
+}
+
 Values evaluate_binary(Operator op, const Type& left_type, const Values& left, const Type& right_type,
                        const Values& right) {
   if (op == Operator::kEqual) return {all_scalars_equal(left_type, left, right)};
   if (op == Operator::kNotEqual) return {!all_scalars_equal(left_type, left, right)};
   if (op == Operator::kMultiply && (left_type.is_matrix() || right_type.is_matrix()) && !left_type.is_scalar() &&
       !right_type.is_scalar()) {
-    return multiply_matrices(left, right, right_type.value.rows);
+    return left_type.is_of(ScalarType::kDouble) ? multiply_matrices<ir::Double>(left, right, right_type.value.rows)
+                                                : multiply_matrices<ir::Float>(left, right, right_type.value.rows);
   }
-  Values result(std::max(left.size(), right.size()));
-  for (size_t i = 0; i < result.size(); ++i) {
-    result[i] =
-        apply_to_scalars(op, left_type.value.scalar, left[left.size() == 1 ? 0 : i], right[right.size() == 1 ? 0 : i]);
-  }
-  return result;
+  return apply_to_components(op, left_type.value.scalar, left, right);
 }
 
 Values evaluate(const Expression& expression, std::span<const Values> operands) {
@@ -208,10 +259,14 @@ Values evaluate(const Expression& expression, std::span<const Values> operands) 
     default:
       break;
   }
-  Values result(expression.type->scalars);
+  if (expression.op == Operator::kNegate && expression.type->is_of(ScalarType::kDouble)) {
+    return generate(operands[0].size() / 2, [&](size_t i) { return -component<ir::Double>(operands[0], i); });
+  }
+  const size_t width = expression.type->value.component_words();
+  Values result(expression.type->words);
   for (size_t i = 0; i < result.size(); ++i) {
     if (expression.kind == ExpressionKind::kSwizzle) {
-      result[i] = operands[0][expression.swizzle[i]];
+      result[i] = operands[0][expression.swizzle[i / width] * width + i % width];
     } else if (expression.kind == ExpressionKind::kUnary) {
       result[i] = apply_unary(expression.op, expression.type->value.scalar, operands[0][i]);
     } else {

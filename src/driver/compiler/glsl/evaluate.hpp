@@ -3,32 +3,31 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "glsl/operators.hpp"
 #include "glsl/type.hpp"
-#include "ir/value.hpp"
+#include "glsl/values.hpp"
 
 namespace penumbra::glsl {
 
 struct Expression;
 
-// The scalars of one value.
-using Values = std::vector<ir::Value>;
-
 Values constant_values(std::span<const uint32_t> words);
 
-ir::Value convert_scalar(ir::Value value, ScalarType from, ScalarType to);
+Values convert_components(Values values, ScalarType from, ScalarType to);
 
-// On two scalars of `type`.
+// On two scalars of `type`, which is not a double.
 ir::Value apply_to_scalars(Operator op, ScalarType type, ir::Value a, ir::Value b);
+
+// On each component of two vectors or matrices, of which either may be a scalar.
+Values apply_to_components(Operator op, ScalarType type, const Values& left, const Values& right);
 
 // The checker has made the operands' scalar types equal, but for a shift.
 Values evaluate_binary(Operator op, const Type& left_type, const Values& left, const Type& right_type,
                        const Values& right);
 
 // For kSwizzle, kUnary, kBinary, kConditional, kConstruct and kBuiltin. The values of a built-in function's out
-// parameter follow its result.
+// parameters follow its result.
 Values evaluate(const Expression& expression, std::span<const Values> operands);
 
 }  // namespace penumbra::glsl

@@ -10,8 +10,7 @@ std::string Language::name() const {
   return concat(es ? "GLSL ES " : "GLSL ", version / 100, ".", version / 10 % 10, version % 10);
 }
 
-void Language::require(Since since, Location where, std::string_view feature) const {
-  if (has(since)) return;
+void Language::refuse(const Since& since, Location where, std::string_view feature) const {
   std::string remedies;
   const auto add = [&](std::string_view remedy) {
     remedies += concat(remedies.empty() ? "; it needs " : " or ", remedy);

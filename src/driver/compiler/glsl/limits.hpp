@@ -21,6 +21,7 @@ inline constexpr int kMaxExpressionHeight = 4000;  // A chain such as a + b + c 
 inline constexpr int kMaxInlinedNesting = 6000;    // Of statements and operators, once every call is inlined.
 // The uniforms that a program uses, with the elements and members that it does not.
 inline constexpr uint32_t kMaxDeclaredUniformComponents = 1U << 22;
+inline constexpr uint32_t kMaxDeclaredInterfaceWords = 1U << 12;  // Of one input or output whose layout is worked out.
 inline constexpr uint32_t kMaxCheckingSteps = 16000000;         // Constants folded, and members and overloads compared.
 inline constexpr size_t kMaxInterfaceBytes = size_t{32} << 20;  // The records and names of uniforms and outputs.
 inline constexpr uint32_t kMaxLoweringSteps = 4000000;          // The size of a stage once every call is inlined.

@@ -13,19 +13,23 @@
 #include "glsl/builtin_state.hpp"
 #include "glsl/language.hpp"
 #include "glsl/operators.hpp"
+#include "glsl/packing.hpp"
 #include "glsl/program.hpp"
 #include "glsl/type.hpp"
+#include "ir/shader.hpp"
 
 namespace penumbra::glsl {
 
 struct BuiltinFunction;
 struct Expression;
+struct Function;
 struct Statement;
+struct ImageFunction;
 struct TextureFunction;
 
-enum class Storage : uint8_t { kLocal, kGlobal, kIn, kOut, kUniform };
+enum class Storage : uint8_t { kLocal, kGlobal, kIn, kOut, kUniform, kBuffer, kShared, kSubroutine };
 enum class Passing : uint8_t { kIn, kOut, kInOut };
-enum class BlockLayout : uint8_t { kShared, kPacked, kStd140 };
+enum class BlockLayout : uint8_t { kShared, kPacked, kStd140, kStd430 };
 
 // An interface block is one variable, of a structure type or an array of one. With no instance name, it has no name.
 struct Variable {
@@ -36,8 +40,9 @@ struct Variable {
   bool is_const = false;
   Passing passing = Passing::kIn;  // Of a parameter.
   BlockLayout block_layout = BlockLayout::kShared;
-  int location = -1;  // As a layout qualifier gave them.
-  int index = -1;
+  Placement placement;
+  const ImageFormat* format = nullptr;
+  bool per_vertex = false;  // Its outermost subscript chooses a vertex.
   const Expression* initializer = nullptr;
 
   bool builtin = false;
@@ -53,10 +58,16 @@ struct Variable {
   uint32_t implied_length = 0;                   // One past the highest constant index.
   std::vector<uint32_t> implied_member_lengths;  // The same, for each member of a block.
 
+  [[nodiscard]] bool is_constant() const;  // Its name is a constant expression.
   [[nodiscard]] bool is_block() const { return type->without_array().is_block; }
   // What it is matched by between shaders.
   [[nodiscard]] std::string_view interface_name() const { return is_block() ? type->without_array().name : name; }
 };
+
+// Only std430 differs from std140.
+inline Form form_of_block(const Variable& block) {
+  return {block.block_layout == BlockLayout::kStd430 ? Form::Rule::kStd430 : Form::Rule::kStd140};
+}
 
 struct Function {
   std::string_view name;
@@ -66,10 +77,18 @@ struct Function {
   std::vector<Variable*> parameters;
   const Statement* body = nullptr;  // Null if this shader has only its prototype.
   int return_count = 0;
+  bool is_precise = false;  // Its result is.
+  // The subroutine types that it is a function of, and the index that a layout qualifier gave it.
+  std::vector<const Function*> subroutine_types;
+  int subroutine_index = -1;
+  bool is_subroutine_type = false;  // It is the prototype that declares one. Calling it calls any function of the type.
   // These may hold repeats.
   std::vector<const Function*> callees;
   std::vector<const Variable*> globals;
 };
+
+// Whether the results and the parameters agree, by one of the two comparisons of types.
+bool have_same_signature(const Function& a, const Function& b, bool (*agree)(const Type&, const Type&));
 
 enum class ExpressionKind : uint8_t {
   kConstant,  // Exactly the constant expressions of the language.
@@ -82,12 +101,13 @@ enum class ExpressionKind : uint8_t {
   kConditional,
   kSequence,
   kAssignment,  // Also ++ and --, as += 1 and -= 1.
-  kConstruct,   // Also conversions.
+  kConstruct,   // Also conversions. Around an `out` argument of a built-in function, it stands for the reverse.
   kBuiltin,
   kTexture,
+  kImage,
   kCall,
-  kEmitVertex,
-  kEndPrimitive,
+  kSubroutineCall,  // The operands are the arguments, and then the subroutine uniform.
+  kLength,          // Of an array whose size linking or a buffer gives.
 };
 
 struct Expression {
@@ -102,20 +122,23 @@ struct Expression {
   std::span<const Expression* const> operands;
   std::span<const uint32_t> constant;  // Booleans are 0 or ~0.
   Variable* variable = nullptr;
-  const Function* function = nullptr;
+  const Function* function = nullptr;  // For kSubroutineCall, the prototype of its type.
   const BuiltinFunction* builtin = nullptr;
   const TextureFunction* texture = nullptr;
+  const ImageFunction* image = nullptr;
 
   [[nodiscard]] bool is_constant() const { return kind == ExpressionKind::kConstant; }
+  [[nodiscard]] bool is_selection() const {
+    return kind == ExpressionKind::kIndex || kind == ExpressionKind::kMember || kind == ExpressionKind::kSwizzle;
+  }
   // The variable that it is, or is a part of. Null if there is none.
   [[nodiscard]] Variable* root_variable() const {
     const Expression* part = this;
-    while (part->kind == ExpressionKind::kIndex || part->kind == ExpressionKind::kMember ||
-           part->kind == ExpressionKind::kSwizzle) {
-      part = part->operands[0];
-    }
+    while (part->is_selection()) part = part->operands[0];
     return part->variable;
   }
+  // The memory qualifiers of that variable, and of the member of it that this is in.
+  [[nodiscard]] uint8_t access() const;
 };
 
 enum class StatementKind : uint8_t {
@@ -157,6 +180,17 @@ struct StageLayout {
   std::optional<int> max_vertices;
   std::optional<FragCoordLayout> frag_coord;
   std::optional<DepthLayout> depth;
+  std::optional<int> invocations;
+  std::optional<int> patch_vertices;
+  std::optional<ir::TessDomain> domain;
+  std::optional<ir::TessSpacing> spacing;
+  std::optional<bool> clockwise;
+  std::optional<std::array<uint32_t, 3>> local_size;
+  std::array<std::optional<int>, kFeedbackBuffers> xfb_strides;
+  bool has_xfb_qualifiers = false;
+  bool point_mode = false;
+  bool early_fragment_tests = false;
+  uint16_t advanced_blends = 0;
 
   // Takes what only `other` says. Returns the name of something that the two disagree on, or nothing.
   std::string_view merge(const StageLayout& other);
@@ -167,9 +201,11 @@ struct CompiledShader {
   Arena arena;  // Holds the source too, which names point into.
   std::deque<Variable> variables;
   std::deque<Function> functions;
+  std::deque<Function> subroutine_types;
   std::vector<Variable*> globals;  // Built-in ones only if the source names them.
   Function initializers;           // What the initialisers of globals call and use.
   StageLayout layout;
+  bool uses_precise = false;
   // gl_PerVertex as it was redeclared for input and for output, or null.
   const Type* per_vertex_in = nullptr;
   const Type* per_vertex_out = nullptr;

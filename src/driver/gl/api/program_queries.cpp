@@ -11,10 +11,10 @@
 namespace penumbra::api {
 namespace {
 
-template <typename Variable, typename Naming>
-size_t longest_name(const std::vector<Variable>& variables, Naming naming) {
+template <typename Variables, typename Naming>
+size_t longest_name(const Variables& variables, Naming naming) {
   size_t longest = 0;
-  for (const Variable& variable : variables) longest = std::max(longest, std::invoke(naming, variable).size() + 1);
+  for (const auto& variable : variables) longest = std::max(longest, std::invoke(naming, variable).size() + 1);
   return longest;
 }
 
@@ -36,15 +36,15 @@ bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum p
   const glsl::LinkedProgram& linked = interface_of(program);
   switch (pname) {
     case GL_ACTIVE_ATTRIBUTES:
-      return value.set(linked.attributes.size());
+      return value.set(linked.attributes().size());
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-      return value.set(longest_name(linked.attributes, &glsl::Attribute::name));
+      return value.set(longest_name(linked.attributes(), &glsl::InterfaceVariable::name));
     case GL_ACTIVE_UNIFORMS:
       return value.set(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_BLOCKS:
       return value.set(linked.blocks.size());
     case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
-      return value.set(longest_name(linked.blocks, &glsl::UniformBlock::name));
+      return value.set(longest_name(linked.blocks, &glsl::Block::name));
     case GL_ACTIVE_UNIFORM_MAX_LENGTH:
       return value.set(longest_name(linked.uniforms, listed_name<glsl::Uniform>));
     case GL_ATTACHED_SHADERS:
@@ -80,27 +80,26 @@ struct VariableAnswer {
   GLchar* name;
 };
 
-template <typename Variable, typename Naming>
-void describe_active_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::LinkedProgram::* list,
-                              GLuint index, Naming naming, const VariableAnswer& answer) {
+template <typename List, typename Naming>
+void describe_active_variable(Context& ctx, GLuint program_name, List list, GLuint index, Naming naming,
+                              const VariableAnswer& answer) {
   const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program) return;
-  const std::vector<Variable>& variables = interface_of(*program).*list;
+  const auto& variables = std::invoke(list, interface_of(*program));
   if (index >= variables.size()) return ctx.error(GL_INVALID_VALUE, "index is beyond the active variables");
-  const Variable& variable = variables[index];
+  const auto& variable = variables[index];
   if (!return_string(ctx, std::invoke(naming, variable), answer.capacity, answer.length, answer.name)) return;
   if (answer.size) *answer.size = static_cast<GLint>(std::max(variable.array_size, 1U));
   if (answer.type) *answer.type = type_enumerant(variable.type);
 }
 
 // Gives locate(variable, element) for the variable that has this name, or -1.
-template <typename Variable, typename Locate>
-GLint locate_variable(Context& ctx, GLuint program_name, std::vector<Variable> glsl::LinkedProgram::* list,
-                      const GLchar* name, Locate locate) {
+template <typename List, typename Locate>
+GLint locate_variable(Context& ctx, GLuint program_name, List list, const GLchar* name, Locate locate) {
   const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, program_name);
   if (!program) return -1;
   const ElementName wanted(given_string(name));
-  for (const Variable& variable : program->interface().*list) {
+  for (const glsl::InterfaceVariable& variable : std::invoke(list, program->interface())) {
     if (variable.name == wanted.base && wanted.fits(variable.array_size) && variable.location >= 0) {
       return locate(variable, static_cast<GLint>(wanted.element.value_or(0)));
     }
@@ -131,7 +130,7 @@ void get_attached_shaders(Context& ctx, GLuint name, GLsizei capacity, GLsizei* 
 
 void get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,
                        GLenum* type, GLchar* name) {
-  describe_active_variable(ctx, program, &glsl::LinkedProgram::attributes, index, &glsl::Attribute::name,
+  describe_active_variable(ctx, program, &glsl::LinkedProgram::attributes, index, &glsl::InterfaceVariable::name,
                            {capacity, length, size, type, name});
 }
 
@@ -154,19 +153,20 @@ void get_transform_feedback_varying(Context& ctx, GLuint program, GLuint index, 
 
 GLint get_attrib_location(Context& ctx, GLuint program, const GLchar* name) {
   return locate_variable(ctx, program, &glsl::LinkedProgram::attributes, name,
-                         [](const glsl::Attribute& attribute, GLint element) {
+                         [](const glsl::InterfaceVariable& attribute, GLint element) {
                            return attribute.location + (element * attribute.type.columns);
                          });
 }
 
 GLint get_frag_data_location(Context& ctx, GLuint program, const GLchar* name) {
-  return locate_variable(ctx, program, &glsl::LinkedProgram::fragment_outputs, name,
-                         [](const glsl::FragmentOutput& output, GLint element) { return output.location + element; });
+  return locate_variable(
+      ctx, program, &glsl::LinkedProgram::fragment_outputs, name,
+      [](const glsl::InterfaceVariable& output, GLint element) { return output.location + element; });
 }
 
 GLint get_frag_data_index(Context& ctx, GLuint program, const GLchar* name) {
   return locate_variable(ctx, program, &glsl::LinkedProgram::fragment_outputs, name,
-                         [](const glsl::FragmentOutput& output, GLint /*element*/) { return output.index; });
+                         [](const glsl::InterfaceVariable& output, GLint /*element*/) { return output.index; });
 }
 
 }  // namespace penumbra::api

@@ -44,11 +44,11 @@ std::optional<GLint> uniform_parameter(const glsl::Uniform& uniform, GLenum pnam
 }
 
 std::optional<GLint> block_parameter(const Context& ctx, const LoadedProgram& program, GLuint index, GLenum pname) {
-  const glsl::UniformBlock& block = program.interface().blocks[index];
+  const glsl::Block& block = program.interface().blocks[index];
   const auto is_used_by = [&](ir::Stage stage) { return (block.stages & glsl::stage_bit(stage)) != 0; };
   switch (pname) {
     case GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS:
-      return block.uniforms.size();
+      return block.members.size();
     case GL_UNIFORM_BLOCK_BINDING:
       return program.block_bindings[index];
     case GL_UNIFORM_BLOCK_DATA_SIZE:
@@ -95,9 +95,9 @@ void get_active_uniformsiv(Context& ctx, GLuint name, GLsizei count, const GLuin
 GLuint get_uniform_block_index(Context& ctx, GLuint program_name, const GLchar* name) {
   const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
   if (!program) return GL_INVALID_INDEX;
-  const std::vector<glsl::UniformBlock>& blocks = interface_of(*program).blocks;
+  const std::vector<glsl::Block>& blocks = interface_of(*program).blocks;
   const std::string_view wanted = given_string(name);
-  const auto found = std::ranges::find_if(blocks, [&](const glsl::UniformBlock& block) {
+  const auto found = std::ranges::find_if(blocks, [&](const glsl::Block& block) {
     const ElementName listed(block.name);
     return block.name == wanted || (listed.element == 0U && listed.base == wanted);
   });
@@ -108,7 +108,7 @@ void get_active_uniform_blockiv(Context& ctx, GLuint name, GLuint index, GLenum 
   const std::shared_ptr<LoadedProgram> program = find_program_with_block(ctx, name, index);
   if (!program) return;
   if (pname == GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES) {
-    std::ranges::copy(program->interface().blocks[index].uniforms, out);
+    std::ranges::copy(program->interface().blocks[index].members, out);
   } else if (const std::optional<GLint> value = block_parameter(ctx, *program, index, pname)) {
     *out = *value;
   } else {

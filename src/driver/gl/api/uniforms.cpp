@@ -69,6 +69,11 @@ void read_uniform_words(const glsl::ValueType& type, std::span<const uint32_t> w
       return convert([](uint32_t word) { return word; });
     case glsl::ScalarType::kBool:
       return convert([](uint32_t word) { return word != 0; });
+    case glsl::ScalarType::kDouble: {
+      std::array<double, 16> numbers{};
+      std::memcpy(numbers.data(), words.data(), words.size_bytes());
+      value.set_all(std::span(numbers).first(type.components()));
+    }
   }
 }
 
@@ -76,10 +81,10 @@ template <typename T>
 void answer_uniform(Context& ctx, GLuint name, GLint location, GLsizei capacity_bytes, T* out) {
   const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, name);
   if (!program) return;
-  if (static_cast<size_t>(location) >= program->locations.size())
+  if (static_cast<size_t>(location) >= program->locations.size() || program->locations[location].elements == 0)
     return ctx.error(GL_INVALID_OPERATION, "the program has no such location");
   const UniformLocation& place = program->locations[location];
-  if (capacity_bytes < static_cast<GLsizei>(place.type.words() * sizeof(T)))
+  if (capacity_bytes < static_cast<GLsizei>(place.type.components() * sizeof(T)))
     return ctx.error(GL_INVALID_OPERATION, "bufSize is too small");
   StateValue value;
   read_uniform_words(place.type, std::span(program->values).subspan(place.word_offset, place.type.words()), value);
@@ -97,6 +102,10 @@ void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GL
     return;
   }
   const UniformLocation& place = program->locations[location];
+  if (place.elements == 0) {
+    if (!place.is_reserved) ctx.error(GL_INVALID_OPERATION, "the program has no such location");
+    return;
+  }
   if (!uniform_accepts(place.type, shape)) return ctx.error(GL_INVALID_OPERATION, "the uniform has another type");
   if (count > 1 && !place.is_array) return ctx.error(GL_INVALID_OPERATION, "the uniform is not an array");
   if (count == 0 || !values) return;
@@ -115,9 +124,10 @@ GLint get_uniform_location(Context& ctx, GLuint program_name, const GLchar* name
   if (!program) return -1;
   const ElementName wanted(given_string(name));
   const int index = program->find_uniform(wanted.base);
-  if (index < 0 || program->first_locations[index] < 0 || !wanted.fits(program->interface().uniforms[index].array_size))
-    return -1;
-  return program->first_locations[index] + static_cast<GLint>(wanted.element.value_or(0));
+  if (index < 0) return -1;
+  const glsl::Uniform& uniform = program->interface().uniforms[index];
+  if (uniform.location < 0 || !wanted.fits(uniform.array_size)) return -1;
+  return uniform.location + static_cast<GLint>(wanted.element.value_or(0));
 }
 
 void get_uniformfv(Context& ctx, GLuint program, GLint location, GLfloat* out) {

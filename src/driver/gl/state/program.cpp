@@ -30,15 +30,15 @@ void free_name_if_unused(ShareGroup& group, ShaderOrProgram& object) {
 LoadedProgram::LoadedProgram(std::shared_ptr<const glsl::LinkedProgram> linked)
     : executable(make_executable(std::move(linked))),
       values(interface().default_block),
-      block_bindings(interface().blocks.size()) {
+      locations(interface().uniform_locations) {
+  for (const glsl::Block& block : interface().blocks) block_bindings.push_back(block.binding);
+  for (const int location : interface().inactive_locations) locations[location].is_reserved = true;
   for (const glsl::Uniform& uniform : interface().uniforms) {
-    uniform_indices.emplace(uniform.name, static_cast<int>(first_locations.size()));
-    const bool has_location = !uniform.builtin && uniform.block < 0;
-    first_locations.push_back(has_location ? static_cast<GLint>(locations.size()) : -1);
-    const uint32_t elements = has_location ? std::max(uniform.array_size, 1U) : 0;
+    uniform_indices.emplace(uniform.name, static_cast<int>(&uniform - interface().uniforms.data()));
+    const uint32_t elements = uniform.location >= 0 ? std::max(uniform.array_size, 1U) : 0;
     for (uint32_t element = 0; element < elements; ++element) {
-      locations.push_back({uniform.word_offset + element * uniform.type.words(), elements - element, uniform.type,
-                           uniform.array_size > 0});
+      locations[uniform.location + element] = {uniform.word_offset + element * uniform.type.words(), elements - element,
+                                               uniform.type, uniform.array_size > 0};
     }
   }
 }

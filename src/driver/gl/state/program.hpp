@@ -40,10 +40,11 @@ struct ShaderObject : ShaderOrProgram {
 
 // One element of a uniform in the default block.
 struct UniformLocation {
-  uint32_t word_offset;
-  uint32_t elements;  // From this one to the end of its array.
+  uint32_t word_offset = 0;
+  uint32_t elements = 0;  // From this one to the end of its array. 0 if no active uniform is here.
   glsl::ValueType type;
-  bool is_array;
+  bool is_array = false;
+  bool is_reserved = false;  // By the layout of a uniform that is not active.
 };
 
 // The result of a successful link, with the state that lasts until the next.
@@ -57,7 +58,6 @@ struct LoadedProgram {
   std::shared_ptr<const Executable> executable;
   std::vector<uint32_t> values;  // The default block.
   std::vector<UniformLocation> locations;
-  std::vector<GLint> first_locations;  // By uniform; -1 for one that has none.
   std::vector<GLuint> block_bindings;
   std::map<std::string_view, int> uniform_indices;
 };

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "glsl/type.hpp"
 
@@ -14,10 +15,12 @@ struct BuiltinSignature {
   const Type* result = nullptr;
   std::array<const Type*, 5> parameters{};
   size_t parameter_count = 0;
-  bool last_is_out = false;
-  const BuiltinFunction* function = nullptr;  // Null for a texture function.
+  size_t output_count = 0;                    // The last parameters, which are `out`.
+  const BuiltinFunction* function = nullptr;  // Null for a texture or an image function.
 
   void add(const Type* parameter) { parameters[parameter_count++] = parameter; }
 };
+
+using BuiltinSignatures = std::vector<BuiltinSignature>;
 
 }  // namespace penumbra::glsl

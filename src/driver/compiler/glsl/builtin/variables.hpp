@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "glsl/arena.hpp"
 #include "glsl/language.hpp"
@@ -14,6 +15,8 @@
 namespace penumbra::glsl {
 
 inline constexpr std::string_view kPerVertex = "gl_PerVertex";
+// The first of three that the IR lacks. Lowering computes them.
+inline constexpr ir::Slot kGlobalIdSlot = ir::slot::kCount;
 
 // Each function gives nothing if the shader's language and stage lack the name.
 class BuiltinVariables {
@@ -21,14 +24,14 @@ class BuiltinVariables {
   BuiltinVariables(const Language& language, Arena& arena) : language_(language), arena_(arena) {}
 
   std::optional<Variable> make_variable(std::string_view name);
-  [[nodiscard]] std::optional<int32_t> constant(std::string_view name) const;
+  [[nodiscard]] std::vector<uint32_t> constant(std::string_view name) const;  // The components of an int or an ivec3.
   const Type* structure(std::string_view name);
   std::optional<Member> per_vertex_member(std::string_view name);
 
  private:
   const Type* type_named(std::string_view name, int length);
   std::optional<Variable> make_uniform(std::string_view name);
-  Variable make_geometry_input();
+  Variable make_vertex_array(std::string_view name, Storage storage);
 
   const Language& language_;
   Arena& arena_;

@@ -1,9 +1,11 @@
-// GLSL 3.30, sections 8.3 to 8.6 and 8.9, and GLSL ES 3.00, section 8.4.
+// GLSL 4.60, sections 8.3 to 8.8, and GLSL 3.30, section 8.9.
 #include "glsl/builtin/vector_math.hpp"
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 
+#include "ir/double_math.hpp"
 #include "ir/math.hpp"
 
 namespace penumbra::glsl::vector_math {
@@ -14,43 +16,73 @@ using ir::Float;
 using ir::Int;
 using ir::Uint;
 
-template <typename Component>
-Values generate(size_t count, const Component& component) {
-  Values result(count);
-  for (size_t i = 0; i < count; ++i) result[i] = component(i);
-  return result;
-}
-
-Float dot_product(const Values& a, const Values& b) {
-  Float sum = Float(a[0]) * Float(b[0]);
-  for (size_t i = 1; i < a.size(); ++i) sum = fma(Float(a[i]), Float(b[i]), sum);
+template <typename Real>
+Real dot_product(const Values& a, const Values& b) {
+  Real sum = component<Real>(a, 0) * component<Real>(b, 0);
+  for (size_t i = 1; i < component_count<Real>(a); ++i) sum = fma(component<Real>(a, i), component<Real>(b, i), sum);
   return sum;
 }
 
-Float magnitude(const Values& v) { return v.size() == 1 ? abs(Float(v[0])) : sqrt(dot_product(v, v)); }
+template <typename Real>
+Real magnitude(const Values& v) {
+  return component_count<Real>(v) == 1 ? abs(component<Real>(v, 0)) : sqrt(dot_product<Real>(v, v));
+}
 
 // a * b - c * d. The products are rounded before they meet, so equal ones cancel exactly.
-Float difference_of_products(Float a, Float b, Float c, Float d) { return fma(a * b, 1.0F, -(c * d)); }
+template <typename Real>
+Real difference_of_products(Real a, Real b, Real c, Real d) {
+  return fma(a * b, Real(1.0F), -(c * d));
+}
 
 // The determinant of the part of a square matrix that two bit sets choose, expanded along its first column.
-Float minor_determinant(const Values& matrix, size_t size, uint32_t columns, uint32_t rows) {
+template <typename Real>
+Real minor_determinant(const Values& matrix, size_t size, uint32_t columns, uint32_t rows) {
   const auto column = static_cast<size_t>(std::countr_zero(columns));
-  const auto entry = [&](uint32_t row_bits) { return Float(matrix[column * size + std::countr_zero(row_bits)]); };
+  const auto entry = [&](uint32_t row_bits) {
+    return component<Real>(matrix, column * size + std::countr_zero(row_bits));
+  };
   if (std::has_single_bit(rows)) return entry(rows);
-  Float sum;
+  Real sum;
   bool negative = false;
   for (uint32_t rest = rows; rest != 0; rest &= rest - 1, negative = !negative) {
-    const Float below = minor_determinant(matrix, size, columns & (columns - 1), rows & ~(rest & -rest));
+    const Real below = minor_determinant<Real>(matrix, size, columns & (columns - 1), rows & ~(rest & -rest));
     sum = rest == rows ? entry(rest) * below : fma(negative ? -entry(rest) : entry(rest), below, sum);
   }
   return sum;
 }
 
-Values pack_pair(Uint low, Uint high) { return {(low & 0xFFFFU) | (high << 16U)}; }
+template <typename Number>
+Values scalar_of(Number number) {
+  return generate(1, [&](size_t) { return number; });
+}
 
-Values pack_normalized(const Values& pair, float low, float scale) {
-  const auto field = [&](ir::Value x) { return Uint(to_int(round_even(clamp(Float(x), low, 1.0F) * scale))); };
-  return pack_pair(field(pair[0]), field(pair[1]));
+Values joined(Values first, const Values& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// For each pair of components: first(a, b), and after all of those, second(a, b).
+template <typename First, typename Second>
+Values two_results(const WholeArguments& arguments, First first, Second second) {
+  const Values& a = arguments.values[0];
+  const Values& b = arguments.values[1];
+  return joined(generate(a.size(), [&](size_t i) { return first(Uint(a[i]), Uint(b[i])); }),
+                generate(a.size(), [&](size_t i) { return second(Uint(a[i]), Uint(b[i])); }));
+}
+
+template <typename Field>
+Values pack_fields(const Values& components, Field field) {
+  const auto bits = static_cast<uint32_t>(32 / components.size());
+  Uint word = field(Float(components[0])) & ((1U << bits) - 1);
+  for (uint32_t i = 1; i < components.size(); ++i)
+    word = word | (field(Float(components[i])) & ((1U << bits) - 1)) << (i * bits);
+  return {word};
+}
+
+Values pack_normalized(const Values& components, bool is_signed) {
+  const auto scale = static_cast<float>((1U << (32 / components.size() - (is_signed ? 1 : 0))) - 1);
+  return pack_fields(
+      components, [&](Float x) { return Uint(to_int(round_even(clamp(x, is_signed ? -1.0F : 0.0F, 1.0F) * scale))); });
 }
 
 // In [-1, 1).
@@ -66,85 +98,130 @@ Float lattice_value(const Values& cell, uint32_t corner, uint32_t channel) {
 
 }  // namespace
 
-Values length(const WholeArguments& arguments) { return {magnitude(arguments.values[0])}; }
-
-Values distance(const WholeArguments& arguments) {
-  const Values& a = arguments.values[0];
-  const Values& b = arguments.values[1];
-  return {magnitude(generate(a.size(), [&](size_t i) { return Float(a[i]) - Float(b[i]); }))};
+template <typename Real>
+Values Of<Real>::length(const WholeArguments& arguments) {
+  return scalar_of(magnitude<Real>(arguments.values[0]));
 }
 
-Values dot(const WholeArguments& arguments) { return {dot_product(arguments.values[0], arguments.values[1])}; }
+template <typename Real>
+Values Of<Real>::distance(const WholeArguments& arguments) {
+  return scalar_of(magnitude<Real>(apply_to_components(Operator::kSubtract, arguments.first_type().scalar,
+                                                       arguments.values[0], arguments.values[1])));
+}
 
-Values cross(const WholeArguments& arguments) {
-  const auto at = [&](size_t vector, size_t i) { return Float(arguments.values[vector][i % 3]); };
+template <typename Real>
+Values Of<Real>::dot(const WholeArguments& arguments) {
+  return scalar_of(dot_product<Real>(arguments.values[0], arguments.values[1]));
+}
+
+template <typename Real>
+Values Of<Real>::cross(const WholeArguments& arguments) {
+  const auto at = [&](size_t vector, size_t i) { return component<Real>(arguments.values[vector], i % 3); };
   return generate(
       3, [&](size_t i) { return difference_of_products(at(0, i + 1), at(1, i + 2), at(0, i + 2), at(1, i + 1)); });
 }
 
-Values normalize(const WholeArguments& arguments) {
+template <typename Real>
+Values Of<Real>::normalize(const WholeArguments& arguments) {
   const Values& v = arguments.values[0];
-  if (v.size() == 1) return {sign(Float(v[0]))};
-  const Float scale = inverse_sqrt(dot_product(v, v));
-  return generate(v.size(), [&](size_t i) { return Float(v[i]) * scale; });
+  if (component_count<Real>(v) == 1) return scalar_of(sign(component<Real>(v, 0)));
+  const Real scale = inverse_sqrt(dot_product<Real>(v, v));
+  return generate(component_count<Real>(v), [&](size_t i) { return component<Real>(v, i) * scale; });
 }
 
-Values faceforward(const WholeArguments& arguments) {
+template <typename Real>
+Values Of<Real>::faceforward(const WholeArguments& arguments) {
   const Values& normal = arguments.values[0];
-  const Bool facing = dot_product(arguments.values[2], arguments.values[1]) < 0.0F;
-  return generate(normal.size(), [&](size_t i) { return select(facing, Float(normal[i]), -Float(normal[i])); });
+  const Bool facing = dot_product<Real>(arguments.values[2], arguments.values[1]) < Real();
+  return generate(component_count<Real>(normal),
+                  [&](size_t i) { return select(facing, component<Real>(normal, i), -component<Real>(normal, i)); });
 }
 
-Values reflect(const WholeArguments& arguments) {
+template <typename Real>
+Values Of<Real>::reflect(const WholeArguments& arguments) {
   const Values& incident = arguments.values[0];
   const Values& normal = arguments.values[1];
-  const Float scale = dot_product(normal, incident) * -2.0F;
-  return generate(normal.size(), [&](size_t i) { return fma(scale, Float(normal[i]), Float(incident[i])); });
+  const Real scale = dot_product<Real>(normal, incident) * Real(-2.0F);
+  return generate(component_count<Real>(normal),
+                  [&](size_t i) { return fma(scale, component<Real>(normal, i), component<Real>(incident, i)); });
 }
 
-Values refract(const WholeArguments& arguments) {
+template <typename Real>
+Values Of<Real>::refract(const WholeArguments& arguments) {
   const Values& incident = arguments.values[0];
   const Values& normal = arguments.values[1];
-  const Float eta(arguments.values[2][0]);
-  const Float cosine = dot_product(normal, incident);
-  const Float k = 1.0F - eta * eta * (1.0F - cosine * cosine);
-  const Float scale = eta * cosine + sqrt(k);
-  const Bool reflected = k < 0.0F;
-  return generate(normal.size(), [&](size_t i) {
-    return select(reflected, Float(), eta * Float(incident[i]) - scale * Float(normal[i]));
+  const Real one(1.0F);
+  const Real eta = component<Real>(arguments.values[2], 0);
+  const Real cosine = dot_product<Real>(normal, incident);
+  const Real k = one - eta * eta * (one - cosine * cosine);
+  const Real scale = eta * cosine + sqrt(k);
+  const Bool reflected = k < Real();
+  return generate(component_count<Real>(normal), [&](size_t i) {
+    return select(reflected, Real(), eta * component<Real>(incident, i) - scale * component<Real>(normal, i));
   });
 }
 
-Values outer_product(const WholeArguments& arguments) {
-  const Values& column = arguments.values[0];
-  const Values& row = arguments.values[1];
-  return generate(column.size() * row.size(),
-                  [&](size_t i) { return Float(column[i % column.size()]) * Float(row[i / column.size()]); });
+template <typename Real>
+Values Of<Real>::outer_product(const WholeArguments& arguments) {
+  const size_t rows = arguments.first_type().rows;
+  return generate(rows * component_count<Real>(arguments.values[1]), [&](size_t i) {
+    return component<Real>(arguments.values[0], i % rows) * component<Real>(arguments.values[1], i / rows);
+  });
 }
 
-Values transpose(const WholeArguments& arguments) {
-  const ValueType type = arguments.first_type.value;
-  return generate(type.words(),
-                  [&](size_t i) { return arguments.values[0][i % type.columns * type.rows + i / type.columns]; });
+template <typename Real>
+Values Of<Real>::transpose(const WholeArguments& arguments) {
+  const ValueType type = arguments.first_type();
+  return generate(type.components(), [&](size_t i) {
+    return component<Real>(arguments.values[0], i % type.columns * type.rows + i / type.columns);
+  });
 }
 
-Values determinant(const WholeArguments& arguments) {
-  const size_t size = arguments.first_type.value.rows;
+template <typename Real>
+Values Of<Real>::determinant(const WholeArguments& arguments) {
+  const size_t size = arguments.first_type().rows;
   const uint32_t every = (1U << size) - 1;
-  return {minor_determinant(arguments.values[0], size, every, every)};
+  return scalar_of(minor_determinant<Real>(arguments.values[0], size, every, every));
 }
 
-Values inverse(const WholeArguments& arguments) {
-  const size_t size = arguments.first_type.value.rows;
+template <typename Real>
+Values Of<Real>::inverse(const WholeArguments& arguments) {
+  const size_t size = arguments.first_type().rows;
   const uint32_t every = (1U << size) - 1;
-  const Float scale = 1.0F / Float(determinant(arguments)[0]);
+  const Real scale = Real(1.0F) / component<Real>(determinant(arguments), 0);
   return generate(size * size, [&](size_t i) {
     const size_t column = i / size;
     const size_t row = i % size;
-    const Float cofactor = minor_determinant(arguments.values[0], size, every & ~(1U << row), every & ~(1U << column));
+    const Real cofactor =
+        minor_determinant<Real>(arguments.values[0], size, every & ~(1U << row), every & ~(1U << column));
     return cofactor * ((row + column) % 2 == 0 ? scale : -scale);
   });
 }
+
+template <typename Real>
+Values Of<Real>::modf(const WholeArguments& arguments) {
+  const Values& x = arguments.values[0];
+  const size_t count = component_count<Real>(x);
+  const Values whole = generate(count, [&](size_t i) { return trunc(component<Real>(x, i)); });
+  // A plain difference would fuse with a product in x.
+  const auto fraction = [&](size_t i) { return fma(component<Real>(whole, i), Real(-1.0F), component<Real>(x, i)); };
+  return joined(generate(count, fraction), whole);
+}
+
+template <typename Real>
+Values Of<Real>::frexp(const WholeArguments& arguments) {
+  Values significands;
+  Values exponents;
+  for (size_t i = 0; i < component_count<Real>(arguments.values[0]); ++i) {
+    const ir::Scaled<Real> scaled = ir::frexp(component<Real>(arguments.values[0], i));
+    append(significands, scaled.significand);
+    append(exponents, scaled.exponent);
+  }
+  return joined(significands, exponents);
+}
+
+template struct Of<Float>;
+template struct Of<ir::Double>;
 
 Values any(const WholeArguments& arguments) {
   Bool result = false;
@@ -158,33 +235,41 @@ Values all(const WholeArguments& arguments) {
   return {result};
 }
 
-Values modf(const WholeArguments& arguments) {
-  const Values& x = arguments.values[0];
-  Values result(2 * x.size());
-  for (size_t i = 0; i < x.size(); ++i) {
-    const Float whole = trunc(Float(x[i]));
-    result[i] = fma(whole, -1.0F, Float(x[i]));  // A plain difference would fuse with a product in x.
-    result[x.size() + i] = whole;
-  }
-  return result;
+Values add_with_carry(const WholeArguments& arguments) {
+  return two_results(arguments, std::plus(), [](Uint a, Uint b) { return to_int(a + b < a); });
 }
 
-Values pack_snorm(const WholeArguments& arguments) { return pack_normalized(arguments.values[0], -1.0F, 32767.0F); }
-
-Values pack_unorm(const WholeArguments& arguments) { return pack_normalized(arguments.values[0], 0.0F, 65535.0F); }
-
-Values pack_half(const WholeArguments& arguments) {
-  return pack_pair(ir::pack_half(Float(arguments.values[0][0])), ir::pack_half(Float(arguments.values[0][1])));
+Values subtract_with_borrow(const WholeArguments& arguments) {
+  return two_results(arguments, std::minus(), [](Uint a, Uint b) { return to_int(a < b); });
 }
 
-Values unpack_snorm(const WholeArguments& arguments) {
-  const Int bits(arguments.values[0][0]);
-  return {max(to_float((bits << 16) >> 16) / 32767.0F, -1.0F), max(to_float(bits >> 16) / 32767.0F, -1.0F)};
+Values multiply_extended(const WholeArguments& arguments) {
+  const bool is_signed = arguments.first_type().scalar == ScalarType::kInt;
+  const auto high = [&](Uint a, Uint b) {
+    return is_signed ? Uint(multiply_high(Int(a), Int(b))) : multiply_high(a, b);
+  };
+  return two_results(arguments, high, std::multiplies());
 }
 
-Values unpack_unorm(const WholeArguments& arguments) {
-  const Uint bits(arguments.values[0][0]);
-  return {to_float(Int(bits & 0xFFFFU)) / 65535.0F, to_float(Int(bits >> 16U)) / 65535.0F};
+Values pack_snorm(const WholeArguments& arguments) { return pack_normalized(arguments.values[0], true); }
+
+Values pack_unorm(const WholeArguments& arguments) { return pack_normalized(arguments.values[0], false); }
+
+Values pack_half(const WholeArguments& arguments) { return pack_fields(arguments.values[0], ir::pack_half); }
+
+Values unpack_snorm(Int word, int count) {
+  const int bits = 32 / count;
+  return generate(count, [&](size_t i) {
+    const Int field = extract_bits(word, static_cast<int>(i) * bits, bits);
+    return max(to_float(field) / static_cast<float>((1 << (bits - 1)) - 1), -1.0F);
+  });
+}
+
+Values unpack_unorm(Uint word, int count) {
+  const int bits = 32 / count;
+  return generate(count, [&](size_t i) {
+    return to_float(Int(extract_bits(word, static_cast<int>(i) * bits, bits))) / static_cast<float>((1 << bits) - 1);
+  });
 }
 
 Values unpack_half(const WholeArguments& arguments) {

@@ -6,12 +6,29 @@
 
 namespace penumbra::glsl {
 
-// The frame is kept small, as it is repeated for each operator of a chain.
 const Expression* Checker::expression(const syntax::Expression& source) {
-  if (source.kind == syntax::ExpressionKind::kCall) return call(source);
+  const Expression* value = reference(source);
+  check_readable(*value);
+  return value;
+}
+
+// The frame is kept small, as it is repeated for each operator of a chain.
+const Expression* Checker::reference(const syntax::Expression& source) {
+  using enum syntax::ExpressionKind;
+  if (source.kind == kCall) return call(source);
+  const bool reads_first = source.kind != kIndex && source.kind != kField && source.kind != kMethod &&
+                           (source.kind != kAssignment || source.op != Operator::kNone);
   std::array<const Expression*, 3> operands{};
-  for (size_t i = 0; i < source.operands.size(); ++i) operands[i] = expression(*source.operands[i]);
+  for (size_t i = 0; i < source.operands.size(); ++i) {
+    operands[i] = reference(*source.operands[i]);
+    if (i > 0 || reads_first) check_readable(*operands[i]);
+  }
   return operation(source, operands);
+}
+
+void Checker::check_readable(const Expression& value) const {
+  if (has_write_only_buffer_ && !value.type->has(holds::kOpaque) && (value.access() & access::kWriteOnly) != 0)
+    fail(value.where, "a buffer variable that is writeonly cannot be read");
 }
 
 [[gnu::noinline]] const Expression* Checker::operation(const syntax::Expression& source,
@@ -58,16 +75,19 @@ const Expression* Checker::named_value(std::string_view name, Location where) {
     return symbol->member < 0 ? value : make_.member(value, symbol->member, where);
   }
   if (Variable* builtin = builtin_variable(name)) return variable_value(builtin, where);
-  if (const std::optional<int32_t> value = builtins_.constant(name)) {
-    return make_.scalar(ScalarType::kInt, static_cast<uint32_t>(*value), where);
+  if (const std::vector<uint32_t> words = builtins_.constant(name); !words.empty()) {
+    return make_.constant(int_type(static_cast<int>(words.size())), arena_.copy(words), where);
+  }
+  if (name == "gl_WorkGroupSize" && language_.stage == ir::Stage::kCompute) {
+    if (!shader_.layout.local_size) fail(where, "gl_WorkGroupSize needs the local size to be declared first");
+    return make_.constant(basic_type(ScalarType::kUint, 3), arena_.copy<uint32_t>(*shader_.layout.local_size), where);
   }
   if (!name.starts_with("gl_")) fail(where, "'", name, "' is not declared");
   fail(where, "'", name, "' is not declared in this ", stage_name(language_.stage), " shader of ", language_.name());
 }
 
 const Expression* Checker::variable_value(Variable* variable, Location where) {
-  if (variable->is_const && variable->initializer != nullptr)
-    return make_.constant(variable->type, variable->initializer->constant, where);
+  if (variable->is_constant()) return make_.constant(variable->type, variable->initializer->constant, where);
   note_use(variable);
   return arena_.make(
       Expression{.kind = ExpressionKind::kVariable, .type = variable->type, .where = where, .variable = variable});

@@ -1,6 +1,8 @@
-// Checks the prototypes and definitions of functions: GLSL 3.30, section 6.1.
+// Checks the prototypes and definitions of functions: GLSL 4.60, section 6.1.
 #include <algorithm>
 
+#include "glsl/builtin/functions.hpp"
+#include "glsl/builtin/images.hpp"
 #include "glsl/builtin/textures.hpp"
 #include "glsl/check/checker.hpp"
 
@@ -33,8 +35,12 @@ void Checker::function(const syntax::Declaration& source) {
     fail(where, "a function cannot be declared inside another");
   }
   const Function described = describe_function(source);
+  const syntax::Qualifiers& qualifiers = source.qualifiers;
+  if (qualifiers.is_subroutine && qualifiers.subroutine_types.empty()) return subroutine_type(source, described);
   if (language_.es) check_builtin_is_kept(described, where);
   Function& declared = declare_function(described, source.body != nullptr);
+  declared.is_precise |= qualifiers.decorations.precise;
+  if (qualifiers.is_subroutine) join_subroutine_types(source, declared);
   if (source.body == nullptr) return;
 
   declared.parameters = described.parameters;
@@ -59,11 +65,14 @@ void Checker::function(const syntax::Declaration& source) {
 
 Function Checker::describe_function(const syntax::Declaration& source) {
   const syntax::Declarator& name = source.declarators[0];
-  if (source.qualifiers.has_more_than_precision()) fail(source.where, "a return type can only have a precision");
+  if (source.qualifiers.has_variable_qualifiers() ||
+      (!source.qualifiers.layout.empty() && !source.qualifiers.is_subroutine))
+    fail(source.where, "a return type can only have a precision");
   if (!source.type.members.empty() && language_.es) fail(source.where, "a return type cannot define a structure");
   Function function{.name = name.name, .where = name.where, .result = resolve_type(source.type)};
-  if (function.result->is_unsized()) fail(source.where, "an array that is returned needs a size");
-  if (function.result->has(holds::kSampler)) fail(source.where, "a function cannot return a sampler");
+  if (function.result->lacks_a_size()) fail(source.where, "an array that is returned needs a size");
+  if (function.result->has(holds::kOpaque))
+    fail(source.where, "a function cannot return a sampler, an image or an atomic counter");
   if (language_.is_es100() && function.result->has(holds::kArray))
     fail(source.where, "a function cannot return an array in GLSL ES 1.00");
   function.result_precision = precision_of(*function.result, source.qualifiers.decorations.precision, source.where);
@@ -80,19 +89,22 @@ Variable* Checker::parameter(const syntax::Declaration& source) {
   const syntax::Declarator& name = source.declarators[0];
   Variable variable{.name = name.name,
                     .type = with_array(resolve_type(source.type), name.array, name.where),
+                    .decorations = qualifiers.decorations,
                     .is_const = qualifiers.is_const};
   if (qualifiers.storage == syntax::Storage::kOut) variable.passing = Passing::kOut;
   if (qualifiers.storage == syntax::Storage::kInOut) variable.passing = Passing::kInOut;
   const bool is_output = variable.passing != Passing::kIn;
-  if (qualifiers.has_varying_qualifiers() || !qualifiers.layout.empty() ||
+  if (qualifiers.has_varying_qualifiers() || !qualifiers.layout.empty() || qualifiers.is_subroutine ||
       (!is_output && qualifiers.storage != syntax::Storage::kNone && qualifiers.storage != syntax::Storage::kIn)) {
     fail(source.where, "a parameter can only be 'const', 'in', 'out' or 'inout', and have a precision");
   }
   variable.written = is_output;
   if (variable.type->is_void()) fail(source.where, "a parameter cannot be void");
-  if (variable.type->is_unsized()) fail(name.where, "an array that is a parameter needs a size");
-  if (is_output && (variable.is_const || variable.type->has(holds::kSampler))) {
-    fail(source.where, "a constant or a sampler cannot be an 'out' or 'inout' parameter");
+  if (qualifiers.decorations.access != 0 && !variable.type->without_array().value.is_image())
+    fail(source.where, "memory qualifiers are only for images and storage blocks");
+  if (variable.type->lacks_a_size()) fail(name.where, "an array that is a parameter needs a size");
+  if (is_output && (variable.is_const || variable.type->has(holds::kOpaque))) {
+    fail(source.where, "a constant or an opaque type cannot be an 'out' or 'inout' parameter");
   }
   if (is_output && variable.type->is_array())
     language_.require({120, 100}, source.where, "an array as an 'out' or 'inout' parameter");
@@ -122,15 +134,16 @@ Function& Checker::declare_function(const Function& described, bool defines) {
 
 // GLSL ES 1.00 allows new overloads of a built-in function, and 3.00 not even those.
 void Checker::check_builtin_is_kept(const Function& function, Location where) const {
-  const std::vector<BuiltinSignature> overloads =
-      builtin_overloads(function.name, function.parameters.empty() ? void_type() : function.parameters[0]->type);
-  if (language_.is_es300() && (!overloads.empty() || find_texture_function(function.name, language_))) {
+  const auto is_available_here = [&](const BuiltinFunction& builtin) { return is_available(builtin, language_); };
+  if (language_.is_es3() &&
+      (std::ranges::any_of(find_builtin_functions(function.name), is_available_here) ||
+       find_texture_function(function.name, language_) || find_image_function(function.name, language_) != nullptr)) {
     fail(where, "built-in function '", function.name, "' cannot be redefined or overloaded");
   }
-  for (const BuiltinSignature& overload : overloads) {
-    if (std::equal(function.parameters.begin(), function.parameters.end(), overload.parameters.begin(),
-                   overload.parameters.begin() + overload.parameter_count,
-                   [](const Variable* ours, const Type* theirs) { return ours->type == theirs; })) {
+  std::vector<const Type*> types;
+  for (const Variable* parameter : function.parameters) types.push_back(parameter->type);
+  for (const BuiltinSignature& overload : builtin_overloads(function.name, types)) {
+    if (std::ranges::equal(types, std::span(overload.parameters).first(overload.parameter_count))) {
       fail(where, "built-in function '", function.name, "' cannot be redefined");
     }
   }

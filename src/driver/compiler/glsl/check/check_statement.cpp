@@ -1,4 +1,4 @@
-// Checks statements: GLSL 3.30, chapter 6.
+// Checks statements: GLSL 4.60, chapter 6.
 #include <unordered_set>
 
 #include "glsl/check/checker.hpp"
@@ -51,8 +51,10 @@ const Expression* Checker::condition(const syntax::Expression& source) {
 
 const Statement* Checker::branch(const syntax::Statement& source) {
   Statement* result = arena_.make(Statement{.kind = StatementKind::kIf, .expression = condition(*source.expression)});
+  ++open_branches_;
   result->body = scoped_statement(*source.body);
   if (source.otherwise != nullptr) result->otherwise = scoped_statement(*source.otherwise);
+  --open_branches_;
   return result;
 }
 
@@ -98,9 +100,9 @@ const Statement* Checker::switch_statement(const syntax::Statement& source) {
     const syntax::Statement& label = *children[i++];
     const Expression* value =
         label.expression != nullptr ? constant_integer(*label.expression, "a case label") : nullptr;
-    if (value != nullptr && value->type != selector->type)
+    if (value != nullptr && value->type != selector->type && !language_.has(since::kMoreConversions))
       fail(label.where, "the case label must be ", *selector->type, ", not ", *value->type);
-    if (!labels.insert(value != nullptr ? integer_value(*value) : kDefault).second)
+    if (!labels.insert(value != nullptr ? int64_t{value->constant[0]} : kDefault).second)
       fail(label.where, "the case label is repeated");
     Statements body;
     while (i < children.size() && !is_label(children[i])) statement(*children[i++], body);
@@ -126,6 +128,8 @@ const Statement* Checker::jump(const syntax::Statement& source) {
       break;
   }
   const Expression* value = source.expression != nullptr ? expression(*source.expression) : nullptr;
+  if (value != nullptr && language_.has({420, 0, Feature::kShadingLanguage420Pack | Feature::kEsImplicitConversions}))
+    value = make_.convert(value, function_->result);
   const Type& given = value != nullptr ? *value->type : *void_type();
   if (value != nullptr && function_->result->is_void())
     fail(source.where, "'", function_->name, "' cannot return a value");

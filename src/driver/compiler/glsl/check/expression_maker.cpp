@@ -1,7 +1,8 @@
-// Constants, conversions and constructors: GLSL 3.30, sections 4.1.10, 4.3.3 and 5.4.
+// Constants, conversions and constructors: GLSL 4.60, sections 4.1.10, 4.3.3 and 5.4.
 #include "glsl/check/expression_maker.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "glsl/builtin/functions.hpp"
 #include "glsl/evaluate.hpp"
@@ -19,7 +20,7 @@ bool is_foldable(const Expression& expression, const Language& language) {
     case ExpressionKind::kConstruct:
       return true;
     case ExpressionKind::kBuiltin:
-      return expression.builtin->folds && language.has({120, 100});
+      return expression.builtin->folds && expression.builtin->output_count() == 0 && language.has({120, 100});
     default:
       return false;
   }
@@ -45,8 +46,9 @@ const Expression* ExpressionMaker::constant(const Type* type, std::span<const ui
   return arena_.make(Expression{.kind = ExpressionKind::kConstant, .type = type, .where = where, .constant = words});
 }
 
-const Expression* ExpressionMaker::scalar(ScalarType type, uint32_t bits, Location where) {
-  return constant(basic_type(type), {arena_.make(bits), 1}, where);
+const Expression* ExpressionMaker::scalar(ScalarType type, uint64_t bits, Location where) {
+  const std::array words = {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32U)};
+  return constant(basic_type(type), arena_.copy(std::span(words).first(basic_type(type)->words)), where);
 }
 
 const Expression* ExpressionMaker::node(const Expression& expression, std::span<const Expression* const> operands) {
@@ -71,7 +73,18 @@ const Expression* ExpressionMaker::fold(const Expression& expression) {
 }
 
 bool ExpressionMaker::converts(const Type& from, const Type& to) const {
-  return same_type(from, to) || (language_.has({120}) && from.is_integer() && &to == float_type(from.value.rows));
+  if (same_type(from, to)) return true;
+  if (!from.is_numeric() || !to.is_basic() || from.value.rows != to.value.rows ||
+      from.value.columns != to.value.columns)
+    return false;
+  switch (to.value.scalar) {
+    case ScalarType::kUint:
+      return from.is_integer() && language_.has(since::kMoreConversions);
+    case ScalarType::kFloat:
+      return from.is_integer() && language_.has({120, 0, Feature::kEsImplicitConversions});
+    default:
+      return to.is_of(ScalarType::kDouble);
+  }
 }
 
 const Expression* ExpressionMaker::convert(const Expression* value, const Type* to) {
@@ -80,14 +93,20 @@ const Expression* ExpressionMaker::convert(const Expression* value, const Type* 
 }
 
 const Expression* ExpressionMaker::construct(const Type* type, Operands arguments, Location where) {
-  if (type->without_array().is_void() || type->has(holds::kSampler)) fail(where, *type, " has no constructor");
+  if (type->without_array().is_void() || type->has(holds::kOpaque)) fail(where, *type, " has no constructor");
   if (arguments.empty()) fail(where, "the constructor of ", *type, " needs arguments");
   if (type->is_basic()) {
     check_basic_construction(*type, arguments, where);
     return node({ExpressionKind::kConstruct, type, where}, arguments);
   }
   if (type->is_array()) language_.require({120, 300}, where, "an array constructor");
-  if (type->is_unsized()) type = array_type(arena_, type->element, static_cast<uint32_t>(arguments.size()), where);
+  if (type->lacks_a_size()) {
+    const bool takes_from_first = type->element->lacks_a_size();
+    if (takes_from_first && !completes(*arguments[0]->type, *type->element))
+      fail(where, "argument 1 of ", *type, " must be ", *type->element, ", not ", *arguments[0]->type);
+    type = array_type(arena_, takes_from_first ? arguments[0]->type : type->element,
+                      type->is_unsized() ? static_cast<uint32_t>(arguments.size()) : type->length, where);
+  }
   const size_t wanted = type->is_array() ? type->length : type->members.size();
   if (arguments.size() != wanted) {
     fail(where, "the constructor of ", *type, " takes ", wanted, " arguments, not ", arguments.size());
@@ -106,15 +125,16 @@ void ExpressionMaker::check_basic_construction(const Type& type, const Operands&
   uint32_t given = 0;
   for (const Expression* argument : arguments) {
     if (!argument->type->is_basic()) fail(argument->where, "cannot construct ", type, " from ", *argument->type);
-    if (given >= type.scalars) fail(argument->where, "too many arguments for the constructor of ", type);
-    given += argument->type->scalars;
+    if (given >= type.value.components()) fail(argument->where, "too many arguments for the constructor of ", type);
+    given += argument->type->value.components();
     if (type.is_matrix() && argument->type->is_matrix()) {
       language_.require({120, 100}, where, "constructing a matrix from a matrix");
       if (arguments.size() != 1) fail(where, "a matrix must be the only argument of a matrix's constructor");
       return;
     }
   }
-  if (given != 1 && given < type.scalars) fail(where, type, " needs ", type.scalars, " components, not ", given);
+  if (given != 1 && given < type.value.components())
+    fail(where, type, " needs ", type.value.components(), " components, not ", given);
 }
 
 }  // namespace penumbra::glsl

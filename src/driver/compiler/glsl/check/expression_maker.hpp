@@ -19,9 +19,11 @@ class ExpressionMaker {
  public:
   ExpressionMaker(const Language& language, Arena& arena) : language_(language), arena_(arena) {}
 
+  [[nodiscard]] const Language& language() const { return language_; }
+
   // expression_maker.cpp
   const Expression* constant(const Type* type, std::span<const uint32_t> words, Location where);  // Keeps `words`.
-  const Expression* scalar(ScalarType type, uint32_t bits, Location where);
+  const Expression* scalar(ScalarType type, uint64_t bits, Location where);
   const Expression* node(const Expression& expression, std::span<const Expression* const> operands);
   const Expression* node(const Expression& expression, std::initializer_list<const Expression*> operands) {
     return node(expression, std::span(operands.begin(), operands.size()));
@@ -45,9 +47,9 @@ class ExpressionMaker {
   const Expression* index(const Expression* whole, const Expression* subscript, Location where);
   const Expression* field(const Expression* whole, std::string_view name, Location where);
   const Expression* member(const Expression* whole, uint32_t member, Location where);
-  const Expression* length(const Expression* array, Location where);
+  const Expression* length(const Expression* whole, Location where);
   // Fails unless `target` can be written.
-  static void mark_written(const Expression& target);
+  void mark_written(const Expression& target) const;
 
  private:
   const Expression* fold(const Expression& expression);

@@ -1,4 +1,4 @@
-// The types that operators take and give: GLSL 3.30, sections 5.7 to 5.9.
+// The types that operators take and give: GLSL 4.60, sections 5.7 to 5.9.
 #include <bit>
 
 #include "glsl/check/expression_maker.hpp"
@@ -19,13 +19,14 @@ const Type* product_type(const Type& left, const Type& right) {
   if ((!left.is_matrix() && !right.is_matrix()) || left.is_scalar() || right.is_scalar()) {
     return componentwise_type(left, right);
   }
-  if (!left.is_of(ScalarType::kFloat) || !right.is_of(ScalarType::kFloat)) return nullptr;
-  if (left.is_vector()) return left.value.rows == right.value.rows ? float_type(right.value.columns) : nullptr;
-  return left.value.columns == right.value.rows ? float_type(left.value.rows, right.value.columns) : nullptr;
+  const ScalarType real = left.value.scalar;
+  if (!left.is_basic() || !right.is_of(real)) return nullptr;
+  if (left.is_vector()) return left.value.rows == right.value.rows ? basic_type(real, right.value.columns) : nullptr;
+  return left.value.columns == right.value.rows ? basic_type(real, left.value.rows, right.value.columns) : nullptr;
 }
 
 const Type* shift_type(const Type& left, const Type& right) {
-  const bool fits = left.is_integer() && right.is_integer() && (right.is_scalar() || left.scalars == right.scalars);
+  const bool fits = left.is_integer() && right.is_integer() && (right.is_scalar() || left.words == right.words);
   return fits ? &left : nullptr;
 }
 
@@ -58,31 +59,36 @@ const Type* type_of_operation(Operator op, const Type& left, const Type& right) 
   }
 }
 
+bool is_shift(Operator op) { return op == Operator::kShiftLeft || op == Operator::kShiftRight; }
+
 bool is_integer_operator(Operator op) {
   using enum Operator;
-  return op == kRemainder || op == kShiftLeft || op == kShiftRight || op == kBitAnd || op == kBitXor || op == kBitOr;
+  return op == kRemainder || is_shift(op) || op == kBitAnd || op == kBitXor || op == kBitOr;
 }
 
 }  // namespace
 
 // For assigning, comparing or choosing a value as a whole.
 void ExpressionMaker::check_whole_use(const Type& type, std::string_view use, Location where) const {
-  if (type.has(holds::kSampler)) fail(where, use, " a sampler is not allowed");
+  if (type.has(holds::kOpaque)) fail(where, use, " a sampler or another opaque type is not allowed");
   if (type.without_array().is_block) fail(where, use, " an interface block is not allowed");
   if (type.is_unsized()) fail(where, use, " an array with no size is not allowed");
   if (type.is_array() || (language_.es && type.has(holds::kArray))) {
-    language_.require({120, 300}, where, concat(use, " an array"));
+    language_.require({120, 300}, where, use, " an array");
   }
 }
 
-// An integer becomes a float if it meets one.
+// To the scalar type of what it meets, if it converts to that.
 const Expression* ExpressionMaker::promote(const Expression* value, const Type& other) {
-  const bool promotes = value->type->is_integer() && other.is_of(ScalarType::kFloat);
-  return promotes ? convert(value, float_type(value->type->value.rows)) : value;
+  const ValueType own = value->type->value;
+  if (own.scalar == other.value.scalar || !value->type->is_basic() || !other.is_numeric() ||
+      (own.is_matrix() && other.is_integer()))
+    return value;
+  return convert(value, basic_type(other.value.scalar, own.rows, own.columns));
 }
 
 const Type* ExpressionMaker::binary_type(Operator op, const Type& left, const Type& right, Location where) const {
-  if (is_integer_operator(op)) language_.require(kIntegerOperators, where, concat("operator '", spelling(op), "'"));
+  if (is_integer_operator(op)) language_.require(kIntegerOperators, where, "operator '", spelling(op), "'");
   const Type* type = type_of_operation(op, left, right);
   if (type == nullptr) fail(where, "operator '", spelling(op), "' cannot take ", left, " and ", right);
   if (op == Operator::kEqual || op == Operator::kNotEqual) check_whole_use(left, "comparing", where);
@@ -104,7 +110,9 @@ const Expression* ExpressionMaker::increment(Operator op, const Expression* targ
   const Type& type = *target->type;
   if (!type.is_numeric()) fail(where, "operator '", spelling(op), "' cannot take ", type);
   mark_written(*target);
-  const uint32_t one = type.is_integer() ? 1 : std::bit_cast<uint32_t>(1.0F);
+  const uint64_t one = type.is_integer()                ? 1
+                       : type.is_of(ScalarType::kFloat) ? std::bit_cast<uint32_t>(1.0F)
+                                                        : std::bit_cast<uint64_t>(1.0);
   return node({.kind = ExpressionKind::kAssignment,
                .type = &type,
                .where = where,
@@ -116,15 +124,17 @@ const Expression* ExpressionMaker::increment(Operator op, const Expression* targ
 
 const Expression* ExpressionMaker::binary(Operator op, const Expression* left, const Expression* right,
                                           Location where) {
-  left = promote(left, *right->type);
-  right = promote(right, *left->type);
+  if (!is_shift(op)) {
+    left = promote(left, *right->type);
+    right = promote(right, *left->type);
+  }
   return node({ExpressionKind::kBinary, binary_type(op, *left->type, *right->type, where), where, op}, {left, right});
 }
 
 const Expression* ExpressionMaker::assignment(Operator op, const Expression* target, const Expression* value,
                                               Location where) {
   const Type& type = *target->type;
-  value = promote(value, type);
+  if (!is_shift(op)) value = promote(value, type);
   const Type& result = op == Operator::kNone ? *value->type : *binary_type(op, type, *value->type, where);
   mark_written(*target);
   check_whole_use(type, "assigning", where);
@@ -146,7 +156,7 @@ const Expression* ExpressionMaker::conditional(const Expression* condition, cons
 }
 
 const Expression* ExpressionMaker::sequence(const Expression* first, const Expression* second, Location where) {
-  if (first->is_constant() && second->is_constant() && !language_.is_es300()) return second;
+  if (first->is_constant() && second->is_constant() && !language_.has({430, 300})) return second;
   if (second->type->is_unsized() || second->type->without_array().is_block)
     check_whole_use(*second->type, "giving", where);
   return node({ExpressionKind::kSequence, second->type, where}, {first, second});

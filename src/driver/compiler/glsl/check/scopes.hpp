@@ -16,11 +16,13 @@ struct Symbol {
   int member = -1;  // If `variable` is a block with no instance name.
   const Type* type = nullptr;
   std::vector<Function*> functions;
-  uint8_t block_storages = 0;  // Bit s: a block of Storage s has this name.
+  const Function* subroutine_type = nullptr;  // Also that of `variable`, if that is a subroutine uniform.
+  uint8_t block_storages = 0;                 // Bit s: a block of Storage s has this name.
   size_t depth = 0;
 
   [[nodiscard]] bool is_free() const {
-    return variable == nullptr && type == nullptr && functions.empty() && block_storages == 0;
+    return variable == nullptr && type == nullptr && functions.empty() && subroutine_type == nullptr &&
+           block_storages == 0;
   }
 };
 
@@ -40,6 +42,8 @@ class Scopes {
 
   [[nodiscard]] bool at_global_scope() const { return open_.size() == 1; }
 
+  [[nodiscard]] bool is_innermost(const Symbol& symbol) const { return symbol.depth == open_.size(); }
+
   // The symbol of the innermost scope, which is made if need be. It lasts until the name is next declared.
   Symbol& local(std::string_view name);
 
@@ -57,7 +61,7 @@ class Scopes {
     return find(name, [](const Symbol&) { return true; });
   }
 
-  // `type` is float, int or a sampler.
+  // `type` is float, int or an opaque type.
   void set_default_precision(const Type* type, Precision precision) { open_.back().precisions[type] = precision; }
   [[nodiscard]] Precision default_precision(const Type* type) const;
 

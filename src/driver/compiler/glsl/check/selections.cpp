@@ -1,4 +1,4 @@
-// Subscripts, members and swizzles, and which of them can be written: GLSL 3.30, sections 4.1.9 and 5.5 to 5.8.
+// Subscripts, members and swizzles, and which of them can be written: GLSL 4.60, sections 4.1.9 and 5.5 to 5.8.
 #include <algorithm>
 
 #include "glsl/builtin/variables.hpp"
@@ -21,7 +21,7 @@ void imply_length(const Expression& array, int64_t subscript, Location where) {
 
 bool repeats_component(const Expression& swizzle) {
   unsigned seen = 0;
-  for (uint32_t i = 0; i < swizzle.type->scalars; ++i) {
+  for (uint32_t i = 0; i < swizzle.type->value.rows; ++i) {
     if ((seen >> swizzle.swizzle[i] & 1U) != 0) return true;
     seen |= 1U << swizzle.swizzle[i];
   }
@@ -43,7 +43,7 @@ const Expression* ExpressionMaker::index(const Expression* whole, const Expressi
     const int64_t position = integer_value(*subscript);
     check_constant_subscript(*whole, position, where);
     if (whole->is_constant())
-      return constant(part, whole->constant.subspan(position * part->scalars, part->scalars), where);
+      return constant(part, whole->constant.subspan(position * part->words, part->words), where);
   }
   return node({ExpressionKind::kIndex, part, where}, {whole, subscript});
 }
@@ -53,20 +53,27 @@ void ExpressionMaker::check_constant_subscript(const Expression& whole, int64_t 
   if (subscript < 0 || (!type.is_unsized() && subscript >= index_count(type))) {
     fail(where, "subscript ", subscript, " is out of range for ", type);
   }
-  if (type.is_unsized()) imply_length(whole, subscript, where);
+  if (type.is_unsized() && !type.is_runtime_sized) imply_length(whole, subscript, where);
 }
 
 void ExpressionMaker::check_varying_subscript(const Expression& whole, Location where) const {
   const Type& type = *whole.type;
   Variable* variable = whole.root_variable();
-  if (type.is_unsized()) fail(where, "an array with no size needs a constant subscript");
-  if (type.element->is_sampler() && language_.has({130, 300}))
-    fail(where, "an array of samplers needs a constant subscript");
+  const bool chooses_vertex =
+      whole.kind == ExpressionKind::kVariable && variable->per_vertex && variable->storage == Storage::kOut;
+  if (type.is_unsized() && variable->storage != Storage::kBuffer && !chooses_vertex)
+    fail(where, "an array with no size needs a constant subscript");
+  const Type& base = type.without_array();
+  if (base.value.is_sampler() && language_.has({130, 300}))
+    language_.require(since::kGpuShader5, where, "choosing a sampler at run time");
+  if (base.value.is_image()) language_.require({110}, where, "choosing an image at run time");
   if (variable == nullptr) return;
-  if (type.element->is_block && variable->storage == Storage::kUniform) {
-    fail(where, "an array of uniform blocks needs a constant subscript");
-  }
-  if (language_.is_es300() && language_.stage == ir::Stage::kFragment && variable->storage == Storage::kOut) {
+  if (base.is_block && variable->storage == Storage::kUniform)
+    language_.require(since::kGpuShader5, where, "choosing a uniform block at run time");
+  if (base.is_block && variable->storage == Storage::kBuffer)
+    language_.require({400, 0, Feature::kGpuShader5}, where, "choosing a storage block at run time");
+  if (language_.is_es3() && language_.stage == ir::Stage::kFragment && variable->storage == Storage::kOut &&
+      !variable->builtin) {
     fail(where, "an array of fragment outputs needs a constant subscript");
   }
   variable->indexed_at_run_time = true;
@@ -74,7 +81,7 @@ void ExpressionMaker::check_varying_subscript(const Expression& whole, Location 
 
 const Expression* ExpressionMaker::field(const Expression* whole, std::string_view name, Location where) {
   const Type& type = *whole->type;
-  if (type.is_vector()) return swizzle(whole, name, where);
+  if (type.is_vector() || (type.is_scalar() && language_.has(since::kPack420))) return swizzle(whole, name, where);
   const int found = type.find_member(name);
   if (found < 0) fail(where, type, " has no member '", name, "'");
   charge(found / 4, where);
@@ -83,7 +90,7 @@ const Expression* ExpressionMaker::field(const Expression* whole, std::string_vi
 
 const Expression* ExpressionMaker::member(const Expression* whole, uint32_t member, Location where) {
   const Member& part = whole->type->members[member];
-  if (whole->is_constant()) return constant(part.type, whole->constant.subspan(part.offset, part.type->scalars), where);
+  if (whole->is_constant()) return constant(part.type, whole->constant.subspan(part.offset, part.type->words), where);
   return node({.kind = ExpressionKind::kMember, .type = part.type, .where = where, .member = member}, {whole});
 }
 
@@ -93,7 +100,7 @@ const Expression* ExpressionMaker::swizzle(const Expression* whole, std::string_
   for (size_t i = 0; i < letters.size(); ++i) {
     const size_t letter = kSets.find(letters[i]);
     if (i == 4 || letter == std::string_view::npos || letter / 4 != kSets.find(letters[0]) / 4 ||
-        letter % 4 >= whole->type->scalars) {
+        letter % 4 >= whole->type->value.rows) {
       fail(where, "'", letters, "' is not a swizzle of ", *whole->type);
     }
     result.swizzle[i] = letter % 4;
@@ -102,25 +109,43 @@ const Expression* ExpressionMaker::swizzle(const Expression* whole, std::string_
   return node(result, {whole});
 }
 
-const Expression* ExpressionMaker::length(const Expression* array, Location where) {
+const Expression* ExpressionMaker::length(const Expression* whole, Location where) {
+  const Type& type = *whole->type;
   language_.require({120, 300}, where, "length()");
-  if (!array->type->is_array()) fail(where, "length() needs an array, not ", *array->type);
-  if (array->type->is_unsized()) fail(where, "length() needs an array with a size");
-  const Expression* result = scalar(ScalarType::kInt, array->type->length, where);
-  return array->must_be_guarded ? sequence(array, result, where) : result;
+  if (type.is_vector() || type.is_matrix()) {
+    language_.require({420, 310, Feature::kShadingLanguage420Pack}, where, "the length of a vector or a matrix");
+  } else if (!type.is_array()) {
+    fail(where, "length() needs an array, not ", type);
+  }
+  if (type.is_unsized()) {
+    const Variable& variable = *whole->root_variable();
+    const bool is_sized_by_linking = !variable.per_vertex && language_.has(since::kStorageBlocks);
+    if (!type.is_runtime_sized && !is_sized_by_linking) fail(where, "length() needs an array with a size");
+    return node({ExpressionKind::kLength, int_type(), where}, {whole});
+  }
+  const Expression* result = scalar(ScalarType::kInt, index_count(type), where);
+  return whole->must_be_guarded ? sequence(whole, result, where) : result;
 }
 
-void ExpressionMaker::mark_written(const Expression& target) {
+void ExpressionMaker::mark_written(const Expression& target) const {
   Variable* variable = target.root_variable();
   if (variable == nullptr)
     fail(target.where, target.is_constant() ? "a constant" : "this expression", " cannot be written");
-  if (variable->is_const || variable->storage == Storage::kIn || variable->storage == Storage::kUniform) {
+  if (variable->is_const || variable->storage == Storage::kIn || variable->storage == Storage::kUniform ||
+      (variable->storage == Storage::kBuffer && (target.access() & access::kReadOnly) != 0)) {
     fail(target.where, "'", variable->interface_name(), "' is read-only");
   }
-  for (const Expression* part = &target; part->kind != ExpressionKind::kVariable; part = part->operands[0]) {
+  const Expression* outermost = nullptr;
+  for (const Expression* part = &target; part->is_selection(); part = part->operands[0]) {
     if (part->kind == ExpressionKind::kSwizzle && repeats_component(*part)) {
       fail(part->where, "a swizzle that repeats a component cannot be written");
     }
+    outermost = part;
+  }
+  if (variable->per_vertex) {
+    const Variable* vertex = outermost != nullptr ? outermost->operands[1]->variable : nullptr;
+    const bool is_own = vertex != nullptr && (vertex->slot == ir::slot::kInvocationId || language_.from_spirv);
+    if (!is_own) fail(target.where, "a control shader can only write the vertex whose subscript is gl_InvocationID");
   }
   variable->written = true;
 }

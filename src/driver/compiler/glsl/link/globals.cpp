@@ -1,4 +1,4 @@
-// Joins the declarations that several shaders make of one variable: GLSL 3.30, sections 4.2 and 4.3.
+// Joins the declarations that several shaders make of one variable: GLSL 4.60, sections 4.2 to 4.4.
 #include <algorithm>
 #include <unordered_set>
 
@@ -18,10 +18,28 @@ const Type* joined_size(const Type* ours, const Type* theirs, uint32_t implied_l
   return type;
 }
 
+void check_same_member_qualifiers(const Variable& a, const Variable& b) {
+  const std::span<const Member> ours = a.type->without_array().members;
+  const std::span<const Member> theirs = b.type->without_array().members;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    const Decorations& x = ours[i].decorations;
+    const Decorations& y = theirs[i].decorations;
+    const bool has_order = ours[i].type->without_array().is_matrix() || ours[i].type->has(holds::kStruct);
+    if (effective_interpolation(x) != effective_interpolation(y) || x.centroid != y.centroid || x.sample != y.sample ||
+        x.patch != y.patch || x.access != y.access || (has_order && x.row_major != y.row_major) ||
+        ours[i].placement != theirs[i].placement ||
+        ours[i].type->is_runtime_sized != theirs[i].type->is_runtime_sized) {
+      fail_link("the declarations of block '", a.interface_name(), "' give member '", ours[i].name,
+                "' different qualifiers");
+    }
+  }
+}
+
 void join_block(Global& global, const Variable& other) {
   const std::string_view name = global.interface_name();
-  const bool names_agree =
-      global.storage == Storage::kUniform ? global.name.empty() == other.name.empty() : global.name == other.name;
+  const bool names_agree = global.storage == Storage::kUniform || global.storage == Storage::kBuffer
+                               ? global.name.empty() == other.name.empty()
+                               : global.name == other.name;
   if (!names_agree) fail_link("the declarations of block '", name, "' have different instance names");
   if (global.block_layout != other.block_layout)
     fail_link("the declarations of block '", name, "' have different layouts");
@@ -54,16 +72,32 @@ void join_qualifiers(Global& global, const Variable& other) {
   if (global.builtin && !(global.redeclared && other.redeclared)) {
     if (other.redeclared) ours = theirs;
   } else if (effective_interpolation(ours) != effective_interpolation(theirs) || ours.centroid != theirs.centroid ||
-             ours.invariant != theirs.invariant) {
+             ours.sample != theirs.sample || ours.patch != theirs.patch || ours.invariant != theirs.invariant ||
+             global.format != other.format) {
     fail_link("the declarations of '", global.interface_name(), "' have different qualifiers");
   }
-  if (other.location < 0) return;
-  if (global.location >= 0 &&
-      (global.location != other.location || std::max(global.index, 0) != std::max(other.index, 0))) {
-    fail_link("the declarations of '", global.name, "' have different locations");
+}
+
+// What only one of them says holds for both.
+void join_placement(Global& global, const Placement& theirs) {
+  Placement& ours = global.placement;
+  const auto join = [&](int Placement::* field, std::string_view what) {
+    if (ours.*field < 0) ours.*field = theirs.*field;
+    if (theirs.*field >= 0 && ours.*field != theirs.*field)
+      fail_link("the declarations of '", global.interface_name(), "' have different ", what);
+  };
+  if (ours.location >= 0 && theirs.location >= 0 &&
+      (std::max(ours.index, 0) != std::max(theirs.index, 0) ||
+       std::max(ours.component, 0) != std::max(theirs.component, 0))) {
+    fail_link("the declarations of '", global.interface_name(), "' have different locations");
   }
-  global.location = other.location;
-  global.index = other.index;
+  for (const auto field : {&Placement::location, &Placement::component, &Placement::index}) join(field, "locations");
+  join(&Placement::binding, "bindings");
+  join(&Placement::offset, "offsets");
+  join(&Placement::stream, "streams");
+  if (theirs.xfb_offset < 0) return;
+  if (ours.xfb_offset < 0) ours.xfb_buffer = theirs.xfb_buffer;
+  for (const auto field : {&Placement::xfb_buffer, &Placement::xfb_offset}) join(field, "places in transform feedback");
 }
 
 void join_declaration(Global& global, const Variable& other) {
@@ -78,6 +112,7 @@ void join_declaration(Global& global, const Variable& other) {
   global.type = joined_size(global.type, other.type, global.implied_length, name);
   join_initializer(global, other.initializer);
   join_qualifiers(global, other);
+  join_placement(global, other.placement);
   global.redeclared |= other.redeclared;
   global.used |= other.used;
   global.written |= other.written;
@@ -85,7 +120,8 @@ void join_declaration(Global& global, const Variable& other) {
 }
 
 const Type* sized_type(Arena& arena, const Type* type, uint32_t implied_length) {
-  return type->is_unsized() ? array_type(arena, type->element, std::max(implied_length, 1U)) : type;
+  return type->is_unsized() && !type->is_runtime_sized ? resized_type(arena, *type, std::max(implied_length, 1U))
+                                                       : type;
 }
 
 void give_final_size(Global& global, Arena& arena) {
@@ -93,24 +129,37 @@ void give_final_size(Global& global, Arena& arena) {
   if (!global.is_block()) return;
   const Type& block = global.type->without_array();
   std::vector<Member> members(block.members.begin(), block.members.end());
-  for (size_t i = 0; i < members.size(); ++i)
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (global.storage == Storage::kBuffer && i + 1 < members.size() && members[i].type->is_unsized() &&
+        global.implied_member_lengths[i] == 0)
+      fail_link("member '", members[i].name, "' needs a size, as it is not the last of block '", block.name, "'");
     members[i].type = sized_type(arena, members[i].type, global.implied_member_lengths[i]);
-  const Type* sized = struct_type(arena, block.name, members, true);
-  global.type = global.type->is_array() ? array_type(arena, sized, global.type->length) : sized;
+  }
+  global.type = with_innermost_type(arena, *global.type, struct_type(arena, block.name, members, true));
 }
 
-void size_geometry_inputs(LinkedStage& stage, Arena& arena) {
+void check_layout_is_complete(const LinkedStage& stage) {
   const StageLayout& layout = stage.layout;
-  if (!layout.input) fail_link("the geometry shader does not declare its input primitive");
-  if (!layout.output) fail_link("the geometry shader does not declare its output primitive");
-  if (!layout.max_vertices) fail_link("the geometry shader does not declare max_vertices");
-  const uint32_t vertices = vertex_count(*layout.input);
+  const auto need = [&](ir::Stage in, bool is_given, std::string_view what) {
+    if (stage.stage == in && !is_given) fail_link("the ", stage_name(in), " shader does not declare ", what);
+  };
+  need(ir::Stage::kTessControl, layout.patch_vertices.has_value(), "its number of output vertices");
+  need(ir::Stage::kTessEvaluation, layout.domain.has_value(), "its primitive");
+  need(ir::Stage::kGeometry, layout.input.has_value(), "its input primitive");
+  need(ir::Stage::kGeometry, layout.output.has_value(), "its output primitive");
+  need(ir::Stage::kGeometry, layout.max_vertices.has_value(), "max_vertices");
+  need(ir::Stage::kCompute, layout.local_size.has_value(), "its local size");
+}
+
+// The inputs of a geometry shader, or the outputs of a control shader.
+void size_vertex_arrays(LinkedStage& stage, Storage storage, uint32_t vertices, Arena& arena) {
   for (Global& global : stage.globals) {
-    if (!stage.is_per_vertex(global)) continue;
+    if (!global.per_vertex || global.storage != storage) continue;
     if (global.type->is_unsized() ? global.implied_length > vertices : global.type->length != vertices) {
-      fail_link("input '", global.name, "' of the geometry shader does not fit a primitive of ", vertices, " vertices");
+      fail_link(storage == Storage::kIn ? "input '" : "output '", global.name, "' of the ", stage_name(stage.stage),
+                " shader does not fit a primitive of ", vertices, " vertices");
     }
-    global.type = array_type(arena, global.type->element, vertices);
+    global.type = resized_type(arena, *global.type, vertices);
   }
 }
 
@@ -140,26 +189,11 @@ void check_redeclarations_agree(const LinkedStage& stage) {
     check(stage.layout.depth && !shader->layout.depth, "gl_FragDepth",
           [](const Variable& v) { return v.slot == ir::slot::kFragDepth && v.written; });
     check(outputs != nullptr && shader->per_vertex_out == nullptr, "gl_PerVertex",
-          [](const Variable& v) { return v.storage == Storage::kOut && is_per_vertex_slot(v.slot); });
+          [](const Variable& v) { return v.storage == Storage::kOut && (is_per_vertex_slot(v.slot) || v.per_vertex); });
   }
 }
 
 }  // namespace
-
-void check_same_member_qualifiers(const Variable& a, const Variable& b) {
-  const std::span<const Member> ours = a.type->without_array().members;
-  const std::span<const Member> theirs = b.type->without_array().members;
-  for (size_t i = 0; i < ours.size(); ++i) {
-    const Decorations& x = ours[i].decorations;
-    const Decorations& y = theirs[i].decorations;
-    const bool has_order = ours[i].type->without_array().is_matrix() || ours[i].type->has(holds::kStruct);
-    if (effective_interpolation(x) != effective_interpolation(y) || x.centroid != y.centroid ||
-        x.precision != y.precision || (has_order && x.row_major != y.row_major)) {
-      fail_link("the declarations of block '", a.interface_name(), "' give member '", ours[i].name,
-                "' different qualifiers");
-    }
-  }
-}
 
 Global& GlobalTable::add(const Variable& variable) {
   Global*& global = by_name_[{variable.is_block() ? variable.storage : Storage::kGlobal, variable.interface_name()}];
@@ -203,7 +237,9 @@ void join_shaders(LinkedStage& stage, Arena& arena) {
     for (const Variable* variable : shader->globals) stage.global_of[variable] = &stage.globals.add(*variable);
   }
   check_redeclarations_agree(stage);
-  if (stage.stage == ir::Stage::kGeometry) size_geometry_inputs(stage, arena);
+  check_layout_is_complete(stage);
+  if (stage.layout.input) size_vertex_arrays(stage, Storage::kIn, vertex_count(*stage.layout.input), arena);
+  if (stage.layout.patch_vertices) size_vertex_arrays(stage, Storage::kOut, *stage.layout.patch_vertices, arena);
 }
 
 }  // namespace penumbra::glsl

@@ -1,4 +1,4 @@
-// The locations of vertex attributes and fragment outputs: GL 3.3, sections 2.11.3 and 3.9.2.
+// The locations of vertex attributes and fragment outputs: GL 4.6, sections 11.1.1 and 15.2.3.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -10,54 +10,57 @@
 namespace penumbra::glsl {
 namespace {
 
-// One for each column of each element.
-int location_count(const Global& variable) {
-  return static_cast<int>(variable.type->scalars / variable.type->without_array().value.rows);
+// One for each column of each element, even of three or four doubles.
+int columns_in(const Global& variable) {
+  return static_cast<int>(variable.type->element_count() * variable.type->without_array().value.columns);
 }
 
 class LocationSet {
  public:
   LocationSet(int limit, std::string_view what) : limit_(limit), what_(what) {}
 
-  void reserve_first() { taken_ |= 1U; }
+  void reserve_first() { components_[0] = kAllComponents; }
 
   void take(const Global& variable, bool may_alias) {
-    if (variable.location > limit_ - location_count(variable)) {
-      fail_link(what_, " '", variable.name, "' at location ", variable.location, " does not fit in ", limit_,
-                " locations");
+    const int first = variable.placement.location;
+    if (first > limit_ - columns_in(variable)) {
+      fail_link(what_, " '", variable.name, "' at location ", first, " does not fit in ", limit_, " locations");
     }
-    const uint32_t bits = bits_of(variable, variable.location);
-    if ((taken_ & bits) != 0 && !may_alias) fail_link(what_, " '", variable.name, "' shares a location with another");
-    taken_ |= bits;
+    const ValueType type = variable.type->without_array().value;
+    const unsigned bits =
+        (((1U << (type.words() / type.columns)) - 1) << std::max(variable.placement.component, 0)) & kAllComponents;
+    for (int location = first; location < first + columns_in(variable); ++location) {
+      const bool conflicts =
+          (components_[location] & bits) != 0 || (components_[location] != 0 && scalars_[location] != type.scalar);
+      if (conflicts && !may_alias) fail_link(what_, " '", variable.name, "' shares a location with another");
+      components_[location] |= bits;
+      scalars_[location] = type.scalar;
+    }
   }
 
   // Those that have no location yet. The largest go first, as they need locations in a row.
   void place_rest(const std::vector<Global*>& variables) {
     std::multimap<int, Global*, std::greater<>> by_size;
     for (Global* variable : variables) {
-      if (variable->location < 0) by_size.emplace(location_count(*variable), variable);
+      if (variable->placement.location < 0) by_size.emplace(columns_in(*variable), variable);
     }
     for (const auto& [size, variable] : by_size) {
-      variable->location = first_fit(*variable);
-      taken_ |= bits_of(*variable, variable->location);
+      const auto usable = std::span(components_).first(limit_);
+      const auto room = std::ranges::search_n(usable, size, 0);
+      if (room.empty())
+        fail_link("there is no room for ", what_, " '", variable->name, "' in the ", limit_, " locations");
+      variable->placement.location = static_cast<int>(room.begin() - usable.begin());
+      take(*variable, false);
     }
   }
 
  private:
-  static uint32_t bits_of(const Global& variable, int location) {
-    return ((1U << location_count(variable)) - 1) << location;
-  }
-
-  [[nodiscard]] int first_fit(const Global& variable) const {
-    for (int location = 0; location + location_count(variable) <= limit_; ++location) {
-      if ((taken_ & bits_of(variable, location)) == 0) return location;
-    }
-    fail_link("there is no room for ", what_, " '", variable.name, "' in the ", limit_, " locations");
-  }
+  static constexpr unsigned kAllComponents = 0xF;
 
   int limit_;
   std::string_view what_;
-  uint32_t taken_ = 0;
+  std::array<uint8_t, kMaxVertexAttribs> components_{};
+  std::array<ScalarType, kMaxVertexAttribs> scalars_{};
 };
 
 // An array may be bound by the name of its first element.
@@ -69,18 +72,13 @@ std::optional<typename Bindings::mapped_type> binding_of(const Bindings& binding
 }
 
 void give_location_slots(Global& variable, int first_slot) {
-  const uint32_t rows = variable.type->without_array().value.rows;
-  for (uint32_t i = 0; i < variable.type->scalars; ++i) {
-    variable.slots.push_back(static_cast<ir::Slot>(first_slot + (4 * (variable.location + (i / rows))) + (i % rows)));
+  const uint32_t column_words = variable.type->words / columns_in(variable);
+  for (uint32_t i = 0; i < variable.type->words; ++i) {
+    const uint32_t component = std::max(variable.placement.component, 0) + (i % column_words);
+    const uint32_t row = (component < 4 ? first_slot : ir::slot::kAttributeHigh) +
+                         4 * (variable.placement.location + (i / column_words));
+    variable.slots.push_back(static_cast<ir::Slot>(row + (component % 4)));
   }
-}
-
-std::vector<Global*> declared_globals(LinkedStage& stage, Storage storage) {
-  std::vector<Global*> found;
-  for (Global& global : stage.globals) {
-    if (global.storage == storage && !global.builtin) found.push_back(&global);
-  }
-  return found;
 }
 
 void check_one_kind_of_color_output(const LinkedStage& fragment, const std::vector<Global*>& outputs) {
@@ -92,25 +90,29 @@ void check_one_kind_of_color_output(const LinkedStage& fragment, const std::vect
 
 }  // namespace
 
-void link_attributes(LinkedStage& vertex, const LinkOptions& options, LinkedProgram& program) {
-  const bool may_alias = !vertex.shaders[0]->language.is_es300();
+std::vector<Global*> declared_globals(LinkedStage& stage, Storage storage) {
+  std::vector<Global*> found;
+  for (Global& global : stage.globals) {
+    if (global.storage == storage && !global.builtin) found.push_back(&global);
+  }
+  return found;
+}
+
+void link_attributes(LinkedStage& vertex, const LinkOptions& options) {
+  const bool may_alias = !vertex.language().is_es3();
   std::vector<Global*> inputs = declared_globals(vertex, Storage::kIn);
   LocationSet locations(kMaxVertexAttribs, "attribute");
   if (const Global* position = vertex.globals.find("gl_Vertex"); position != nullptr && position->active) {
     locations.reserve_first();
   }
   for (Global* input : inputs) {
-    if (input->location < 0) input->location = binding_of(options.attribute_bindings, *input).value_or(-1);
-    if (input->location >= 0 && (input->active || !may_alias)) locations.take(*input, may_alias);
+    if (input->placement.location < 0)
+      input->placement.location = binding_of(options.attribute_bindings, *input).value_or(-1);
+    if (input->placement.location >= 0 && (input->active || !may_alias)) locations.take(*input, may_alias);
   }
   std::erase_if(inputs, [](const Global* input) { return !input->active; });
   locations.place_rest(inputs);
   for (Global* input : inputs) give_location_slots(*input, ir::slot::kAttribute);
-  for (const Global& input : vertex.globals) {
-    if (input.storage != Storage::kIn || !input.active) continue;
-    program.attributes.push_back(
-        {std::string(input.name), input.type->without_array().value, input.type->length, input.location});
-  }
 }
 
 void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, LinkedProgram& program) {
@@ -120,22 +122,21 @@ void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, Li
   std::array locations = {LocationSet(kMaxDrawBuffers, "fragment output"),
                           LocationSet(kMaxDualSourceDrawBuffers, "second-source fragment output")};
   for (Global* output : outputs) {
-    if (output->location < 0 && program.es && outputs.size() > 1) {
+    if (output->placement.location < 0 && program.es && outputs.size() > 1) {
       fail_link("fragment output '", output->name, "' needs a location, as there are several");
     }
-    if (const auto bound = binding_of(options.fragment_bindings, *output); bound && output->location < 0) {
-      output->location = bound->location;
-      output->index = bound->index;
+    if (const auto bound = binding_of(options.fragment_bindings, *output); bound && output->placement.location < 0) {
+      output->placement.location = bound->location;
+      output->placement.index = bound->index;
     }
-    output->index = output->index > 0 ? 1 : 0;
-    if (output->location >= 0 && (output->active || program.es)) locations[output->index].take(*output, false);
+    output->placement.index = output->placement.index > 0 ? 1 : 0;
+    if (output->placement.location >= 0 && (output->active || program.es))
+      locations[output->placement.index].take(*output, false);
   }
   std::erase_if(outputs, [](const Global* output) { return !output->active; });
   locations[0].place_rest(outputs);
   for (Global* output : outputs) {
-    give_location_slots(*output, output->index == 0 ? ir::slot::kFragColor : ir::slot::kSecondFragColor);
-    program.fragment_outputs.push_back({std::string(output->name), output->type->without_array().value,
-                                        output->type->length, output->location, output->index});
+    give_location_slots(*output, output->placement.index == 0 ? ir::slot::kFragColor : ir::slot::kSecondFragColor);
   }
 }
 

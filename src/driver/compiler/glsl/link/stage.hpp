@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -20,10 +21,10 @@ struct Global : Variable {
   explicit Global(const Variable& first) : Variable(first) {}
 
   bool active = false;  // main can reach a use of it.
-  // Of an input or an output: one for each scalar, of one vertex. Empty if no other stage shares it.
+  // Of an input or an output: one for each word, of one vertex. Empty if no other stage shares it.
   std::vector<ir::Slot> slots;
-  uint32_t word_offset = 0;  // Of a uniform in the default block.
-  int first_block = -1;      // Of a uniform block, or an array of them.
+  uint32_t word_offset = 0;  // Of a uniform in the default block, or of an atomic counter in its buffer.
+  int first_block = -1;      // Of a block, or an array of them. For an atomic counter, its buffer.
 };
 
 // Globals by name, in the order of their first declarations.
@@ -51,27 +52,31 @@ class GlobalTable {
   std::map<Key, Global*> by_name_;
 };
 
+struct Subroutine {
+  const Function* function = nullptr;
+  uint32_t index = 0;
+};
+
 struct LinkedStage {
   ir::Stage stage = ir::Stage::kVertex;
   std::vector<const CompiledShader*> shaders;
   StageLayout layout;
   GlobalTable globals;
   std::unordered_map<const Variable*, Global*> global_of;
-  uint32_t varying_components = 0;  // The generic slots that its outputs have taken.
+  // The generic slots that its outputs have taken, of each vertex and of the patch.
+  uint32_t varying_components = 0;
+  uint32_t patch_components = 0;
   const Function* main = nullptr;
   std::unordered_map<const Function*, const Function*> definition_of;  // Null for a function with no body anywhere.
+  std::vector<Subroutine> subroutines;
+  std::unordered_set<const Expression*> precise_operations;
 
   // Fails if there is none.
   [[nodiscard]] const Function& definition(const Function& callee) const;
-  // Whether the outermost subscript of a variable chooses a vertex.
-  [[nodiscard]] bool is_per_vertex(const Variable& variable) const {
-    return stage == ir::Stage::kGeometry && variable.storage == Storage::kIn && variable.type->is_array();
-  }
-  [[nodiscard]] const Type& type_for_one_vertex(const Variable& variable) const {
-    return is_per_vertex(variable) ? *variable.type->element : *variable.type;
-  }
+  [[nodiscard]] std::vector<Subroutine> subroutines_of(std::string_view type) const;
+  [[nodiscard]] const Language& language() const { return shaders[0]->language; }
   // Whether any of its shaders has a feature.
-  [[nodiscard]] bool has(Since since) const {
+  [[nodiscard]] bool has(const Since& since) const {
     return std::ranges::any_of(shaders, [&](const CompiledShader* shader) { return shader->language.has(since); });
   }
   [[nodiscard]] bool writes(std::string_view name) const {
@@ -80,14 +85,18 @@ struct LinkedStage {
   }
 };
 
-// Fills in a stage that has its shaders. Arrays other than a geometry shader's inputs may still lack their sizes.
+// Fills in a stage that has its shaders. Arrays other than those of vertices may still lack their sizes.
 void join_shaders(LinkedStage& stage, Arena& arena);
 
 // Finds main and each function's definition, refuses recursion, and marks the active globals.
 void resolve_functions(LinkedStage& stage);
 
-// Fails unless the members of two declarations of a block have the same qualifiers.
-void check_same_member_qualifiers(const Variable& a, const Variable& b);
+// Finds the operations that a precise variable depends on.
+void find_precise_operations(LinkedStage& stage);
+
+inline const Type& type_for_one_vertex(const Variable& variable) {
+  return variable.per_vertex ? *variable.type->element : *variable.type;
+}
 
 inline InterpolationQualifier effective_interpolation(const Decorations& decorations) {
   return decorations.interpolation == InterpolationQualifier::kNone ? InterpolationQualifier::kSmooth

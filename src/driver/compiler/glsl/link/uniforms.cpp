@@ -1,17 +1,26 @@
-// GL 3.3, sections 2.11.4 and 2.11.5.
+// GL 4.6, sections 7.6 and 7.10 to 7.12.
 #include "glsl/link/uniforms.hpp"
 
 #include <algorithm>
 #include <string>
 
 #include "glsl/limits.hpp"
+#include "glsl/link/location_pool.hpp"
 
 namespace penumbra::glsl {
 namespace {
 
-constexpr uint32_t kBytesPerWord = 4;
+bool is_shared_by_stages(const Global& global) {
+  return global.storage == Storage::kUniform || global.storage == Storage::kBuffer;
+}
 
-uint32_t element_count(const Type& type) { return type.is_array() ? type.length : 1; }
+// Each element of each basic or opaque type takes a location.
+uint32_t uniform_location_count(const Global& uniform) {
+  if (uniform.type->words > kMaxDeclaredUniformComponents) return kMostCountedWords;
+  uint32_t count = 0;
+  for_each_leaf(*uniform.type, [&](const Type&) { ++count; });
+  return count;
+}
 
 // GLSL ES 1.00 lets a declaration that is not used differ.
 void check_same_precision(const Global& earlier, const Global& later, bool must_be_used) {
@@ -30,7 +39,7 @@ void check_same_precision(const Global& earlier, const Global& later, bool must_
 StageBits stages_using(const Global& uniform, std::span<const LinkedStage> stages) {
   StageBits bits = 0;
   for (const LinkedStage& stage : stages) {
-    const Global* own = stage.globals.counterpart(uniform, Storage::kUniform);
+    const Global* own = stage.globals.counterpart(uniform, uniform.storage);
     if (own != nullptr && own->active) bits |= stage_bit(stage.stage);
   }
   return bits;
@@ -41,58 +50,48 @@ StageBits stages_using(const Global& uniform, std::span<const LinkedStage> stage
 void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
   for (const LinkedStage& stage : stages) {
     for (const Global& global : stage.globals) {
-      if (global.storage != Storage::kUniform) continue;
-      const Global* earlier = uniforms_.counterpart(global, Storage::kUniform);
-      if (earlier != nullptr && program_.es)
-        check_same_precision(*earlier, global, stage.shaders[0]->language.is_es100());
+      if (!is_shared_by_stages(global)) continue;
+      const Global* earlier = uniforms_.counterpart(global, global.storage);
+      if (earlier != nullptr && program_.es) check_same_precision(*earlier, global, stage.language().is_es100());
       uniforms_.add(global);
     }
   }
   uniforms_.finish(arena);
-  for (const LinkedStage& stage : stages) check_block_count(stage);
-  // A block that nothing uses is listed too, unless it would take the program past a limit.
-  int64_t spare_blocks = kMaxCombinedUniformBlocks;
-  for (const Global& uniform : uniforms_)
-    if (uniform.is_block() && stages_using(uniform, stages) != 0) spare_blocks -= element_count(*uniform.type);
-  const auto spares_room_for = [&](const Global& block) {
-    return block_bytes(block) <= kMaxUniformBlockSize && (spare_blocks -= element_count(*block.type)) >= 0;
-  };
+  std::vector<SharedGlobal> blocks;
+  std::vector<SharedGlobal> storage_blocks;
+  std::vector<SharedGlobal> counters;
   for (Global& uniform : uniforms_) {
     const StageBits users = stages_using(uniform, stages);
-    if (!uniform.is_block()) {
+    uniform.active = false;
+    if (uniform.is_block()) {
+      (uniform.storage == Storage::kUniform ? blocks : storage_blocks).push_back({&uniform, users});
+    } else if (uniform.type->has(holds::kAtomicCounter)) {
+      counters.push_back({&uniform, users});
+    } else if (users != 0 || (uniform.initializer != nullptr && uniform.type->words <= kMaxStageUniformComponents)) {
       // Programs expect to find a uniform that has an initialiser, even if nothing reads it.
-      if (users != 0 || (uniform.initializer != nullptr && uniform.type->scalars <= kMaxStageUniformComponents))
-        place_in_default_block(uniform, users);
-    } else if (users != 0 || (uniform.block_layout != BlockLayout::kPacked && spares_room_for(uniform))) {
-      place_block(uniform, users);
+      place_in_default_block(uniform, users);
     }
-    for (const LinkedStage& stage : stages) {
-      Global* own = stage.globals.counterpart(uniform, Storage::kUniform);
-      if (own == nullptr) continue;
-      own->type = uniform.type;
-      own->word_offset = uniform.word_offset;
-      own->first_block = uniform.first_block;
+  }
+  link_blocks(blocks, Storage::kUniform, packing_, program_);
+  link_blocks(storage_blocks, Storage::kBuffer, packing_, program_);
+  link_counters(counters, packing_, program_);
+  for (LinkedStage& stage : stages) {
+    for (Global& own : stage.globals) {
+      if (!is_shared_by_stages(own)) continue;
+      const Global& uniform = *uniforms_.counterpart(own, own.storage);
+      own.type = uniform.type;
+      own.word_offset = uniform.word_offset;
+      own.first_block = uniform.first_block;
     }
+    place_subroutine_uniforms(stage);
   }
   words_read_.resize(program_.default_block.size());
   stage_words_read_ = words_read_;
 }
 
-void UniformLinker::check_block_count(const LinkedStage& stage) const {
-  uint64_t blocks = 0;
-  for (const Global& global : stage.globals) {
-    if (global.storage == Storage::kUniform && global.active && global.is_block())
-      blocks += element_count(*uniforms_.counterpart(global, Storage::kUniform)->type);
-  }
-  if (blocks > kMaxStageUniformBlocks) {
-    fail_link("the ", stage_name(stage.stage), " shader uses ", blocks, " uniform blocks, over the limit of ",
-              kMaxStageUniformBlocks);
-  }
-}
-
 void UniformLinker::place_in_default_block(Global& uniform, StageBits stages) {
   std::vector<uint32_t>& words = program_.default_block;
-  if (words.size() + uniform.type->scalars > kMaxDeclaredUniformComponents) {
+  if (words.size() + uniform.type->words > kMaxDeclaredUniformComponents) {
     fail_link("with '", uniform.name, "', the uniforms in use are declared with more than the limit of ",
               kMaxDeclaredUniformComponents, " components");
   }
@@ -102,65 +101,58 @@ void UniformLinker::place_in_default_block(Global& uniform, StageBits stages) {
     const uint32_t* next = uniform.initializer->constant.data();
     for_each_leaf(*uniform.type, [&](const Type& leaf) {
       const uint32_t mask = leaf.is_of(ScalarType::kBool) ? 1 : ~0U;  // A query gives true as 1.
-      for (uint32_t i = 0; i < leaf.scalars; ++i) words.push_back(*next++ & mask);
+      for (uint32_t i = 0; i < leaf.words; ++i) words.push_back(*next++ & mask);
     });
   }
-  words.resize(uniform.word_offset + uniform.type->scalars);
-  in_default_block_.emplace_back(&uniform, stages);
+  for (uint32_t i = 0; uniform.placement.binding >= 0 && i < uniform.type->words; ++i)
+    words.push_back(uniform.placement.binding + i);
+  words.resize(uniform.word_offset + uniform.type->words);
+  in_default_block_.push_back({&uniform, stages});
 }
 
-// Exact, unless the type's count of scalars has stopped.
-uint64_t UniformLinker::block_bytes(const Global& block) const {
-  const Type& type = block.type->without_array();
-  return uint64_t{type.scalars == kMostCountedScalars ? type.scalars : packing_.size(type, Form::kColumnMajor)} *
-         kBytesPerWord;
-}
-
-void UniformLinker::place_block(Global& block, StageBits stages) {
-  const Type& type = block.type->without_array();
-  if (block_bytes(block) > kMaxUniformBlockSize)
-    fail_link("uniform block '", type.name, "' exceeds the limit of ", kMaxUniformBlockSize, " bytes");
-  UniformBlock listed{.size_bytes = static_cast<uint32_t>(block_bytes(block)), .stages = stages};
-  if (program_.blocks.size() + element_count(*block.type) > kMaxCombinedUniformBlocks) {
-    fail_link("the program exceeds the limit of ", kMaxCombinedUniformBlocks, " uniform blocks");
+void UniformLinker::place_subroutine_uniforms(LinkedStage& stage) {
+  Subroutines& listed = program_.subroutines[static_cast<size_t>(stage.stage)];
+  for (const auto& [function, index] : stage.subroutines) {
+    listed.functions.resize(std::max<size_t>(listed.functions.size(), index + 1));
+    listed.functions[index] = function->name;
   }
-  block.first_block = static_cast<int>(program_.blocks.size());
-  const auto first = static_cast<uint32_t>(program_.uniforms.size());
-  list_parts(type, block.name.empty() ? "" : type.name, {.stages = stages, .block = block.first_block});
-  for (uint32_t i = first; i < program_.uniforms.size(); ++i) listed.uniforms.push_back(i);
-  for (uint32_t i = 0; i < element_count(*block.type); ++i) {
-    listed.name = block.type->is_array() ? concat(type.name, "[", i, "]") : concat(type.name);
-    program_.blocks.push_back(listed);
+  LocationPool locations(kMaxSubroutineUniformLocations);
+  for (const Global& uniform : stage.globals) {
+    if (uniform.storage == Storage::kSubroutine && uniform.placement.location >= 0)
+      locations.reserve(uniform.placement.location, uniform.type->words, uniform.name);
   }
-}
-
-void UniformLinker::list_parts(const Type& type, std::string_view name, const Uniform& common) {
-  const bool in_block = common.block >= 0;
-  for (NamedPart& part : packing_.named_parts(type, std::string(name), in_block ? Form::kColumnMajor : Form::kTight)) {
-    Uniform& uniform = program_.uniforms.emplace_back(common);
-    uniform.name = std::move(part.name);
-    uniform.type = part.type->without_array().value;
-    uniform.array_size = part.type->length;
-    if (!in_block) {
-      uniform.word_offset += part.offset;
-      continue;
+  for (Global& uniform : stage.globals) {
+    if (uniform.storage != Storage::kSubroutine) continue;
+    const int location = uniform.placement.location >= 0 ? uniform.placement.location
+                                                         : locations.take(uniform.type->words, uniform.name);
+    if (locations.end() > kMaxSubroutineUniformLocations)
+      fail_link("the ", stage_name(stage.stage), " shader exceeds the limit of ", kMaxSubroutineUniformLocations,
+                " subroutine uniforms");
+    std::vector<uint32_t> compatibles;
+    for (const Subroutine& subroutine : stage.subroutines_of(uniform.type->without_array().name))
+      compatibles.push_back(subroutine.index);
+    if (compatibles.empty()) fail_link("no function has the type of subroutine uniform '", uniform.name, "'");
+    uniform.word_offset = static_cast<uint32_t>(program_.default_block.size());
+    program_.default_block.resize(uniform.word_offset + uniform.type->words, compatibles[0]);
+    for (NamedPart& part : packing_.named_parts(*uniform.type, std::string(uniform.name), {})) {
+      listed.uniforms.push_back({std::move(part.name), part.type->length, location + static_cast<int>(part.offset),
+                                 uniform.word_offset + part.offset, compatibles});
     }
-    uniform.byte_offset = part.offset * kBytesPerWord;
-    if (part.type->is_array()) uniform.array_stride_bytes = packing_.stride(*part.type, part.form) * kBytesPerWord;
-    if (uniform.type.is_matrix()) uniform.matrix_stride_bytes = 4 * kBytesPerWord;
-    uniform.row_major = uniform.type.is_matrix() && part.form == Form::kRowMajor;
   }
+  listed.locations = locations.end();
 }
 
-int UniformLinker::texture_index(uint32_t unit_word, ValueType type, ir::Stage stage, ir::LookupKind kind) {
-  std::vector<Sampler>& samplers = program_.samplers;
-  const auto index = std::ranges::find(samplers, unit_word, &Sampler::unit_word) - samplers.begin();
-  if (index == std::ssize(samplers)) samplers.push_back({.type = type, .unit_word = unit_word});
-  samplers[index].stages |= stage_bit(stage);
-  samplers[index].is_fetched |= kind == ir::LookupKind::kFetch;
-  const auto in_stage = [&](const Sampler& sampler) { return (sampler.stages & stage_bit(stage)) != 0; };
-  if (std::ranges::count_if(samplers, in_stage) > kMaxStageTextureUnits) {
-    fail_link("the ", stage_name(stage), " shader exceeds the limit of ", kMaxStageTextureUnits, " samplers");
+int UniformLinker::unit_index(uint32_t unit_word, ValueType type, ir::Stage stage, bool fetches) {
+  std::vector<Sampler>& units = type.is_image() ? program_.images : program_.samplers;
+  const auto index = std::ranges::find(units, unit_word, &Sampler::unit_word) - units.begin();
+  if (index == std::ssize(units)) units.push_back({.type = type, .unit_word = unit_word});
+  units[index].stages |= stage_bit(stage);
+  units[index].is_fetched |= fetches;
+  const auto in_stage = [&](const Sampler& unit) { return (unit.stages & stage_bit(stage)) != 0; };
+  if (const int limit = type.is_image() ? kMaxStageImageUniforms : kMaxStageTextureUnits;
+      std::ranges::count_if(units, in_stage) > limit) {
+    fail_link("the ", stage_name(stage), " shader exceeds the limit of ", limit,
+              type.is_image() ? " images" : " samplers");
   }
   return static_cast<int>(index);
 }
@@ -172,7 +164,7 @@ void UniformLinker::note_read(uint32_t first_word, uint32_t last_word) {
 void UniformLinker::end_stage(ir::Stage stage) {
   int64_t components = 0;
   for (const auto& [uniform, stages] : in_default_block_) {
-    for (uint32_t word = uniform->word_offset; word < uniform->word_offset + uniform->type->scalars; ++word) {
+    for (uint32_t word = uniform->word_offset; word < uniform->word_offset + uniform->type->words; ++word) {
       if (!stage_words_read_[word]) continue;
       components += uniform->builtin ? 0 : 1;
       words_read_[word] = true;
@@ -192,27 +184,47 @@ uint32_t UniformLinker::elements_read(const Uniform& uniform) const {
   return (words + element_words - 1) / element_words;
 }
 
-// An array is listed up to its last active element (section 2.11.4), and built-in state only where it is read.
+// An array is listed up to its last active element (section 7.3.1.1), and built-in state only where it is read.
 void UniformLinker::list_default_block() {
-  std::vector<Uniform>& listed = program_.uniforms;
+  LocationPool locations(kMaxUniformLocations);
+  for (const Global& uniform : uniforms_) {
+    const int first = uniform.placement.location;
+    if (first < 0) continue;
+    const uint32_t count = uniform_location_count(uniform);
+    locations.reserve(first, count, uniform.name);
+    for (uint32_t i = 0; !uniform.active && i < count; ++i)
+      program_.inactive_locations.push_back(first + static_cast<int>(i));
+  }
   for (const auto& [global, stages] : in_default_block_) {
-    const auto first = std::ssize(listed);
-    list_parts(*global->type, global->name,
-               {.stages = stages, .builtin = global->builtin, .word_offset = global->word_offset});
-    if (global->initializer != nullptr) continue;
-    const auto is_unread_state = [&](const Uniform& part) { return part.builtin && elements_read(part) == 0; };
-    listed.erase(std::remove_if(listed.begin() + first, listed.end(), is_unread_state), listed.end());
-    for (Uniform& part : std::span(listed).subspan(first)) {
-      if (part.array_size > 0 && !part.type.is_sampler()) part.array_size = std::max(elements_read(part), 1U);
+    int next_location = global->placement.location;
+    const bool stays_whole = global->initializer != nullptr || next_location >= 0 ||
+                             (global->type->is_array() && global->type->element->is_array());
+    for (NamedPart& part : packing_.named_parts(*global->type, std::string(global->name), {}, global->word_offset)) {
+      Uniform uniform{.name = std::move(part.name),
+                      .type = part.type->without_array().value,
+                      .array_size = part.type->length,
+                      .stages = stages,
+                      .word_offset = part.offset};
+      if (global->builtin && elements_read(uniform) == 0) continue;
+      if (uniform.array_size > 0 && !stays_whole && uniform.type.opaque == Opaque::kNone)
+        uniform.array_size = std::max(elements_read(uniform), 1U);
+      const uint32_t elements = std::max(uniform.array_size, 1U);
+      if (next_location >= 0) {
+        uniform.location = std::exchange(next_location, next_location + elements);
+      } else if (!global->builtin) {
+        uniform.location = locations.take(elements, uniform.name);
+      }
+      program_.uniforms.push_back(std::move(uniform));
     }
   }
+  program_.uniform_locations = locations.end();
 }
 
 void UniformLinker::list_builtin_state() {
   for (const Global& uniform : uniforms_) {
     if (!uniform.builtin || !uniform.active) continue;
     uint32_t word = uniform.word_offset;
-    for (uint32_t element = 0; element < element_count(*uniform.type); ++element) {
+    for (uint32_t element = 0; element < uniform.type->element_count(); ++element) {
       for (const BuiltinState state : uniform.states) {
         const auto first = words_read_.begin() + word;
         const auto last = first + state_words(state);

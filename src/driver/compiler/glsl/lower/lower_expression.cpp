@@ -1,9 +1,6 @@
-// Lowers expressions, with operands in order from the left: GLSL 3.30, chapter 5.
-#include <array>
+// Lowers expressions, with operands in order from the left: GLSL 4.60, chapter 5.
 #include <utility>
 
-#include "glsl/builtin/functions.hpp"
-#include "glsl/builtin/textures.hpp"
 #include "glsl/limits.hpp"
 #include "glsl/lower/lowering.hpp"
 
@@ -41,17 +38,16 @@ Values Lowering::value(const Expression& expression) {
     case kAssignment:
       return assignment(expression);
     case kBuiltin:
-      return expression.builtin->has_output() ? builtin_with_output(expression) : operation(expression);
+      return builtin(expression);
     case kTexture:
-      return texture(expression);
+    case kImage:
+      return texture_or_image(expression);
     case kCall:
       return call(expression);
-    case kEmitVertex:
-      builder_.emit_vertex();
-      return {};
-    case kEndPrimitive:
-      builder_.end_primitive();
-      return {};
+    case kSubroutineCall:
+      return subroutine_call(expression);
+    case kLength:
+      return {memory_.length(place(*operands[0]))};
     default:
       return operation(expression);
   }
@@ -73,7 +69,7 @@ Place Lowering::place(const Expression& expression, Seek seek) {
     case ExpressionKind::kVariable: {
       const Variable* variable = expression.variable;
       if (variable->storage != Storage::kLocal) return places_.at(stage_.global_of.at(variable));
-      return (seek == Seek::kSampler ? sampler_sources_ : places_).at(variable);
+      return (seek == Seek::kOpaque ? opaque_sources_ : places_).at(variable);
     }
     case ExpressionKind::kConstant:
       return memory_.hold_constant(*expression.type, expression.constant);
@@ -97,8 +93,13 @@ Values Lowering::operation(const Expression& expression) {
   std::vector<Values> operands;
   operands.reserve(expression.operands.size());
   for (const Expression* operand : expression.operands) operands.push_back(value(*operand));
-  memory_.charge(expression.type->scalars);
+  memory_.charge(expression.type->words);
+  note_precision(expression);
   return evaluate(expression, operands);
+}
+
+void Lowering::note_precision(const Expression& operation) {
+  if (!stage_.precise_operations.empty()) builder_.set_precise(stage_.precise_operations.contains(&operation));
 }
 
 Values Lowering::assignment(const Expression& expression) {
@@ -107,6 +108,7 @@ Values Lowering::assignment(const Expression& expression) {
   Values old;
   if (expression.op != Operator::kNone) {
     old = memory_.load(target);
+    note_precision(expression);
     values = evaluate_binary(expression.op, *expression.type, old, *expression.operands[1]->type, values);
   }
   memory_.store(target, values);
@@ -132,36 +134,6 @@ Values Lowering::short_circuit(const Expression& expression) {
   builder_.store(result, truth(*expression.operands[1]));
   builder_.end();
   return {builder_.load(result)};
-}
-
-Values Lowering::builtin_with_output(const Expression& expression) {
-  const std::array<Values, 1> input = {value(*expression.operands[0])};
-  const Place output = place(*expression.operands[1]);
-  Values result = evaluate(expression, input);
-  memory_.store(output, Values(result.begin() + expression.type->scalars, result.end()));
-  result.resize(expression.type->scalars);
-  return result;
-}
-
-// A sampler chosen at run time becomes a branch for each that it may be. Unrolling a loop often leaves just one.
-Values Lowering::texture(const Expression& expression) {
-  const Place sampler = place(*expression.operands[0], Seek::kSampler);
-  std::vector<Values> arguments(1);
-  for (const Expression* operand : expression.operands.subspan(1)) arguments.push_back(value(*operand));
-  ir::LookupRequest request = make_lookup_request(*expression.texture, sampler.type->value, arguments);
-  const auto look_up = [&](uint32_t unit_word) {
-    request.texture = uniforms_.texture_index(unit_word, sampler.type->value, stage_.stage, request.kind);
-    const std::array<ir::Value, 4> texel = builder_.lookup(request);
-    return Values(texel.begin(), texel.begin() + expression.type->scalars);
-  };
-  if (sampler.subscripts.empty()) return look_up(sampler.offset);
-  const Place result = memory_.make_variables(*expression.type);
-  for (const auto& [offset, chosen] : memory_.choices(sampler)) {
-    builder_.begin_if(chosen);
-    memory_.store(result, look_up(sampler.offset + offset));
-    builder_.end();
-  }
-  return memory_.load(result);
 }
 
 }  // namespace penumbra::glsl

@@ -1,4 +1,4 @@
-// Lowers variables and calls: GLSL 3.30, sections 4.3 and 6.1.1.
+// Lowers variables and calls: GLSL 4.60, sections 4.3 and 6.1.1.
 #include "glsl/lower/lowering.hpp"
 
 #include <algorithm>
@@ -9,11 +9,14 @@ namespace {
 
 int vertices_in(const StageLayout& layout) { return layout.input ? static_cast<int>(vertex_count(*layout.input)) : 1; }
 
-// An out parameter may go to an argument of a type that it converts to.
-Values converted(Values values, const Type& from, const Type& to) {
-  if (!from.is_basic()) return values;
-  for (ir::Value& value : values) value = convert_scalar(value, from.value.scalar, to.value.scalar);
-  return values;
+ir::Layout execution_layout(const StageLayout& layout) {
+  return {.group_size = layout.local_size.value_or(std::array<uint32_t, 3>{1, 1, 1}),
+          .invocations = static_cast<uint8_t>(layout.invocations.value_or(1)),
+          .domain = layout.domain.value_or(ir::TessDomain::kTriangles),
+          .spacing = layout.spacing.value_or(ir::TessSpacing::kEqual),
+          .clockwise = layout.clockwise.value_or(false),
+          .point_mode = layout.point_mode,
+          .early_tests = layout.early_fragment_tests};
 }
 
 }  // namespace
@@ -21,8 +24,11 @@ Values converted(Values values, const Type& from, const Type& to) {
 Lowering::Lowering(const LinkedStage& stage, UniformLinker& uniforms, Packing& packing)
     : stage_(stage),
       uniforms_(uniforms),
-      builder_(stage.stage, vertices_in(stage.layout), stage.layout.max_vertices.value_or(0)),
-      memory_(builder_, uniforms, packing) {}
+      builder_(stage.stage, vertices_in(stage.layout),
+               stage.layout.max_vertices.value_or(stage.layout.patch_vertices.value_or(0))),
+      memory_(builder_, uniforms, packing) {
+  builder_.layout() = execution_layout(stage.layout);
+}
 
 ir::Shader Lowering::run() {
   set_up_globals();
@@ -38,7 +44,7 @@ void Lowering::set_up_globals() {
     const bool is_computed = initializer != nullptr && !initializer->is_constant();
     if (is_computed) computed.push_back(&global);
     if (!global.active && !is_computed) continue;
-    if (global.storage == Storage::kIn || global.storage == Storage::kUniform || !global.slots.empty()) {
+    if (global.storage != Storage::kGlobal && (global.storage != Storage::kOut || !global.slots.empty())) {
       places_[&global] = memory_.interface(global);
     } else {
       places_[&global] =
@@ -71,19 +77,32 @@ Place Lowering::initialized(const Variable& variable, Values values) {
 
 Values Lowering::call(const Expression& expression) {
   const Function& function = stage_.definition(*expression.function);
-  struct Argument {
-    Place place;
-    Values values;  // Empty if the parameter can stand for the place itself.
-  };
-  // All are evaluated before any is bound, as one may call this same function.
+  return invoke(function, evaluate_arguments(function, expression));
+}
+
+// A branch for each function that the uniform may name.
+Values Lowering::subroutine_call(const Expression& expression) {
+  const ir::Uint chosen(value(*expression.operands.back())[0]);
+  const std::vector<Argument> arguments = evaluate_arguments(*expression.function, expression);
+  const Place result = memory_.make_variables(*expression.type);
+  for (const auto& [function, index] : stage_.subroutines_of(expression.function->name)) {
+    builder_.begin_if(chosen == index);
+    memory_.store(result, invoke(*function, arguments));
+    builder_.end();
+  }
+  return memory_.load(result);
+}
+
+// All are evaluated before any is bound, as one may call this same function.
+std::vector<Lowering::Argument> Lowering::evaluate_arguments(const Function& function, const Expression& call) {
   std::vector<Argument> arguments(function.parameters.size());
-  std::vector<std::pair<const Variable*, Place>> samplers;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
-    const Expression& operand = *expression.operands[i];
-    auto& [source, values] = arguments[i];
-    if (parameter.type->has(holds::kSampler)) {
-      source = samplers.emplace_back(&parameter, place(operand, Seek::kSampler)).second;
+    const Expression& operand = *call.operands[i];
+    auto& [source, opaque_source, values] = arguments[i];
+    if (parameter.type->has(holds::kOpaque)) {
+      source = opaque_source = place(operand, Seek::kOpaque);
+      if (parameter.type->without_array().is_opaque()) continue;
       if (const Variable* root = operand.root_variable(); root != nullptr && root->written) source = place(operand);
     } else if (parameter.passing != Passing::kIn || operand.root_variable() != nullptr) {
       source = place(operand);
@@ -91,25 +110,31 @@ Values Lowering::call(const Expression& expression) {
       values = value(operand);
       continue;
     }
-    const bool is_alias = source.home->is_read_only() && !parameter.written;
+    const bool is_alias = source.home->is_read_only() && !parameter.written && !function.is_subroutine_type;
     if (parameter.passing != Passing::kOut && !is_alias) values = memory_.load(source);
   }
-  for (auto& [parameter, source] : samplers) sampler_sources_[parameter] = std::move(source);
+  return arguments;
+}
+
+Values Lowering::invoke(const Function& function, const std::vector<Argument>& arguments) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
-    auto& [source, values] = arguments[i];
+    const auto& [source, opaque_source, values] = arguments[i];
+    if (opaque_source.home != nullptr) opaque_sources_[&parameter] = opaque_source;
     if (parameter.passing == Passing::kOut) {
       places_[&parameter] = allocate(parameter);
     } else {
-      places_[&parameter] = values.empty() ? source : initialized(parameter, std::move(values));
+      places_[&parameter] = values.empty() ? source : initialized(parameter, values);
     }
   }
   Values result = inline_body(function);
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
     if (parameter.passing == Passing::kIn) continue;
+    // It may go to an argument of a type that it converts to.
     const Place& target = arguments[i].place;
-    memory_.store(target, converted(memory_.load(places_.at(&parameter)), *parameter.type, *target.type));
+    memory_.store(target, convert_components(memory_.load(places_.at(&parameter)), parameter.type->value.scalar,
+                                             target.type->value.scalar));
   }
   return result;
 }

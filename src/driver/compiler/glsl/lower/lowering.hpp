@@ -27,14 +27,23 @@ class Lowering {
     Place result;
   };
 
-  // A sampler cannot be copied, so it is traced through parameters to its uniform.
-  enum class Seek : uint8_t { kData, kSampler };
+  // What is opaque cannot be copied, so it is traced through parameters to its uniform.
+  enum class Seek : uint8_t { kData, kOpaque };
+
+  struct Argument {
+    Place place;
+    Place opaque_source;
+    Values values;  // Empty if the parameter can stand for the place itself.
+  };
 
   // lowering.cpp
   void set_up_globals();
   Place allocate(const Variable& variable);
   Place initialized(const Variable& variable, Values values);
   Values call(const Expression& expression);
+  Values subroutine_call(const Expression& expression);
+  std::vector<Argument> evaluate_arguments(const Function& function, const Expression& call);
+  Values invoke(const Function& function, const std::vector<Argument>& arguments);
   Values inline_body(const Function& function);
 
   // lower_statement.cpp
@@ -56,9 +65,16 @@ class Lowering {
   Values assignment(const Expression& expression);
   Values conditional(const Expression& expression);
   Values short_circuit(const Expression& expression);
-  Values builtin_with_output(const Expression& expression);
-  Values texture(const Expression& expression);
+  void note_precision(const Expression& operation);
   [[nodiscard]] NestingGuard descend();
+
+  // lower_builtin.cpp
+  Values builtin(const Expression& expression);
+  Values builtin_with_outputs(const Expression& expression);
+  Values texture_or_image(const Expression& expression);
+  Values interpolation(const Expression& expression);
+  ir::Value atomic(const Expression& expression);
+  int stream(const Expression& call) const;
 
   const LinkedStage& stage_;
   UniformLinker& uniforms_;
@@ -66,9 +82,9 @@ class Lowering {
   Memory memory_;
   // No function is recursive, so a variable has one place at a time.
   std::unordered_map<const Variable*, Place> places_;
-  std::unordered_map<const Variable*, Place> sampler_sources_;  // Of parameters.
-  std::unordered_map<const Variable*, Place> arrays_;           // Shared by all the calls of a function.
-  std::unordered_set<const Variable*> hoisted_;                 // Declared directly in a switch.
+  std::unordered_map<const Variable*, Place> opaque_sources_;  // Of parameters.
+  std::unordered_map<const Variable*, Place> arrays_;          // Shared by all the calls of a function.
+  std::unordered_set<const Variable*> hoisted_;                // Declared directly in a switch.
   Targets targets_;
   int depth_ = 0;
 };

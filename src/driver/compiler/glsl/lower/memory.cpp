@@ -4,35 +4,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "glsl/builtin/variables.hpp"
 #include "glsl/limits.hpp"
 
 namespace penumbra::glsl {
 namespace {
 
-ir::Uint run_time_offset(const Place& place) {
-  std::optional<ir::Uint> sum;
-  for (const auto& [index, count, stride] : place.subscripts) {
-    const ir::Uint term = stride == 1 ? index : index * stride;
-    sum = sum ? *sum + term : term;
-  }
-  return sum.value_or(0U);
-}
-
 uint32_t max_run_time_offset(const Place& place) {
   uint32_t sum = 0;
   for (const Subscript& subscript : place.subscripts) sum += (subscript.count - 1) * subscript.stride;
   return sum;
-}
-
-// The API stores true as any word but 0.
-void normalize_booleans(const Type& type, Values& words) {
-  if (!type.has(holds::kBool)) return;
-  size_t next = 0;
-  for_each_leaf(type, [&](const Type& leaf) {
-    for (const size_t end = next + leaf.scalars; next < end; ++next) {
-      if (leaf.is_of(ScalarType::kBool)) words[next] = ir::Int(words[next]) != 0;
-    }
-  });
 }
 
 Subscript subscript_among(const std::array<uint32_t, 4>& components, uint32_t count, ir::Uint index) {
@@ -45,6 +26,25 @@ Subscript subscript_among(const std::array<uint32_t, 4>& components, uint32_t co
 }
 
 }  // namespace
+
+ir::Uint run_time_offset(const Place& place) {
+  std::optional<ir::Uint> sum;
+  for (const auto& [index, count, stride] : place.subscripts) {
+    const ir::Uint term = stride == 1 ? index : index * stride;
+    sum = sum ? *sum + term : term;
+  }
+  return sum.value_or(0U);
+}
+
+void normalize_booleans(const Type& type, Values& words) {
+  if (!type.has(holds::kBool)) return;
+  size_t next = 0;
+  for_each_leaf(type, [&](const Type& leaf) {
+    for (const size_t end = next + leaf.words; next < end; ++next) {
+      if (leaf.is_of(ScalarType::kBool)) words[next] = ir::Int(words[next]) != 0;
+    }
+  });
+}
 
 void Memory::charge(size_t steps) {
   steps_ += steps;
@@ -77,28 +77,38 @@ Place Memory::hold_constant(const Type& type, std::span<const uint32_t> words) {
 }
 
 Place Memory::make_variables(const Type& type) {
-  charge(type.scalars);
+  charge(type.words);
   Home home{.kind = Home::Kind::kVariables};
-  for (uint32_t i = 0; i < type.scalars; ++i) home.variables.push_back(builder_.variable());
+  for (uint32_t i = 0; i < type.words; ++i) home.variables.push_back(builder_.variable());
   return make_home(type, std::move(home));
 }
 
 Place Memory::make_array(const Type& type) {
-  return make_home(type, {.kind = Home::Kind::kArray, .array = builder_.array(type.scalars)});
+  return make_home(type, {.kind = Home::Kind::kArray, .array = builder_.array(type.words)});
 }
 
 Place Memory::interface(const Global& global) {
-  if (global.storage == Storage::kIn)
-    return make_home(*global.type, {.kind = Home::Kind::kInputs, .slots = global.slots});
-  if (global.storage == Storage::kOut) {
-    Home home{.kind = Home::Kind::kVariables};
-    for (const ir::Slot slot : global.slots) home.variables.push_back(ir::Builder::output_variable(slot));
-    return make_home(*global.type, std::move(home));
+  using enum Home::Kind;
+  const Type& type = *global.type;
+  const bool is_patch_output = global.storage == Storage::kOut && builder_.stage() == ir::Stage::kTessControl;
+  if (global.storage == Storage::kIn || is_patch_output) {
+    return make_home(type, {.kind = is_patch_output ? kPatchOutputs : kInputs,
+                            .slots = global.slots,
+                            .vertices = global.per_vertex ? &type : nullptr});
   }
-  Place place =
-      make_home(*global.type, {.kind = global.is_block() ? Home::Kind::kUniformBlock : Home::Kind::kDefaultBlock});
-  place.form = global.is_block() ? Form::kColumnMajor : Form::kTight;
-  place.block = global.first_block;
+  if (global.storage == Storage::kOut) {
+    Home home{.kind = kVariables};
+    for (const ir::Slot slot : global.slots) home.variables.push_back(ir::Builder::output_variable(slot));
+    return make_home(type, std::move(home));
+  }
+  const bool is_shared = global.storage == Storage::kShared;
+  Home home{.kind = global.is_block() ? kUniformBlock : kDefaultBlock};
+  if (global.storage == Storage::kBuffer) home = {.kind = kMemory, .space = ir::Space::kStorageBlocks};
+  if (type.has(holds::kAtomicCounter)) home = {.kind = kMemory, .space = ir::Space::kAtomicCounters};
+  if (is_shared) home = {.kind = kMemory, .space = ir::Space::kShared};
+  Place place = make_home(type, std::move(home));
+  if (global.is_block()) place.form = form_of_block(global);
+  place.block = is_shared ? static_cast<int>(builder_.shared(type.words).index) : global.first_block;
   place.offset = global.word_offset;
   return place;
 }
@@ -114,10 +124,22 @@ Place Memory::member(Place whole, uint32_t member) {
 Place Memory::element(Place whole, ir::Uint index) {
   const Type& type = *whole.type;
   const uint32_t count = index_count(type);
+  const Home& home = *whole.home;
   whole.type = indexed_type(type);
-  index = count == 1 ? ir::Uint() : min(index, ir::Uint(count - 1));
-  if (whole.type->is_block && whole.home->kind == Home::Kind::kUniformBlock) {
-    whole.block += static_cast<int>(index.bits());  // The checker allows only constants here.
+  if (&type == home.vertices && !index.is_constant()) {
+    whole.vertex = ir::Int(index);
+    return whole;
+  }
+  const bool chooses_block = whole.type->without_array().is_block && !whole.form.is_tight();
+  // The IR bounds each access to memory, and is quicker if it sees the subscript as it is.
+  if (home.kind != Home::Kind::kMemory || chooses_block)
+    index = count == 1 ? ir::Uint() : min(index, ir::Uint(count - 1));
+  if (chooses_block) {
+    if (index.is_constant()) {
+      whole.block += static_cast<int>(index.bits() * whole.type->element_count());
+    } else {
+      whole.block_subscripts.push_back({index, count, whole.type->element_count()});
+    }
     return whole;
   }
   const Subscript subscript = whole.components ? subscript_among(*whole.components, count, index)
@@ -128,23 +150,26 @@ Place Memory::element(Place whole, ir::Uint index) {
     whole.subscripts.push_back(subscript);
   }
   whole.components.reset();
-  if (type.is_matrix() && whole.form == Form::kRowMajor) whole.components = {0, 4, 8, 12};
+  if (type.is_matrix() && whole.form.row_major) {
+    const uint32_t stride = Packing::matrix_stride(type, whole.form);
+    whole.components = {0, stride, 2 * stride, 3 * stride};
+  }
   return whole;
 }
 
 Place Memory::swizzle(Place whole, const Type& type, std::array<uint8_t, 4> letters) {
   std::array<uint32_t, 4> components{};
-  for (uint32_t i = 0; i < type.scalars; ++i)
-    components[i] = whole.components ? (*whole.components)[letters[i]] : letters[i];
+  for (uint32_t i = 0; i < type.value.rows; ++i)
+    components[i] = whole.components ? (*whole.components)[letters[i]] : letters[i] * type.value.component_words();
   whole.components = components;
   whole.type = &type;
   return whole;
 }
 
-std::vector<Memory::Choice> Memory::choices(const Place& place) {
+std::vector<Memory::Choice> Memory::choices(std::span<const Subscript> subscripts, uint32_t words) {
   std::vector<Choice> found = {{0, true}};
-  for (const auto& [index, count, stride] : place.subscripts) {
-    charge(found.size() * count * (1 + place.type->scalars));
+  for (const auto& [index, count, stride] : subscripts) {
+    charge(found.size() * count * (1 + words));
     std::vector<Choice> longer;
     for (const Choice& outer : found) {
       for (uint32_t i = 0; i < count; ++i) {
@@ -157,26 +182,43 @@ std::vector<Memory::Choice> Memory::choices(const Place& place) {
   return found;
 }
 
-std::vector<uint32_t> Memory::scalar_offsets(const Place& place) {
+// Unrolling a loop often leaves just one branch.
+Values Memory::for_each_choice(std::span<const Subscript> subscripts, const Type& type,
+                               const std::function<Values(uint32_t)>& action) {
+  if (subscripts.empty()) return action(0);
+  const Place result = make_variables(type);
+  for (const auto& [offset, chosen] : choices(subscripts, type.words)) {
+    builder_.begin_if(chosen);
+    store(result, action(offset));
+    builder_.end();
+  }
+  return load(result);
+}
+
+std::vector<uint32_t> Memory::word_offsets(const Place& place) {
   const Type& type = *place.type;
-  charge(size_t{type.scalars} * (1 + type.depth));
+  charge(size_t{type.words} * (1 + type.depth));
   std::vector<uint32_t> offsets;
-  offsets.reserve(type.scalars);
+  offsets.reserve(type.words);
   if (!place.components) {
-    packing_.scalar_offsets(type, place.form, place.offset, offsets);
+    packing_.word_offsets(type, place.form, place.offset, offsets);
   } else {
-    for (uint32_t i = 0; i < type.scalars; ++i) offsets.push_back(place.offset + (*place.components)[i]);
+    const uint32_t width = type.value.component_words();
+    for (uint32_t i = 0; i < type.words; ++i)
+      offsets.push_back(place.offset + (*place.components)[i / width] + (i % width));
   }
   return offsets;
 }
 
 Values Memory::load(const Place& place) {
-  const std::vector<uint32_t> offsets = scalar_offsets(place);
+  const std::vector<uint32_t> offsets = word_offsets(place);
   Home& home = *place.home;
-  if (home.kind == Home::Kind::kDefaultBlock || home.kind == Home::Kind::kUniformBlock)
-    return load_words(place, offsets);
+  if (home.kind == Home::Kind::kDefaultBlock) return load_words(place, offsets);
+  if (home.kind == Home::Kind::kUniformBlock || home.kind == Home::Kind::kMemory)
+    return load_from_buffer(place, offsets);
   const bool from_table = home.is_constant && !place.subscripts.empty();
-  if (!from_table && home.kind != Home::Kind::kArray) return load_by_selecting(place, offsets);
+  if (!from_table && home.kind != Home::Kind::kArray)
+    return load_by_selecting(place, offsets, [&](uint32_t offset) { return load_word(place, offset); });
   if (from_table && !home.table) {
     std::vector<uint32_t> words(home.values.size());
     std::ranges::transform(home.values, words.begin(), &ir::Value::bits);
@@ -192,51 +234,75 @@ Values Memory::load(const Place& place) {
 }
 
 Values Memory::load_words(const Place& place, std::span<const uint32_t> offsets) {
-  const bool in_block = place.home->kind == Home::Kind::kUniformBlock;
   const ir::Int start(run_time_offset(place));
   const uint32_t reach = max_run_time_offset(place);
-  Values words;
-  words.reserve(offsets.size());
-  for (const uint32_t offset : offsets) {
-    words.push_back(in_block ? builder_.block_word(place.block, offset, start)
-                             : builder_.uniform(offset, start, reach));
-  }
-  if (!in_block) uniforms_.note_read(std::ranges::min(offsets), std::ranges::max(offsets) + reach);
+  Values words = generate(offsets.size(), [&](size_t i) { return builder_.uniform(offsets[i], start, reach); });
+  uniforms_.note_read(std::ranges::min(offsets), std::ranges::max(offsets) + reach);
   normalize_booleans(*place.type, words);
   return words;
 }
 
-Values Memory::load_by_selecting(const Place& place, std::span<const uint32_t> offsets) {
+template <typename Read>
+Values Memory::load_by_selecting(const Place& place, std::span<const uint32_t> offsets, const Read& read) {
+  if (place.subscripts.empty()) return generate(offsets.size(), [&](size_t i) { return read(offsets[i]); });
   Values values(offsets.size());
-  for (const auto& [start, chosen] : choices(place)) {
+  for (const auto& [start, chosen] : choices(place.subscripts, place.type->words)) {
     for (size_t i = 0; i < offsets.size(); ++i) {
-      const ir::Value value = load_scalar(*place.home, start + offsets[i]);
+      const ir::Value value = read(start + offsets[i]);
       values[i] = start == 0 ? value : select(chosen, value, values[i]);
     }
   }
   return values;
 }
 
-ir::Value Memory::load_scalar(const Home& home, uint32_t offset) {
+ir::Value Memory::load_word(const Place& place, uint32_t offset) {
+  const Home& home = *place.home;
   if (home.kind == Home::Kind::kValues) return home.values[offset];
   if (home.kind == Home::Kind::kVariables) return builder_.load(home.variables[offset]);
   if (home.slots.empty()) return {};
-  return builder_.input(home.slots[offset % home.slots.size()], static_cast<int>(offset / home.slots.size()));
+  return load_input(place, home.slots[offset % home.slots.size()], static_cast<uint32_t>(offset / home.slots.size()));
+}
+
+// `vertex` counts unless the place chooses one at run time.
+ir::Value Memory::load_input(const Place& place, ir::Slot slot, uint32_t vertex) {
+  const ir::Int chosen = place.vertex.value_or(static_cast<int32_t>(vertex));
+  if (place.home->kind == Home::Kind::kPatchOutputs) return builder_.patch_output(slot, chosen);
+  if (place.vertex || (place.home->vertices != nullptr && builder_.stage() != ir::Stage::kGeometry))
+    return builder_.vertex_input(slot, chosen);
+  if (slot < kGlobalIdSlot) return builder_.input(slot, static_cast<int>(vertex));
+  const int axis = slot - kGlobalIdSlot;
+  return ir::Uint(builder_.input(ir::slot::kWorkGroupId + axis)) * builder_.layout().group_size[axis] +
+         ir::Uint(builder_.input(ir::slot::kLocalId + axis));
+}
+
+Values Memory::interpolate(const Place& place, const std::function<ir::Value(ir::Slot)>& read) {
+  const std::span<const ir::Slot> slots = place.home->slots;
+  return load_by_selecting(place, word_offsets(place),
+                           [&](uint32_t offset) { return slots.empty() ? ir::Value() : read(slots[offset]); });
 }
 
 void Memory::store(const Place& place, const Values& values) {
-  const std::vector<uint32_t> offsets = scalar_offsets(place);
+  const std::vector<uint32_t> offsets = word_offsets(place);
   const Home& home = *place.home;
+  if (home.kind == Home::Kind::kMemory) return store_to_buffer(place, offsets, values);
   if (home.kind == Home::Kind::kArray) {
     const ir::Uint start = run_time_offset(place);
     for (size_t i = 0; i < offsets.size(); ++i) builder_.store(home.array, ir::Int(start + offsets[i]), values[i]);
-    return;
-  }
-  for (const auto& [start, chosen] : choices(place)) {
-    for (size_t i = 0; i < offsets.size(); ++i) {
-      const ir::Variable variable = home.variables[start + offsets[i]];
-      builder_.store(variable,
-                     place.subscripts.empty() ? values[i] : select(chosen, values[i], builder_.load(variable)));
+  } else if (home.kind == Home::Kind::kPatchOutputs) {
+    // In branches, since another invocation may be writing the other elements.
+    for_each_choice(place.subscripts, *void_type(), [&](uint32_t start) {
+      for (size_t i = 0; i < offsets.size(); ++i)
+        builder_.set_patch_output(home.slots[(start + offsets[i]) % home.slots.size()], values[i]);
+      return Values();
+    });
+  } else if (place.subscripts.empty()) {
+    for (size_t i = 0; i < offsets.size(); ++i) builder_.store(home.variables[offsets[i]], values[i]);
+  } else {
+    for (const auto& [start, chosen] : choices(place.subscripts, place.type->words)) {
+      for (size_t i = 0; i < offsets.size(); ++i) {
+        const ir::Variable variable = home.variables[start + offsets[i]];
+        builder_.store(variable, select(chosen, values[i], builder_.load(variable)));
+      }
     }
   }
 }

@@ -8,7 +8,7 @@
 
 namespace penumbra::glsl {
 
-// kIdentifier, kKeyword, kTypeName or kReserved.
+// kIdentifier, kKeyword, kQualifier, kTypeName or kReserved.
 TokenKind classify_word(std::string_view word, const Language& language);
 
 }  // namespace penumbra::glsl

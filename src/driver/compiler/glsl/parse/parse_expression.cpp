@@ -15,15 +15,16 @@ namespace penumbra::glsl {
 namespace {
 
 // A value out of range becomes infinity or 0.
-std::optional<float> parse_float_literal(std::string_view text) {
-  float value = 0;
+template <typename Real>
+std::optional<Real> parse_real(std::string_view text) {
+  Real value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (end != text.end()) return std::nullopt;
   if (error != std::errc::result_out_of_range) return value;
-  double wide = 0;
-  const bool fits_double = std::from_chars(text.begin(), text.end(), wide).ec == std::errc();
-  const bool huge = fits_double ? wide > 1 : text.find('-') == std::string_view::npos;
-  return huge ? std::numeric_limits<float>::infinity() : 0.0F;
+  long double wide = 0;
+  const bool fits_wide = std::from_chars(text.begin(), text.end(), wide).ec == std::errc();
+  const bool huge = fits_wide ? wide > 1 : text.find('-') == std::string_view::npos;
+  return huge ? std::numeric_limits<Real>::infinity() : 0;
 }
 
 }  // namespace
@@ -143,11 +144,19 @@ const syntax::Expression* Parser::number_literal() {
     if (found) text.remove_suffix(1);
     return found;
   };
-  if (text.find_first_of("xX") == std::string_view::npos && text.find_first_of(".eE") != std::string_view::npos) {
+  const bool is_real =
+      text.find_first_of("xX") == std::string_view::npos && text.find_first_of(".eE") != std::string_view::npos;
+  if (is_real && (text.ends_with("lf") || text.ends_with("LF"))) {
+    require(since::kDoubles, "the suffix 'lf'");
+    const std::optional<double> value = parse_real<double>(text.substr(0, text.size() - 2));
+    if (!value) fail(token.where, "'", token.text, "' is not a valid number");
+    result.literal_type = ScalarType::kDouble;
+    result.literal_bits = std::bit_cast<uint64_t>(*value);
+  } else if (is_real) {
     // Many old shaders have it, as the compilers that they were written for take it.
     if (remove_suffix("fF") && !language_.has({120, 300}))
       log_.warn(token.where, concat(language_.name(), " has no suffix 'f'"));
-    const std::optional<float> value = parse_float_literal(text);
+    const std::optional<float> value = parse_real<float>(text);
     if (!value) fail(token.where, "'", token.text, "' is not a valid number");
     result.literal_bits = std::bit_cast<uint32_t>(*value);
   } else {
@@ -164,13 +173,13 @@ const syntax::Expression* Parser::number_literal() {
   return arena_.make(result);
 }
 
-// If the token `ahead` opens brackets, how far ahead the one after them is. Otherwise, `ahead`.
+// If the token `ahead` opens brackets, how far ahead the one after all those in a row is. Otherwise, `ahead`.
 size_t Parser::after_brackets(size_t ahead) const {
   if (!at("[", ahead)) return ahead;
   for (int open = 0; peek(ahead).kind != TokenKind::kEnd && open <= kMaxNesting;) {
     open += static_cast<int>(at("[", ahead)) - static_cast<int>(at("]", ahead));
     ++ahead;
-    if (open == 0) break;
+    if (open == 0 && !at("[", ahead)) break;
   }
   return ahead;
 }

@@ -42,7 +42,8 @@ const Token& Parser::take() {
 
 bool Parser::at(std::string_view symbol, size_t ahead) const {
   const Token& token = peek(ahead);
-  return token.is(symbol) && (token.kind == TokenKind::kPunctuator || token.kind == TokenKind::kKeyword);
+  return token.is(symbol) && (token.kind == TokenKind::kPunctuator || token.kind == TokenKind::kKeyword ||
+                              token.kind == TokenKind::kQualifier);
 }
 
 bool Parser::accept(std::string_view symbol) {
@@ -67,6 +68,8 @@ void Parser::unexpected(std::string_view wanted) const {
   fail(token.where, "expected ", wanted, ", not '", token.text, "'");
 }
 
-void Parser::require(Since since, std::string_view feature) const { language_.require(since, peek().where, feature); }
+void Parser::require(const Since& since, std::string_view feature) const {
+  language_.require(since, peek().where, feature);
+}
 
 }  // namespace penumbra::glsl

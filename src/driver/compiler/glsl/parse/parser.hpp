@@ -1,4 +1,4 @@
-// A recursive-descent parser for the grammar of GLSL 3.30, section 9. It needs no table of symbols.
+// A recursive-descent parser for the grammar of GLSL 4.60, section 9. It needs no table of symbols.
 #pragma once
 
 #include <cstddef>
@@ -34,23 +34,29 @@ class Parser {
   void expect(std::string_view symbol);
   const Token& expect_identifier();
   [[noreturn]] void unexpected(std::string_view wanted) const;
-  void require(Since since, std::string_view feature) const;
+  void require(const Since& since, std::string_view feature) const;
 
   // parse_declaration.cpp
   [[nodiscard]] bool at_declaration() const;
   const Declaration* declaration();
   const Declaration* precision_declaration();
-  const Declaration* invariant_declaration();
+  void requalification_rest(Declaration& declaration);
   void block_rest(Declaration& declaration);
   void function_rest(Declaration& declaration);
   const Declaration* parameter();
   std::span<const Declaration* const> member_list();
   std::span<const syntax::Declarator> declarator_list();
   syntax::Declarator declarator();
-  syntax::Qualifiers qualifiers();
-  std::span<const syntax::LayoutItem> layout_list();
+  const Expression* initializer();
   syntax::TypeSpecifier type_specifier();
   syntax::ArraySuffix array_suffix();
+
+  // parse_qualifiers.cpp
+  [[nodiscard]] bool at_qualifier() const { return peek().kind == TokenKind::kQualifier; }
+  syntax::Qualifiers qualifiers();
+  Precision precision_qualifier();
+  void layout_list(std::vector<syntax::LayoutItem>& items);
+  std::span<const std::string_view> subroutine_type_list();
 
   // parse_statement.cpp
   const Statement* statement();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -16,10 +15,12 @@ struct Expression;
 struct Declaration;
 struct Statement;
 
-struct ArraySuffix {
-  bool present = false;
-  const Expression* size = nullptr;  // Null for "[]".
+struct Dimension {
+  const Expression* size = nullptr;    // Null for "[]".
+  const Expression* stride = nullptr;  // Text from SPIR-V may say "[size : stride]".
 };
+
+using ArraySuffix = std::span<const Dimension>;  // From the outermost.
 
 struct TypeSpecifier {
   Location where;
@@ -41,7 +42,8 @@ enum class ExpressionKind : uint8_t {
   kIndex,
   kField,   // A member or a swizzle.
   kMethod,  // operands[0].name()
-  kCall,    // Of a function or a constructor.
+  kCall,    // Of a function, a subroutine or a constructor.
+  kList,    // An initialiser in braces.
 };
 
 struct Expression {
@@ -50,31 +52,38 @@ struct Expression {
   Operator op = Operator::kNone;
   ScalarType literal_type = ScalarType::kFloat;
   uint16_t height = 1;
-  uint32_t literal_bits = 0;  // true is 1.
+  uint64_t literal_bits = 0;  // true is 1.
   std::string_view name;
   const TypeSpecifier* callee = nullptr;
   std::span<const Expression* const> operands;
 };
 
-enum class Storage : uint8_t { kNone, kAttribute, kVarying, kUniform, kIn, kOut, kInOut };
+enum class Storage : uint8_t { kNone, kAttribute, kVarying, kUniform, kIn, kOut, kInOut, kBuffer, kShared };
 
 struct LayoutItem {
   Location where;
   std::string_view name;
-  std::optional<int32_t> value;
+  const Expression* value = nullptr;
+  bool starts_list = false;
 };
 
 struct Qualifiers {
   bool is_const = false;
   Storage storage = Storage::kNone;
   Decorations decorations;
-  std::span<const LayoutItem> layout;
+  std::span<const LayoutItem> layout;  // Of all its lists.
+  bool is_subroutine = false;
+  std::span<const std::string_view> subroutine_types;
 
-  [[nodiscard]] bool has_varying_qualifiers() const {
-    return decorations.interpolation != InterpolationQualifier::kNone || decorations.centroid || decorations.invariant;
+  [[nodiscard]] bool has_interpolation() const {
+    return decorations.interpolation != InterpolationQualifier::kNone || decorations.centroid || decorations.sample;
   }
-  [[nodiscard]] bool has_more_than_precision() const {
-    return is_const || storage != Storage::kNone || has_varying_qualifiers() || !layout.empty();
+  [[nodiscard]] bool has_varying_qualifiers() const {
+    return has_interpolation() || decorations.invariant || decorations.patch;
+  }
+  // Other than a precision, `precise`, a layout and `subroutine`.
+  [[nodiscard]] bool has_variable_qualifiers() const {
+    return is_const || storage != Storage::kNone || has_varying_qualifiers() || decorations.access != 0;
   }
 };
 
@@ -88,7 +97,7 @@ struct Declarator {
 enum class DeclarationKind : uint8_t {
   kVariables,      // Also members and parameters.
   kPrecision,      // precision highp float;
-  kInvariant,      // invariant a, b;
+  kRequalify,      // invariant a, b;  precise c;
   kDefaultLayout,  // layout(...) in;
   kBlock,          // `type` has the block's name and members; the one declarator, if any, is the instance.
   kFunction,       // `type` is the result; the one declarator is the name.

@@ -1,4 +1,4 @@
-// The directives: GLSL 3.30, section 3.3, and GLSL ES 3.00, section 3.4.
+// The directives: GLSL 4.60, section 3.3, and GLSL ES 3.20, section 3.4.
 #include "glsl/preprocess/preprocessor.hpp"
 
 #include <algorithm>
@@ -16,6 +16,39 @@ namespace penumbra::glsl {
 namespace {
 
 using Tokens = std::span<const Token>;
+
+struct KnownVersion {
+  int number;
+  bool es;
+  Feature feature;
+};
+
+constexpr auto kKnownVersions = [] {
+  using enum Feature;
+  return std::to_array<KnownVersion>({{110, false, kDesktop},
+                                      {120, false, kDesktop},
+                                      {130, false, kDesktop},
+                                      {140, false, kDesktop},
+                                      {150, false, kDesktop},
+                                      {330, false, kDesktop},
+                                      {400, false, kGlsl400},
+                                      {410, false, kGlsl410},
+                                      {420, false, kGlsl420},
+                                      {430, false, kGlsl430},
+                                      {440, false, kGlsl440},
+                                      {450, false, kGlsl450},
+                                      {460, false, kGlsl460},
+                                      {100, true, kEveryContext},
+                                      {300, true, kEveryContext},
+                                      {310, true, kGlslEs310},
+                                      {320, true, kGlslEs320}});
+}();
+
+// An extension of ES that others bring with them.
+FeatureSet implied_by(const FeatureSet& named, const Language& language) {
+  const bool needs_blocks = language.es && named.has_any(Feature::kEsGeometryShader | Feature::kTessellationShader);
+  return needs_blocks ? Feature::kEsIoBlocks : FeatureSet();
+}
 
 class Preprocessor {
  public:
@@ -181,7 +214,7 @@ class Preprocessor {
     constexpr std::array<std::string_view, 5> kInvariantAll = {"STDGL", "invariant", "(", "all", ")"};
     const auto matches = [](const Token& token, std::string_view text) { return token.is(text); };
     if (!std::equal(rest.begin(), rest.end(), kInvariantAll.begin(), kInvariantAll.end(), matches)) return;
-    if (language_.is_es300() && language_.stage == ir::Stage::kFragment) {
+    if (language_.is_es3() && language_.stage == ir::Stage::kFragment) {
       fail(name.where, "#pragma STDGL invariant(all) is not allowed in a fragment shader");
     }
     language_.all_outputs_invariant = language_.has({120, 100});
@@ -200,7 +233,7 @@ class Preprocessor {
     }
     if (name.is("all") && turns_on) fail(behaviour.where, "cannot ", behaviour.text, " all extensions");
     // Programs that paste shaders together often break this rule, so only the strictest version enforces it.
-    if (!output_.empty() && language_.is_es300()) fail(directive.where, "#extension must come before any code");
+    if (!output_.empty() && language_.is_es3()) fail(directive.where, "#extension must come before any code");
 
     FeatureSet named;
     for (const Extension& extension : extensions()) {
@@ -212,7 +245,7 @@ class Preprocessor {
       log_.warn(name.where, message);
     }
     if (!behaviour.is("disable")) {
-      language_.extensions |= named;
+      language_.extensions |= named | implied_by(named, language_);
     } else if (output_.empty()) {  // Code that came before may need the extension.
       language_.extensions = language_.extensions.without(named) | implied_extensions_;
     }
@@ -252,23 +285,26 @@ class Preprocessor {
   }
 
   void check_version(std::string_view profile, Location where) const {
-    constexpr std::array kDesktopVersions = {110, 120, 130, 140, 150, 330};
     const int number = language_.version;
-    const bool supported = language_.es
-                               ? number == 100 || number == 300
-                               : !es_api() && std::count(kDesktopVersions.begin(), kDesktopVersions.end(), number) != 0;
-    if (!supported) {
-      fail(where, language_.name(), " is not supported; this context takes ", es_api() ? "" : "1.10 to 1.50, 3.30, ",
-           "ES 1.00 and ES 3.00");
+    const auto is_supported = [&](const KnownVersion& known) {
+      return has_feature(known.es ? Api::kEs : language_.api, known.feature);
+    };
+    const auto is_asked = [&](const KnownVersion& known) {
+      return known.number == number && known.es == language_.es && is_supported(known);
+    };
+    if (std::ranges::none_of(kKnownVersions, is_asked)) {
+      std::string others;
+      for (const KnownVersion& known : kKnownVersions) {
+        if (is_supported(known)) others += concat(" ", known.number, known.es && known.number > 100 ? " es," : ",");
+      }
+      others.pop_back();
+      fail(where, language_.name(), " is not supported; this context takes", others);
     }
     const bool known_profile =
-        language_.es ? number == 300 : number >= 150 && (profile == "core" || profile == "compatibility");
+        language_.es ? number >= 300 : number >= 150 && (profile == "core" || profile == "compatibility");
     if (!profile.empty() && !known_profile) fail(where, language_.name(), " has no profile '", profile, "'");
     if (profile == "compatibility" && language_.api != Api::kCompat) {
       fail(where, "the compatibility profile needs a compatibility context");
-    }
-    if (language_.stage == ir::Stage::kGeometry && language_.es) {
-      fail(where, language_.name(), " has no geometry shaders");
     }
   }
 

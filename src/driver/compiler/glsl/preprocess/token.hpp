@@ -11,8 +11,9 @@ namespace penumbra::glsl {
 enum class TokenKind : uint8_t {
   kEnd,
   kNewline,
-  kIdentifier,  // Any word, until the parser sorts out the next three kinds.
+  kIdentifier,  // Any word, until the parser sorts out the next four kinds.
   kKeyword,
+  kQualifier,
   kTypeName,  // Of a built-in type.
   kReserved,
   kNumber,  // Anything that starts like a number; the parser checks its form.
