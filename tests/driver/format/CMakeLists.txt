@@ -1,1 +1,2 @@
-penumbra_test(format LAYERS format)
+penumbra_test(format LAYERS format LIBRARIES astcenc)
+target_compile_definitions(format_test PRIVATE ASTCENC_DYNAMIC_LIBRARY)

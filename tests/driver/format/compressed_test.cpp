@@ -104,7 +104,7 @@ TEST(Blocks, AGradientThatEndsInsideABlockIsEncodedClosely) {
   constexpr size_t kHeight = 7;
   for (const Compression compression :
        {Compression::kDxt1Rgb, Compression::kDxt3, Compression::kDxt5, Compression::kRgtc1, Compression::kRgtc1Signed,
-        Compression::kRgtc2, Compression::kRgtc2Signed}) {
+        Compression::kRgtc2, Compression::kRgtc2Signed, Compression::kBptc}) {
     const Format format = decoded_format(compression);
     const size_t bytes = info(format).bytes;
     const auto stride = static_cast<ptrdiff_t>(kWidth * bytes);

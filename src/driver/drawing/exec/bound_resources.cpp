@@ -18,7 +18,7 @@ std::shared_ptr<const sample::Descriptor> describe(const pipeline::Texture& text
 }  // namespace
 
 bool samples_tile_states(const pipeline::Texture& texture, const pipeline::Target& target) {
-  return sample::can_sample_by_blocks(texture) && texture.levels[0] != target.depth.image;
+  return sample::can_sample_by_blocks(texture) && (!target.depth.image || texture.levels[0].get() != &target.depth.image->whole());
 }
 
 bool BoundResources::storage_is_unchanged() const {
@@ -81,7 +81,7 @@ std::span<const std::byte> BoundResources::read_range(const resource::Buffer& bu
 const sample::Descriptor& BoundResources::descriptor_of(const pipeline::Texture& texture) {
   if (!texture.buffer) return find_or_make(texture);
   pipeline::Texture filled = texture;
-  const std::span<const std::byte> bytes = read_range(*texture.buffer, 0, SIZE_MAX);
+  const std::span<const std::byte> bytes = read_range(*texture.buffer, texture.buffer_offset, texture.buffer_limit);
   filled.buffer_data = bytes.data();
   filled.buffer_size = bytes.size();
   return find_or_make(filled);

@@ -23,6 +23,7 @@ void expand_row(resource::Image& image, int y, int layer, ImageAccess access) {
 }  // namespace
 
 void start_expanding(Backlog& backlog, const ImagePtr& image, ImageAccess access) {
+  if (image->is_view()) return start_expanding(backlog, whole_of(image), access);
   if (access == ImageAccess::kWrite ? !image->tiles().exist() : !image->users().has_tile_states()) return;
   const int rows = resource::tiles_across(image->height());
   const auto job = [&image = *image, rows, access](uint32_t index) {
@@ -32,6 +33,7 @@ void start_expanding(Backlog& backlog, const ImagePtr& image, ImageAccess access
 }
 
 void start_filling_margins(Backlog& backlog, const ImagePtr& image) {
+  if (image->is_view()) return start_filling_margins(backlog, whole_of(image));
   if (!image->users().has_stale_margins()) return;
   const auto job = [&image = *image](uint32_t layer) { image.fill_margins(static_cast<int>(layer)); };
   backlog.start({.count = static_cast<uint32_t>(image->layers()), .job = job, .written = {image}});

@@ -59,13 +59,14 @@ bool Pass::takes(const std::shared_ptr<const pipeline::Target>& target) {
 uint32_t Pass::attachments_of(const resource::Image& image) const {
   uint32_t attachments = 0;
   for (int index = 0; target_ && index < raster::kAttachments; ++index)
-    attachments |= uint32_t{raster::attachment_of(*target_, index).image.get() == &image} << index;
+    if (const ImagePtr& attached = raster::attachment_of(*target_, index).image)
+      attachments |= uint32_t{&attached->whole() == &image.whole()} << index;
   return attachments;
 }
 
 bool Pass::uses(const resource::Image& image) const {
-  const auto is_it = [&](const ImagePtr& other) { return other.get() == &image; };
-  return attachments_of(image) || writes_.has(image) || part_.sampled.contains(&image) ||
+  const auto is_it = [&](const ImagePtr& other) { return &other->whole() == &image.whole(); };
+  return attachments_of(image) || writes_.has(image) || part_.sampled.contains(&image.whole()) ||
          (part_.tiles->has_followers() && (std::any_of(part_.read.begin(), part_.read.end(), is_it) ||
                                            std::any_of(part_.written.begin(), part_.written.end(), is_it)));
 }
@@ -105,7 +106,7 @@ void Pass::read_textures(const pipeline::Bindings& bindings) {
   for (size_t index = 0, count = bindings.textures.size(); index < count + bindings.images.size(); ++index) {
     const pipeline::Texture& texture = index < count ? bindings.textures[index] : bindings.images[index - count];
     for (const ImagePtr& level : texture.levels) {
-      const bool is_new = !part_.sampled.contains(level.get());
+      const bool is_new = !part_.sampled.contains(&level->whole());
       const uint32_t attachments = attachments_of(*level);
       if (is_new && (attachments & part_.written_attachments)) {
         start_tiles();
@@ -114,7 +115,7 @@ void Pass::read_textures(const pipeline::Bindings& bindings) {
       if (!writes_.has(*level)) start_readying(backlog_, texture, level, *target_);
       if (!is_new) continue;
       part_.read.push_back(level);
-      part_.sampled.insert(level.get());
+      part_.sampled.insert(&level->whole());
       part_.sampled_attachments |= attachments;
       part_.other_bytes += bytes_of(*level) / kSharedMemoryDivisor;
     }
@@ -232,7 +233,7 @@ void Pass::finish_geometry() {
 
 bool Pass::takes(const TileTransfer& transfer) const {
   return settings().shortcuts && area_.contains(transfer.rect) && (!target_ || target_->layers == 1) &&
-         !part_.sampled.contains(transfer.destination.get()) && writes_.images.empty();
+         !(transfer.destination && part_.sampled.contains(&transfer.destination->whole())) && writes_.images.empty();
 }
 
 void Pass::follow(TileTransfer transfer) {

@@ -58,6 +58,8 @@ struct Texture {
   Sampling sampling;
 
   std::shared_ptr<resource::Buffer> buffer;
+  size_t buffer_offset = 0, buffer_limit = SIZE_MAX;  // The part of it that holds the texels, in bytes.
+  bool omits_padding = false;                         // Its texels are three words long, where the format has four.
   // The buffer's bytes at the time of the draw. The queue fills these in its own copy.
   const std::byte* buffer_data = nullptr;
   size_t buffer_size = 0;

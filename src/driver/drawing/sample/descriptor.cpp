@@ -17,7 +17,7 @@ using pipeline::Wrap;
 constexpr size_t kMaxBufferTexels = size_t{1} << 27;
 
 size_t buffer_texels(const pipeline::Texture& texture) {
-  const size_t bytes = format::info(texture.format).bytes;
+  const size_t bytes = texture.omits_padding ? 12 : format::info(texture.format).bytes;
   return texture.buffer_data && bytes ? std::min(texture.buffer_size / bytes, kMaxBufferTexels) : 0;
 }
 
@@ -100,7 +100,7 @@ bool can_sample_by_blocks(const pipeline::Texture& texture) {
     return wrap == Wrap::kClampToEdge || wrap == Wrap::kClampToBorder || wrap == Wrap::kClamp;
   };
   return info.kind == format::Kind::kDepth && (info.bits[0] < 32 || info.float_key) &&
-         texture.levels[0]->format() == texture.format && texture.first_layer == 0 &&
+         texture.levels[0]->format() == texture.format && texture.first_layer == 0 && !texture.levels[0]->is_view() &&
          clamps(texture.sampling.wrap[0]) && clamps(texture.sampling.wrap[1]);
 }
 
@@ -110,6 +110,7 @@ TextureKey key_of(const pipeline::Texture& texture) {
   key.is_complete = level_count > 0;
   if (!key.is_complete) return key;
   key.swizzle = texture.swizzle;
+  key.omits_padding = texture.omits_padding;
   if (texture.shape == TextureShape::kBuffer) return key;
   const resource::Image& base = *texture.levels[0];
   key.is_huge = base.layer_pitch() * base.layers() / std::min<size_t>(base.texel_size(), 4) > INT32_MAX;

@@ -36,8 +36,8 @@ std::array<Words, 2> TextureCode::load(size_t origins, const Level& level, Int p
   else
     index = index + plane * times_row(level.size[1] + 1);
   // An address can scale its index by 8 at most.
-  if (info.bytes == 16) index = index + index;
-  const int shift = std::min(std::countr_zero(uint32_t{info.bytes}), 3);
+  if (info.bytes == 16) index = key.omits_padding ? index + index + index : index + index;
+  const int shift = key.omits_padding ? 2 : std::min(std::countr_zero(uint32_t{info.bytes}), 3);
   const ir::Pointer table = code.load_pointer(descriptor + origins);
   return code.gather_chosen(follows_effects ? code.after_effects(table) : table, choice, index, shift, words, rows,
                             displacement);

@@ -24,6 +24,7 @@ struct TextureKey {
   bool compares = false;
   bool is_seamless = false;
   bool is_huge = false;    // An index of 31 bits reaches only within one plane.
+  bool omits_padding = false;
   bool by_blocks = false;  // Its memory is up to date only where resource::DepthBlocks has stored it.
 
   [[nodiscard]] const format::Info& info() const { return format::info(format); }

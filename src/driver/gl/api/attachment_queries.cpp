@@ -37,7 +37,7 @@ std::optional<GLenum> attached_format_parameter(const InternalFormat* format, in
   }
 }
 
-std::optional<GLenum> attached_texture_parameter(const Context& ctx, const Attachment& attachment, GLenum pname) {
+std::optional<GLenum> attached_texture_parameter( const Attachment& attachment, GLenum pname) {
   if (!attachment.texture) return std::nullopt;
   switch (pname) {
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL:
@@ -47,13 +47,13 @@ std::optional<GLenum> attached_texture_parameter(const Context& ctx, const Attac
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE:
       return attachment.texture->faces() > 1 ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + attachment.face : 0;
     case GL_FRAMEBUFFER_ATTACHMENT_LAYERED:
-      return ctx.is_es() ? std::nullopt : std::optional<GLenum>(attachment.layered);
+      return attachment.layered;
     default:
       return std::nullopt;
   }
 }
 
-std::optional<GLenum> attached_image_parameter(const Context& ctx, const Framebuffer& framebuffer, int point,
+std::optional<GLenum> attached_image_parameter( const Framebuffer& framebuffer, int point,
                                                GLenum pname) {
   const Attachment& attachment = framebuffer.attachments[point];
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
@@ -64,14 +64,14 @@ std::optional<GLenum> attached_image_parameter(const Context& ctx, const Framebu
     return attachment.texture ? attachment.texture->name : attachment.renderbuffer->name;
   }
   const std::optional<GLenum> value = attached_format_parameter(attachment.surface()->format, point, pname);
-  return value ? value : attached_texture_parameter(ctx, attachment, pname);
+  return value ? value : attached_texture_parameter( attachment, pname);
 }
 
 }  // namespace
 
-void get_framebuffer_attachment_parameteriv(Context& ctx, GLenum target, GLenum attachment, GLenum pname,
+void get_framebuffer_attachment_parameteriv(Context& ctx, Selector target, GLenum attachment, GLenum pname,
                                             GLint* value) {
-  const Framebuffer* framebuffer = target_framebuffer(ctx, target);
+  const std::shared_ptr<Framebuffer> framebuffer = find_framebuffer(ctx, target);
   if (!framebuffer) return;
   const std::optional<AttachmentPoints> points = framebuffer->is_default()
                                                      ? parse_default_attachment(ctx, *framebuffer, attachment)
@@ -89,7 +89,7 @@ void get_framebuffer_attachment_parameteriv(Context& ctx, GLenum target, GLenum 
     *value = GL_NONE;
     return;
   }
-  const std::optional<GLenum> answer = attached_image_parameter(ctx, *framebuffer, points->first, pname);
+  const std::optional<GLenum> answer = attached_image_parameter( *framebuffer, points->first, pname);
   if (!answer) return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of such an attachment");
   *value = static_cast<GLint>(*answer);
 }

@@ -18,8 +18,8 @@ struct AttachmentSite {
   }
 };
 
-std::optional<AttachmentSite> find_attachment_site(Context& ctx, GLenum target, GLenum attachment) {
-  Framebuffer* framebuffer = target_framebuffer(ctx, target);
+std::optional<AttachmentSite> find_attachment_site(Context& ctx, Selector target, GLenum attachment) {
+  const std::shared_ptr<Framebuffer> framebuffer = find_framebuffer(ctx, target);
   if (!framebuffer) return std::nullopt;
   if (framebuffer->is_default()) {
     ctx.error(GL_INVALID_OPERATION, "the default framebuffer is bound");
@@ -38,7 +38,7 @@ bool check_layer(Context& ctx, TextureTarget target, GLint layer) {
 
 // Name 0 detaches. Otherwise `select` checks the texture's target and says which of its images is meant.
 template <typename Select>
-void attach_texture(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level, GLenum unknown_name_error,
+void attach_texture(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level, GLenum unknown_name_error,
                     Select select) {
   const std::optional<AttachmentSite> site = find_attachment_site(ctx, target, attachment);
   if (!site) return;
@@ -53,7 +53,7 @@ void attach_texture(Context& ctx, GLenum target, GLenum attachment, GLuint name,
 
 void attach_by_image_target(Context& ctx, int dimensions, GLenum target, GLenum attachment, GLenum image_target,
                             GLuint name, GLint level, GLint layer) {
-  attach_texture(ctx, target, attachment, name, level, GL_INVALID_OPERATION,
+  attach_texture(ctx, {target}, attachment, name, level, GL_INVALID_OPERATION,
                  [&](TextureTarget shape, Attachment& image) {
                    const std::optional<ImageTarget> at = find_image_target(ctx.api(), image_target);
                    const bool is_cube = image_target == GL_TEXTURE_CUBE_MAP && !ctx.is_es();
@@ -73,7 +73,7 @@ void attach_by_image_target(Context& ctx, int dimensions, GLenum target, GLenum 
 
 }  // namespace
 
-void framebuffer_renderbuffer(Context& ctx, GLenum target, GLenum attachment, GLenum renderbuffer_target, GLuint name) {
+void framebuffer_renderbuffer(Context& ctx, Selector target, GLenum attachment, GLenum renderbuffer_target, GLuint name) {
   if (renderbuffer_target != GL_RENDERBUFFER && name != 0) {
     return ctx.error(GL_INVALID_ENUM, "renderbuffertarget is not GL_RENDERBUFFER");
   }
@@ -99,9 +99,13 @@ void framebuffer_texture_3d(Context& ctx, GLenum target, GLenum attachment, GLen
   attach_by_image_target(ctx, 3, target, attachment, image_target, name, level, layer);
 }
 
-void framebuffer_texture_layer(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level, GLint layer) {
+void framebuffer_texture_layer(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level, GLint layer) {
   attach_texture(ctx, target, attachment, name, level, GL_INVALID_OPERATION,
                  [&](TextureTarget shape, Attachment& image) {
+                   if (shape == TextureTarget::kCube && !ctx.is_es()) {
+                     image.face = layer;
+                     return (layer >= 0 && layer < kCubeFaces) || ctx.fail(GL_INVALID_VALUE, "a cube has six faces");
+                   }
                    if (!has_layers(shape))
                      return ctx.fail(GL_INVALID_OPERATION, "the texture is neither 3D nor an array");
                    image.layer = layer;
@@ -109,7 +113,7 @@ void framebuffer_texture_layer(Context& ctx, GLenum target, GLenum attachment, G
                  });
 }
 
-void framebuffer_texture(Context& ctx, GLenum target, GLenum attachment, GLuint name, GLint level) {
+void framebuffer_texture(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level) {
   attach_texture(ctx, target, attachment, name, level, GL_INVALID_VALUE, [&](TextureTarget shape, Attachment& image) {
     image.layered = has_layers(shape) || shape == TextureTarget::kCube;
     return shape != TextureTarget::kBuffer || ctx.fail(GL_INVALID_OPERATION, "a buffer texture cannot be attached");

@@ -10,6 +10,7 @@
 #include "state/draw.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/render_state.hpp"
+#include "api/framebuffers.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -124,6 +125,22 @@ void clear_bufferuiv(Context& ctx, GLenum buffer, GLint draw_buffer, const GLuin
 void clear_bufferfi(Context& ctx, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
   if (buffer != GL_DEPTH_STENCIL) return ctx.error(GL_INVALID_ENUM, "buffer is not GL_DEPTH_STENCIL");
   if (check_only_draw_buffer(ctx, draw_buffer)) ClearCommand(ctx).depth(depth).stencil(stencil).run();
+}
+
+void clear_named_framebufferfv(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, const GLfloat* value) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferfv(ctx, buffer, draw_buffer, value); });
+}
+
+void clear_named_framebufferiv(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, const GLint* value) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferiv(ctx, buffer, draw_buffer, value); });
+}
+
+void clear_named_framebufferuiv(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, const GLuint* value) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferuiv(ctx, buffer, draw_buffer, value); });
+}
+
+void clear_named_framebufferfi(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferfi(ctx, buffer, draw_buffer, depth, stencil); });
 }
 
 void clear_color(Context& ctx, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {

@@ -32,7 +32,10 @@ bool check_draw_buffers(Context& ctx, const Framebuffer& framebuffer, std::span<
   uint32_t taken = 0;
   for (size_t index = 0; index < names.size(); ++index) {
     const GLenum name = names[index];
-    if (!ctx.is_es() && names_several_buffers(name))
+    // Since GL 4.5, GL_BACK may stand alone.
+    if (!ctx.is_es() && name == GL_BACK && framebuffer.is_default() && ctx.config().version >= 40) {
+      if (names.size() > 1) return ctx.fail(GL_INVALID_OPERATION, "GL_BACK must be the only draw buffer");
+    } else if (!ctx.is_es() && names_several_buffers(name))
       return ctx.fail(GL_INVALID_ENUM, "a name stands for several buffers");
     if (!check_color_buffer(ctx, framebuffer, name)) return false;
     if (ctx.is_es() && !framebuffer.is_default() && name != GL_NONE && name != GL_COLOR_ATTACHMENT0 + index) {
@@ -67,6 +70,18 @@ void draw_buffers(Context& ctx, GLsizei count, const GLenum* names) {
 void read_buffer(Context& ctx, GLenum name) {
   Framebuffer& framebuffer = *ctx.framebuffers().read;
   if (check_color_buffer(ctx, framebuffer, name)) framebuffer.read_buffer = name;
+}
+
+void named_framebuffer_draw_buffer(Context& ctx, GLuint framebuffer, GLenum name) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, framebuffer, [&] { draw_buffer(ctx, name); });
+}
+
+void named_framebuffer_draw_buffers(Context& ctx, GLuint framebuffer, GLsizei count, const GLenum* names) {
+  with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, framebuffer, [&] { draw_buffers(ctx, count, names); });
+}
+
+void named_framebuffer_read_buffer(Context& ctx, GLuint framebuffer, GLenum name) {
+  with_framebuffer(ctx, GL_READ_FRAMEBUFFER, framebuffer, [&] { read_buffer(ctx, name); });
 }
 
 void clamp_color(Context& ctx, GLenum target, GLenum setting) {

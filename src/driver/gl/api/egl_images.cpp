@@ -22,7 +22,6 @@ void egl_image_target_texture_2d_oes(Context& ctx, GLenum target, GLeglImageOES 
   if (!sibling) return;
   Texture& texture = ctx.textures().bound(TextureTarget::k2D);
   if (texture.immutable_levels() > 0) return ctx.error(GL_INVALID_OPERATION, "the texture's storage is immutable");
-  if (!sibling->image) return ctx.error(GL_INVALID_OPERATION, "a texture cannot hold stencil indices alone");
   adopt_levels(ctx, texture, {&*sibling, 1});
 }
 

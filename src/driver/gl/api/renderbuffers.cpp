@@ -5,14 +5,16 @@
 #include "api/common.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/share_group.hpp"
+#include "api/variants.hpp"
 
 namespace penumbra::api {
 namespace {
 
 // Null after an error.
-Renderbuffer* bound_renderbuffer(Context& ctx, GLenum target) {
+Renderbuffer* find_renderbuffer(Context& ctx, Selector which) {
+  if (which.is_name) return find_named(ctx, ctx.shared().renderbuffers, which.value, "no renderbuffer has that name").get();
   Renderbuffer* renderbuffer = ctx.framebuffers().renderbuffer.get();
-  if (target != GL_RENDERBUFFER) {
+  if (which.value != GL_RENDERBUFFER) {
     ctx.error(GL_INVALID_ENUM, "target is not GL_RENDERBUFFER");
     return nullptr;
   }
@@ -29,9 +31,6 @@ const InternalFormat* parse_renderable_format(Context& ctx, GLenum name) {
   return nullptr;
 }
 
-int most_samples(const Context& ctx, const InternalFormat& format) {
-  return (ctx.is_es() && format.is_integer()) || !format.is_renderable(ctx.api()) ? 0 : kMaxSamples;
-}
 
 std::optional<Component> renderbuffer_component(GLenum pname) {
   if (pname - GL_RENDERBUFFER_RED_SIZE < 4) return static_cast<Component>(pname - GL_RENDERBUFFER_RED_SIZE);
@@ -44,6 +43,8 @@ std::optional<Component> renderbuffer_component(GLenum pname) {
 void gen_renderbuffers(Context& ctx, GLsizei count, GLuint* names) {
   generate_names(ctx, ctx.shared().renderbuffers, count, names);
 }
+
+void create_renderbuffers(Context& ctx, GLsizei count, GLuint* names) { create_objects(ctx, ctx.shared().renderbuffers, count, names); }
 
 void delete_renderbuffers(Context& ctx, GLsizei count, const GLuint* names) {
   delete_names(ctx, ctx.shared().renderbuffers, count, names, [&](const std::shared_ptr<Renderbuffer>& renderbuffer) {
@@ -65,17 +66,17 @@ void bind_renderbuffer(Context& ctx, GLenum target, GLuint name) {
   ctx.framebuffers().renderbuffer = name == 0 ? nullptr : names.find_or_create(name);
 }
 
-void renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei samples, GLenum internal_format,
+void renderbuffer_storage_multisample(Context& ctx, Selector target, GLsizei samples, GLenum internal_format,
                                       GLsizei width, GLsizei height) {
-  Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
+  Renderbuffer* renderbuffer = find_renderbuffer(ctx, target);
   const InternalFormat* format = renderbuffer ? parse_renderable_format(ctx, internal_format) : nullptr;
   if (!format) return;
   if (std::min({width, height, samples}) < 0) return ctx.error(GL_INVALID_VALUE, "a size or samples is negative");
   if (std::max(width, height) > kMaxTextureSize) {
     return ctx.error(GL_INVALID_VALUE, "a size exceeds GL_MAX_RENDERBUFFER_SIZE");
   }
-  if (samples > most_samples(ctx, *format)) {
-    return ctx.error(ctx.is_es() || format->is_integer() ? GL_INVALID_OPERATION : GL_INVALID_VALUE,
+  if (samples > (format->is_renderable(ctx.api()) ? kMaxSamples : 0)) {
+    return ctx.error(ctx.is_es() || format->is_integer() || ctx.config().version >= 42 ? GL_INVALID_OPERATION : GL_INVALID_VALUE,
                      "that format cannot have so many samples");
   }
   if (!fits_in_memory(*format, {width, height}, round_up_samples(samples))) {
@@ -85,12 +86,12 @@ void renderbuffer_storage_multisample(Context& ctx, GLenum target, GLsizei sampl
   ctx.touch(kDirtyFramebuffer);
 }
 
-void renderbuffer_storage(Context& ctx, GLenum target, GLenum internal_format, GLsizei width, GLsizei height) {
+void renderbuffer_storage(Context& ctx, Selector target, GLenum internal_format, GLsizei width, GLsizei height) {
   renderbuffer_storage_multisample(ctx, target, 0, internal_format, width, height);
 }
 
-void get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLint* value) {
-  const Renderbuffer* renderbuffer = bound_renderbuffer(ctx, target);
+void get_renderbuffer_parameteriv(Context& ctx, Selector target, GLenum pname, GLint* value) {
+  const Renderbuffer* renderbuffer = find_renderbuffer(ctx, target);
   if (!renderbuffer) return;
   const Surface& surface = renderbuffer->surface;
   if (const std::optional<Component> component = renderbuffer_component(pname)) {
@@ -108,22 +109,5 @@ void get_renderbuffer_parameteriv(Context& ctx, GLenum target, GLenum pname, GLi
   }
 }
 
-void get_internalformativ(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity,
-                          GLint* values) {
-  const bool is_texture = is_among(target, {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_MULTISAMPLE_ARRAY});
-  if (target != GL_RENDERBUFFER && (!is_texture || ctx.is_es()))
-    return ctx.error(GL_INVALID_ENUM, "target is not that of a renderbuffer or a multisample texture");
-  if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS) {
-    return ctx.error(GL_INVALID_ENUM, "pname is neither GL_SAMPLES nor GL_NUM_SAMPLE_COUNTS");
-  }
-  if (capacity < 0) return ctx.error(GL_INVALID_VALUE, "bufSize is negative");
-  const InternalFormat* format = parse_renderable_format(ctx, internal_format);
-  if (!format) return;
-  int count = 0;
-  for (int samples = most_samples(ctx, *format); samples > 1; samples /= 2, ++count) {
-    if (pname == GL_SAMPLES && count < capacity) values[count] = samples;
-  }
-  if (pname == GL_NUM_SAMPLE_COUNTS && capacity > 0) *values = count;
-}
 
 }  // namespace penumbra::api

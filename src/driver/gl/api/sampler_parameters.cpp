@@ -13,8 +13,7 @@ namespace penumbra::api {
 namespace {
 
 bool is_wrap_mode(const Context& ctx, GLenum mode) {
-  return is_among(mode, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE}) ||
-         (mode == GL_CLAMP_TO_BORDER && !ctx.is_es()) || (mode == GL_CLAMP && ctx.is_compat());
+  return is_among(mode, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER, GL_MIRROR_CLAMP_TO_EDGE}) || (mode == GL_CLAMP && ctx.is_compat());
 }
 
 bool is_min_filter(GLenum filter) {
@@ -72,7 +71,6 @@ bool set_sampling(Context& ctx, SamplerParameters& sampler, const Parameter& par
       sampler.lod_bias = parameter.scalar();
       return true;
     case GL_TEXTURE_BORDER_COLOR:
-      if (ctx.is_es()) break;
       sampler.border = std::bit_cast<std::array<uint32_t, 4>>(parameter.values);
       return true;
     default:
@@ -107,7 +105,6 @@ bool get_sampling(Context& ctx, const SamplerParameters& sampler, GLenum pname, 
       if (ctx.is_es()) break;
       return value.set(sampler.lod_bias);
     case GL_TEXTURE_BORDER_COLOR:
-      if (ctx.is_es()) break;
       return get_border_color(ctx, sampler, raw, value);
     default:
       break;

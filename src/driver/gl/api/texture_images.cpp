@@ -21,7 +21,7 @@ struct PixelArguments {
 // Null after an error.
 const InternalFormat* choose_texture_format(Context& ctx, GLenum name, const ClientFormat& client) {
   const InternalFormat* format = find_internal_format(ctx.api(), name);
-  if (!format || format->base == GL_STENCIL_INDEX) {
+  if (!format) {
     ctx.error(GL_INVALID_VALUE, "internalformat is not a format of textures");
     return nullptr;
   }
@@ -51,7 +51,7 @@ void write_level_box(Context& ctx, const ImageTarget& at, GLint level, const Lev
 
 void define_from_pixels(Context& ctx, GLenum target, GLint level, GLint internal_format, GLint border,
                         const PixelArguments& given) {
-  const std::optional<ImageTarget> at = parse_image_target(ctx, target, given.dimensions, Proxies::kAllowed);
+  const std::optional<ImageTarget> at = parse_image_target(ctx, {target}, given.dimensions, Proxies::kAllowed);
   if (!at) return;
   const std::optional<ClientFormat> client = parse_client_format(ctx, given.format, given.type);
   if (!client) return;
@@ -66,13 +66,13 @@ void define_from_pixels(Context& ctx, GLenum target, GLint level, GLint internal
   write_level_box(ctx, *at, level, whole_level(at->target, surface), *source);
 }
 
-void update_from_pixels(Context& ctx, GLenum target, GLint level, const Offset& offset, const PixelArguments& given) {
+void update_from_pixels(Context& ctx, Selector target, GLint level, const Offset& offset, const PixelArguments& given) {
   const std::optional<ImageTarget> at = parse_image_target(ctx, target, given.dimensions, Proxies::kRefused);
   if (!at) return;
   const std::optional<ClientFormat> client = parse_client_format(ctx, given.format, given.type);
   if (!client) return;
   const std::optional<LevelBox> box = find_level_box(ctx, *at, level, offset, given.extent);
-  if (!box || !check_pixels_suit_level(ctx, box->surface, *client)) return;
+  if (!box || !check_whole_blocks(ctx, *box) || !check_pixels_suit_level(ctx, box->surface, *client)) return;
   const std::optional<PixelSource> source = open_source(ctx, *client, given.extent, given.dimensions, given.pixels);
   if (source) write_level_box(ctx, *at, level, *box, *source);
 }
@@ -96,7 +96,7 @@ void record_definition(Context& ctx, GLenum target, GLint level, GLint internal_
   if (ctx.gates() & kCompileOnly) define(ctx, given);
 }
 
-void record_update(Context& ctx, GLenum target, GLint level, const Offset& offset, const PixelArguments& given) {
+void record_update(Context& ctx, Selector target, GLint level, const Offset& offset, const PixelArguments& given) {
   record_with_pixels(ctx, given, [=](Context& later, const PixelArguments& pixels) {
     update_from_pixels(later, target, level, offset, pixels);
   });
@@ -119,17 +119,17 @@ void tex_image_3d(Context& ctx, GLenum target, GLint level, GLint internal_forma
   define_from_pixels(ctx, target, level, internal_format, border, {3, {width, height, depth}, format, type, pixels});
 }
 
-void tex_sub_image_1d(Context& ctx, GLenum target, GLint level, GLint x, GLsizei width, GLenum format, GLenum type,
+void tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x, GLsizei width, GLenum format, GLenum type,
                       const void* pixels) {
   update_from_pixels(ctx, target, level, {x}, {1, {width}, format, type, pixels});
 }
 
-void tex_sub_image_2d(Context& ctx, GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+void tex_sub_image_2d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
                       GLenum format, GLenum type, const void* pixels) {
   update_from_pixels(ctx, target, level, {x, y}, {2, {width, height}, format, type, pixels});
 }
 
-void tex_sub_image_3d(Context& ctx, GLenum target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+void tex_sub_image_3d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
                       GLsizei height, GLsizei depth, GLenum format, GLenum type, const void* pixels) {
   update_from_pixels(ctx, target, level, {x, y, z}, {3, {width, height, depth}, format, type, pixels});
 }
@@ -149,17 +149,17 @@ void record_tex_image_3d(Context& ctx, GLenum target, GLint level, GLint interna
   record_definition(ctx, target, level, internal_format, border, {3, {width, height, depth}, format, type, pixels});
 }
 
-void record_tex_sub_image_1d(Context& ctx, GLenum target, GLint level, GLint x, GLsizei width, GLenum format,
+void record_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x, GLsizei width, GLenum format,
                              GLenum type, const void* pixels) {
   record_update(ctx, target, level, {x}, {1, {width}, format, type, pixels});
 }
 
-void record_tex_sub_image_2d(Context& ctx, GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+void record_tex_sub_image_2d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
                              GLenum format, GLenum type, const void* pixels) {
   record_update(ctx, target, level, {x, y}, {2, {width, height}, format, type, pixels});
 }
 
-void record_tex_sub_image_3d(Context& ctx, GLenum target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+void record_tex_sub_image_3d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLint z, GLsizei width,
                              GLsizei height, GLsizei depth, GLenum format, GLenum type, const void* pixels) {
   record_update(ctx, target, level, {x, y, z}, {3, {width, height, depth}, format, type, pixels});
 }

@@ -1,12 +1,11 @@
-// Reads a texture level's description and its texels (GL 3.3, sections 6.1.3 and 6.1.4).
+// Reads a texture level's description: GL 4.6, section 8.11.3.
 #include <algorithm>
 
 #include "api/texture_levels.hpp"
 #include "api/variants.hpp"
 #include "state/buffer.hpp"
-#include "state/client_pixels.hpp"
-#include "state/pack.hpp"
 #include "state/state_value.hpp"
+#include "state/compressed_surface.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -44,14 +43,15 @@ Surface describe_buffer_texture(const Texture& texture) {
   const InternalFormat& format = texture.buffer_format();
   Surface surface;
   surface.internal_format = format.name;
-  if (!texture.buffer()) return surface;
-  const GLsizeiptr texels = texture.buffer()->size() / format::info(buffer_texture_format(format).storage).bytes;
+  if (!texture.buffer_range().buffer) return surface;
+  const GLsizeiptr texels = texture.buffer_range().available() / static_cast<GLsizeiptr>(buffer_texture_format(format).bytes);
   return describe_surface(format, {static_cast<int>(std::min<GLsizeiptr>(texels, kMaxTextureBufferSize))});
 }
 
 bool get_surface_parameter(Context& ctx, const ImageTarget& at, const Surface& surface, GLenum pname,
                            StateValue& value) {
   const Extent extent = stated_extent(at.target, surface);
+  const BufferRange& range = at.texture(ctx).buffer_range();
   const bool is_compressed = surface.format && surface.format->is_compressed();
   switch (pname) {
     case GL_TEXTURE_WIDTH:
@@ -72,21 +72,22 @@ bool get_surface_parameter(Context& ctx, const ImageTarget& at, const Surface& s
     case GL_TEXTURE_COMPRESSED:
       return value.set(is_compressed);
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
-      return is_compressed && !at.is_proxy ? value.set(surface.blocks.size())
+      return is_compressed && !at.is_proxy ? value.set(compressed_size(*surface.format, surface.extent))
                                            : ctx.fail(GL_INVALID_OPERATION, "that level holds no compressed data");
-    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: {
-      const std::shared_ptr<Buffer>& buffer = at.texture(ctx).buffer();
-      return value.set(buffer ? buffer->name : 0);
-    }
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING:
+      return value.set(name_of(range.buffer));
+    case GL_TEXTURE_BUFFER_OFFSET:
+      return value.set(range.offset);
+    case GL_TEXTURE_BUFFER_SIZE:
+      return value.set(range.size != 0 ? range.size : range.available());
     default:
       return get_level_component(ctx, surface.format, pname, value);
   }
 }
 
-bool get_level_parameter(Context& ctx, GLenum target, GLint level, GLenum pname, StateValue& value) {
-  const std::optional<ImageTarget> at = find_image_target(ctx.api(), target);
-  if (!at) return ctx.fail(GL_INVALID_ENUM, "target is not a texture's image or a proxy");
-  if (!check_level(ctx, at->target, level)) return false;
+bool get_level_parameter(Context& ctx, Selector target, GLint level, GLenum pname, StateValue& value) {
+  const std::optional<ImageTarget> at = find_image_target(ctx, target);
+  if (!at || !check_level(ctx, at->target, level)) return false;
   const Texture& texture = at->texture(ctx);
   if (at->target == TextureTarget::kBuffer) {
     return get_surface_parameter(ctx, *at, describe_buffer_texture(texture), pname, value);
@@ -94,38 +95,12 @@ bool get_level_parameter(Context& ctx, GLenum target, GLint level, GLenum pname,
   return get_surface_parameter(ctx, *at, texture.surface(level, at->face), pname, value);
 }
 
-void read_level(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels, size_t size_limit) {
-  const std::optional<ImageTarget> at = find_image_target(ctx.api(), target);
-  if (!at || !at->holds_pixels()) return ctx.error(GL_INVALID_ENUM, "target is not one whose texels can be read");
-  if (!check_level(ctx, at->target, level)) return;
-  const std::optional<ClientFormat> client = parse_client_format(ctx, format, type);
-  if (!client) return;
-  if (format == GL_COLOR_INDEX) return ctx.error(GL_INVALID_ENUM, "a texture holds no colour indices");
-  const Surface& surface = at->texture(ctx).surface(level, at->face);
-  if (!surface.format || !check_formats_agree(ctx, *surface.format, *client)) return;
-  if (client->has_stencil() && !surface.format->has_stencil()) {
-    return ctx.error(GL_INVALID_OPERATION, "the texture holds no stencil");
-  }
-  const std::optional<PixelDestination> destination = open_destination(ctx, *client, stated_extent(at->target, surface),
-                                                                       at->info().call_dimensions, pixels, size_limit);
-  if (!destination) return;
-  const ClientPixels<std::byte> layers =
-      at->target == TextureTarget::k1DArray ? destination->rows_as_layers() : ClientPixels<std::byte>(*destination);
-  pack_surface(ctx, surface, {layers.part(border_thickness(at->target, surface.border), surface.extent)});
-}
 
 }  // namespace
 
-void get_tex_level_parameter(Context& ctx, GLenum target, GLint level, GLenum pname, Answer answer) {
+void get_tex_level_parameter(Context& ctx, Selector target, GLint level, GLenum pname, Answer answer) {
   if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) answer.give(value);
 }
 
-void get_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, void* pixels) {
-  read_level(ctx, target, level, format, type, pixels, kNoSizeLimit);
-}
-
-void getn_tex_image(Context& ctx, GLenum target, GLint level, GLenum format, GLenum type, GLsizei size, void* pixels) {
-  read_level(ctx, target, level, format, type, pixels, std::max(size, 0));
-}
 
 }  // namespace penumbra::api

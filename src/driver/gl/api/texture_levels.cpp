@@ -10,19 +10,17 @@
 #include "state/mipmaps.hpp"
 #include "state/shared_images.hpp"
 #include "state/texture_state.hpp"
+#include "state/share_group.hpp"
 
 namespace penumbra::api {
 namespace {
 
 bool check_format_suits_target(Context& ctx, TextureTarget target, const InternalFormat& format, GLint border) {
-  if (format.has_depth() && target == TextureTarget::k3D) {
-    return ctx.fail(GL_INVALID_OPERATION, "a 3D texture cannot hold depth");
-  }
+  if (target == TextureTarget::k3D && !format.suits_volumes())
+    return ctx.fail(GL_INVALID_OPERATION, "a 3D texture cannot have that format");
   if (!format.is_compressed()) return true;
-  if (target == TextureTarget::k3D) return ctx.fail(GL_INVALID_OPERATION, "a 3D texture cannot be compressed");
-  if (target != TextureTarget::k2D && target != TextureTarget::kCube && target != TextureTarget::k2DArray) {
-    return ctx.fail(GL_INVALID_ENUM, "only 2D textures, their arrays and cube maps can be compressed");
-  }
+  if (target_info(target).axes == 1 || target_info(target).max_levels == 1)
+    return ctx.fail(GL_INVALID_ENUM, "a texture of that target cannot be compressed");
   return border == 0 || ctx.fail(GL_INVALID_OPERATION, "a compressed texture has no border");
 }
 
@@ -42,7 +40,8 @@ const char* level_size_fault(const ImageTarget& at, GLint level, const Extent& e
   if (extent.width < 0 || extent.height < 0 || extent.depth < 0) return "a size is less than the border's";
   if (extent.width > limit || extent.height > limit) return "a size exceeds the limit for that target and level";
   if (extent.depth > (info.is_array ? kMaxArrayTextureLayers : limit)) return "there are too many layers or slices";
-  return at.target == TextureTarget::kCube && extent.width != extent.height ? "a cube's face must be square" : nullptr;
+  if (at.target == TextureTarget::kCubeArray && extent.depth % kCubeFaces != 0) return "an array of cubes has six layers for each";
+  return has_cube_faces(at.target) && extent.width != extent.height ? "a cube's face must be square" : nullptr;
 }
 
 // Cuts the stated range [start, start + size) to the `whole` texels inside the border. False if it leaves the border.
@@ -57,7 +56,12 @@ bool cut_to_interior(int& start, int& size, int& skipped, int whole, int border)
 }  // namespace
 
 Texture& ImageTarget::texture(Context& ctx) const {
+  if (named) return *named;
   return is_proxy ? *ctx.textures().proxies[static_cast<size_t>(target)] : ctx.textures().bound(target);
+}
+
+Surface ImageTarget::surface(Context& ctx, GLint level) const {
+  return named ? named->whole_level(level) : texture(ctx).surface(level, face);
 }
 
 std::optional<ImageTarget> find_image_target(Api api, GLenum name) {
@@ -74,14 +78,32 @@ std::optional<ImageTarget> find_image_target(Api api, GLenum name) {
   return std::nullopt;
 }
 
-std::optional<ImageTarget> parse_image_target(Context& ctx, GLenum name, int dimensions, Proxies proxies) {
-  const std::optional<ImageTarget> at = find_image_target(ctx.api(), name);
-  if (at && at->info().call_dimensions == dimensions && !at->info().is_multisample &&
-      (!at->is_proxy || proxies == Proxies::kAllowed)) {
-    return at;
-  }
-  ctx.error(GL_INVALID_ENUM, "target is not one that this function takes");
+std::nullopt_t refuse_target(Context& ctx, Selector which) {
+  ctx.error(which.is_name ? GL_INVALID_OPERATION : GL_INVALID_ENUM, "the target is not one that this function takes");
   return std::nullopt;
+}
+
+std::optional<ImageTarget> find_image_target(Context& ctx, Selector which) {
+  if (!which.is_name) {
+    std::optional<ImageTarget> at = find_image_target(ctx.api(), which.value);
+    return at ? at : refuse_target(ctx, which);
+  }
+  std::shared_ptr<Texture> texture = find_named(ctx, ctx.shared().textures, which.value, "no texture has that name");
+  if (!texture) return std::nullopt;
+  return ImageTarget{.target = texture->target(), .named = std::move(texture)};
+}
+
+std::optional<ImageTarget> parse_image_target(Context& ctx, Selector which, int dimensions, Proxies proxies) {
+  std::optional<ImageTarget> at = find_image_target(ctx, which);
+  const bool is_refused = at && (at->dimensions() != dimensions || at->info().is_multisample || (at->is_proxy && proxies == Proxies::kRefused));
+  return is_refused ? refuse_target(ctx, which) : at;
+}
+
+Texture* find_texture(Context& ctx, Selector which) {
+  if (which.is_name) return find_named(ctx, ctx.shared().textures, which.value, "no texture has that name").get();
+  if (const std::optional<TextureTarget> target = parse_texture_target(ctx.api(), which.value)) return &ctx.textures().bound(*target);
+  refuse_target(ctx, which);
+  return nullptr;
 }
 
 bool is_proxy_target(Context& ctx, GLenum name) {
@@ -147,34 +169,35 @@ Surface& define_level(Context& ctx, const ImageTarget& at, GLint level, Surface 
   return texture.defined_surface(level, at.face);
 }
 
-std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent) {
+std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent, GLenum error_if_outside) {
   const auto refuse = [&](GLenum code, const char* cause) {
     ctx.error(code, cause);
     return std::nullopt;
   };
   if (!check_level(ctx, at.target, level)) return std::nullopt;
   if (extent.width < 0 || extent.height < 0 || extent.depth < 0) return refuse(GL_INVALID_VALUE, "a size is negative");
-  Texture& texture = at.texture(ctx);
-  if (!texture.surface(level, at.face).format) return refuse(GL_INVALID_OPERATION, "that level is not defined");
+  Surface surface = at.surface(ctx, level);
+  if (!surface.format) return refuse(GL_INVALID_OPERATION, "that level is not defined, or its faces differ");
   if (at.target == TextureTarget::k1DArray) {
     std::swap(offset.y, offset.z);
     std::swap(extent.height, extent.depth);
   }
-  Surface& surface = texture.defined_surface(level, at.face);
   const Offset border = border_thickness(at.target, surface.border);
   Offset skipped;
   if (!cut_to_interior(offset.x, extent.width, skipped.x, surface.extent.width, border.x) ||
       !cut_to_interior(offset.y, extent.height, skipped.y, surface.extent.height, border.y) ||
       !cut_to_interior(offset.z, extent.depth, skipped.z, surface.extent.depth, border.z)) {
-    return refuse(GL_INVALID_VALUE, "the region reaches outside the level");
+    return refuse(error_if_outside, "the region reaches outside the level");
   }
-  if (surface.format->is_compressed() && !is_block_aligned(surface, offset, extent)) {
-    return refuse(GL_INVALID_OPERATION, "the region of a compressed texture must consist of whole 4x4 blocks");
-  }
-  return LevelBox{surface, offset, extent, skipped};
+  return LevelBox{std::move(surface), offset, extent, skipped};
 }
 
-LevelBox whole_level(TextureTarget target, Surface& surface) {
+bool check_whole_blocks(Context& ctx, const LevelBox& box, GLenum error) {
+  return !box.surface.format->is_compressed() || is_block_aligned(box.surface, box.offset, box.extent) ||
+         ctx.fail(error, "the region of a compressed texture must consist of whole blocks");
+}
+
+LevelBox whole_level(TextureTarget target, const Surface& surface) {
   return {surface, {}, surface.extent, border_thickness(target, surface.border)};
 }
 

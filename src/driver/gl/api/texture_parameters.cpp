@@ -3,15 +3,16 @@
 #include "format/channel.hpp"
 #include "state/enumerants.hpp"
 #include "state/texture_state.hpp"
+#include "api/texture_levels.hpp"
 
 namespace penumbra::api {
 namespace {
 
 // Null after an error.
-Texture* texture_with_parameters(Context& ctx, GLenum target) {
-  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
-  if (shape && *shape != TextureTarget::kBuffer) return &ctx.textures().bound(*shape);
-  ctx.error(GL_INVALID_ENUM, "target is not that of a texture with parameters");
+Texture* texture_with_parameters(Context& ctx, Selector which) {
+  Texture* texture = find_texture(ctx, which);
+  if (!texture || texture->target() != TextureTarget::kBuffer) return texture;
+  refuse_target(ctx, which);
   return nullptr;
 }
 
@@ -21,7 +22,7 @@ void set_texture_sampling(Context& ctx, Texture& texture, const Parameter& param
   }
   SamplerParameters sampler = texture.parameters.sampler;
   if (!set_sampling(ctx, sampler, parameter)) return;
-  const auto repeats = [](GLenum wrap) { return wrap == GL_REPEAT || wrap == GL_MIRRORED_REPEAT; };
+  const auto repeats = [](GLenum wrap) { return is_among(wrap, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_MIRROR_CLAMP_TO_EDGE}); };
   if (texture.target() == TextureTarget::kRectangle &&
       (sampler.uses_mipmaps() || std::ranges::any_of(sampler.wrap, repeats))) {
     return ctx.error(GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");
@@ -75,6 +76,10 @@ void set_texture_parameter(Context& ctx, Texture& texture, const Parameter& para
   const GLenum pname = parameter.name;
   if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) {
     set_level_limit(ctx, texture, pname, parameter.integers[0]);
+  } else if (pname == GL_DEPTH_STENCIL_TEXTURE_MODE) {
+    if (!is_among(parameter.enumerant(), {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX}))
+      return ctx.error(GL_INVALID_ENUM, "the value is not GL_DEPTH_COMPONENT or GL_STENCIL_INDEX");
+    parameters.depth_stencil_mode = parameter.enumerant();
   } else if (pname - GL_TEXTURE_SWIZZLE_R < 4) {
     set_swizzle(ctx, parameters, pname - GL_TEXTURE_SWIZZLE_R, 1, parameter);
   } else if (pname == GL_TEXTURE_SWIZZLE_RGBA && !ctx.is_es()) {
@@ -96,7 +101,21 @@ bool get_own_texture_parameter(Context& ctx, const Texture& texture, GLenum pnam
     case GL_TEXTURE_IMMUTABLE_FORMAT:
       return value.set(texture.immutable_levels() > 0);
     case GL_TEXTURE_IMMUTABLE_LEVELS:
-      return value.set(texture.immutable_levels());
+      return value.set(texture.storage_levels());
+    case GL_TEXTURE_VIEW_MIN_LEVEL:
+      return value.set(texture.view_range().first_level);
+    case GL_TEXTURE_VIEW_NUM_LEVELS:
+      return value.set(texture.view_range().levels);
+    case GL_TEXTURE_VIEW_MIN_LAYER:
+      return value.set(texture.view_range().first_layer);
+    case GL_TEXTURE_VIEW_NUM_LAYERS:
+      return value.set(texture.view_range().layers);
+    case GL_DEPTH_STENCIL_TEXTURE_MODE:
+      return value.set(parameters.depth_stencil_mode);
+    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE:
+      return value.set(GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE);
+    case GL_TEXTURE_TARGET:
+      return !ctx.is_es() && value.set(target_info(texture.target()).name);
     case GL_TEXTURE_SWIZZLE_RGBA:
       return !ctx.is_es() && value.set_all(parameters.swizzle);
     case GL_GENERATE_MIPMAP:
@@ -114,11 +133,11 @@ bool get_own_texture_parameter(Context& ctx, const Texture& texture, GLenum pnam
 
 }  // namespace
 
-void tex_parameter(Context& ctx, GLenum target, Parameter parameter) {
+void tex_parameter(Context& ctx, Selector target, Parameter parameter) {
   if (Texture* texture = texture_with_parameters(ctx, target)) set_texture_parameter(ctx, *texture, parameter);
 }
 
-void get_tex_parameter(Context& ctx, GLenum target, GLenum pname, Answer answer) {
+void get_tex_parameter(Context& ctx, Selector target, GLenum pname, Answer answer) {
   const Texture* texture = texture_with_parameters(ctx, target);
   StateValue value;
   if (texture && (get_own_texture_parameter(ctx, *texture, pname, value) ||

@@ -26,10 +26,23 @@ bool check_mipmap_format(Context& ctx, const Surface& base) {
   return check_encodable(ctx, format);
 }
 
+void generate_levels(Context& ctx, Selector which) {
+  Texture* texture = find_texture(ctx, which);
+  if (!texture) return;
+  if (target_info(texture->target()).max_levels == 1) {
+    refuse_target(ctx, which);
+    return;
+  }
+  if (texture->parameters.base_level >= texture->parameters.max_level) return;
+  if (has_cube_faces(texture->target()) && !texture->is_base_complete())
+    return ctx.error(GL_INVALID_OPERATION, "the cube map's faces are missing or differ");
+  const Surface& base = texture->base_surface();
+  if (base.format && check_mipmap_format(ctx, base) && base.has_texels()) generate_mipmaps(ctx, *texture);
+}
+
 // Null after an error.
 std::shared_ptr<Texture> find_invalidated_texture(Context& ctx, GLuint name, GLint level) {
-  std::shared_ptr<Texture> texture = ctx.shared().textures.find(name);
-  if (!texture) ctx.error(GL_INVALID_VALUE, "no texture has that name");
+  std::shared_ptr<Texture> texture = find_named(ctx, ctx.shared().textures, name, "no texture has that name", GL_INVALID_VALUE);
   return texture && check_level(ctx, texture->target(), level) ? texture : nullptr;
 }
 
@@ -37,6 +50,12 @@ std::shared_ptr<Texture> find_invalidated_texture(Context& ctx, GLuint name, GLi
 
 void gen_textures(Context& ctx, GLsizei count, GLuint* names) {
   generate_names(ctx, ctx.shared().textures, count, names);
+}
+
+void create_textures(Context& ctx, GLenum target, GLsizei count, GLuint* names) {
+  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
+  if (!shape) return ctx.error(GL_INVALID_ENUM, "target is not a texture target");
+  create_objects(ctx, ctx.shared().textures, count, names, *shape, ctx.api());
 }
 
 void delete_textures(Context& ctx, GLsizei count, const GLuint* names) {
@@ -69,6 +88,23 @@ void bind_texture(Context& ctx, GLenum target, GLuint name) {
   ctx.touch(kDirtyTextures);
 }
 
+// Name 0 empties every target of the unit.
+void bind_texture_unit(Context& ctx, GLuint index, GLuint name) {
+  if (index >= kMaxCombinedTextureImageUnits) return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
+  TextureUnit& unit = ctx.textures().unit_to_change(static_cast<int>(index));
+  if (name == 0) {
+    unit.textures = ctx.textures().defaults;
+  } else if (const std::shared_ptr<Texture> texture = find_named(ctx, ctx.shared().textures, name, "no texture has that name")) {
+    unit.textures[static_cast<size_t>(texture->target())] = texture;
+  }
+  ctx.touch(kDirtyTextures);
+}
+
+void bind_textures(Context& ctx, GLuint first, GLsizei count, const GLuint* names) {
+  if (!check_binding_run(ctx, first, count, kMaxCombinedTextureImageUnits)) return;
+  for (GLsizei i = 0; i < count; ++i) bind_texture_unit(ctx, first + i, names ? names[i] : 0);
+}
+
 void active_texture(Context& ctx, GLenum unit) {
   if (unit - GL_TEXTURE0 >= kMaxCombinedTextureImageUnits)
     return ctx.error(GL_INVALID_ENUM, "there is no such texture unit");
@@ -76,16 +112,8 @@ void active_texture(Context& ctx, GLenum unit) {
   ctx.textures().unit_to_change(ctx.textures().active_unit);
 }
 
-void generate_mipmap(Context& ctx, GLenum target) {
-  const std::optional<TextureTarget> shape = parse_texture_target(ctx.api(), target);
-  if (!shape || target_info(*shape).max_levels == 1) return ctx.error(GL_INVALID_ENUM, "that target has no mipmaps");
-  Texture& texture = ctx.textures().bound(*shape);
-  if (texture.parameters.base_level >= texture.parameters.max_level) return;
-  if (*shape == TextureTarget::kCube && !texture.is_base_complete())
-    return ctx.error(GL_INVALID_OPERATION, "the cube map's faces are missing or differ");
-  const Surface& base = texture.base_surface();
-  if (base.format && check_mipmap_format(ctx, base) && base.has_texels()) generate_mipmaps(ctx, texture);
-}
+void generate_mipmap(Context& ctx, GLenum target) { generate_levels(ctx, {target}); }
+void generate_texture_mipmap(Context& ctx, GLuint name) { generate_levels(ctx, {name, true}); }
 
 // All textures are in the same memory, so all are resident and priorities are only kept.
 GLboolean are_textures_resident(Context& ctx, GLsizei count, const GLuint* names, GLboolean* /*residences*/) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "legacy/at_exit.hpp"
+#include "state/at_exit.hpp"
 #include "legacy/immediate.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/mesh.hpp"

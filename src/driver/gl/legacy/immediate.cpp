@@ -2,7 +2,7 @@
 #include "legacy/immediate.hpp"
 
 #include "base/settings.hpp"
-#include "legacy/at_exit.hpp"
+#include "state/at_exit.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/mesh.hpp"
 #include "legacy/plug_in.hpp"

@@ -10,7 +10,7 @@
 #include "base/stats.hpp"
 #include "glsl/program.hpp"
 #include "ir/shader.hpp"
-#include "legacy/at_exit.hpp"
+#include "state/at_exit.hpp"
 #include "legacy/legacy_state.hpp"
 #include "state/buffer.hpp"
 #include "state/draw.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "exec/queue.hpp"
-#include "legacy/at_exit.hpp"
+#include "state/at_exit.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/plane_copy.hpp"
 #include "state/draw.hpp"

@@ -11,7 +11,7 @@ namespace penumbra::state {
 namespace {
 
 TextureTarget target_of_sampler(const glsl::ValueType& type) {
-  static_assert(static_cast<int>(glsl::SamplerShape::k2DMultisampleArray) == kTextureTargetCount);
+  static_assert(static_cast<int>(glsl::SamplerShape::k2DMultisampleArray) == static_cast<int>(TextureTarget::k2DMultisampleArray) + 1);
   return static_cast<TextureTarget>(static_cast<int>(type.shape) - 1);
 }
 
@@ -23,6 +23,8 @@ pipeline::Wrap describe_wrap(GLenum wrap) {
       return pipeline::Wrap::kMirroredRepeat;
     case GL_CLAMP_TO_BORDER:
       return pipeline::Wrap::kClampToBorder;
+    case GL_MIRROR_CLAMP_TO_EDGE:
+      return pipeline::Wrap::kMirrorClampToEdge;
     case GL_CLAMP:
       return pipeline::Wrap::kClamp;
     default:
@@ -84,7 +86,11 @@ pipeline::Texture describe_texture(const Texture& texture, const TextureParamete
     const BufferTextureFormat layout = buffer_texture_format(texture.buffer_format());
     result.format = layout.storage;
     result.swizzle = layout.swizzle;
-    result.buffer = texture.buffer()->storage();
+    result.omits_padding = layout.bytes != format::info(layout.storage).bytes;
+    const BufferRange& range = texture.buffer_range();
+    result.buffer = range.buffer->storage();
+    result.buffer_offset = range.offset;
+    if (range.size != 0) result.buffer_limit = range.size;
     return result;
   }
 
@@ -92,11 +98,13 @@ pipeline::Texture describe_texture(const Texture& texture, const TextureParamete
   const LevelRange range = texture.level_range();
   const int last = texture.is_mipmap_complete() ? range.last : range.first;
   result.levels.reserve(last - range.first + 1);
-  for (int level = range.first; level <= last; ++level) result.levels.push_back(texture.surface(level).image);
+  const bool is_stencil = texture.shows_stencil();
+  for (int level = range.first; level <= last; ++level)
+    result.levels.push_back(is_stencil ? texture.surface(level).stencil : texture.surface(level).image);
 
   const Surface& base = texture.surface(range.first);
-  const bool is_depth = base.format->has_depth();
-  result.format = sampled_storage(*base.format, parameters.sampler);
+  const bool is_depth = base.format->has_depth() && !is_stencil;
+  result.format = is_stencil ? format::Format::kS8 : sampled_storage(*base.format, parameters.sampler);
   result.first_layer = texture.faces() == 1 ? base.first_layer : 0;
   result.swizzle =
       compose_swizzles(is_depth ? depth_swizzle(base, parameters.depth_mode, api) : sampling_swizzle(base.format->base),
@@ -117,7 +125,7 @@ bool BoundTextures::update(Context& ctx, std::span<const SamplerUse> uses) {
     const TextureTarget target = target_of_sampler(uses[index].type);
     const Texture& texture = *unit.bound(target);
     Key key{texture.storage_stamp(), texture.parameters, uses[index].type,
-            target == TextureTarget::kCube && ctx.render().seamless_cube_maps};
+            has_cube_faces(target) && ctx.render().seamless_cube_maps};
     if (unit.sampler) key.parameters.sampler = unit.sampler->parameters;
     // A scalar comes from the red channel, which this mode would leave 0.
     if (uses[index].scalar_result && key.parameters.depth_mode == GL_ALPHA) key.parameters.depth_mode = GL_INTENSITY;

@@ -35,7 +35,7 @@ constexpr PixelFormatRow kPixelFormats[] = {
     {GL_ABGR_EXT, Components::kAbgr, false, kDesktopContexts},
     {GL_DEPTH_COMPONENT, Components::kDepth, false, kAllContexts},
     {GL_DEPTH_STENCIL, Components::kDepthStencil, false, kAllContexts},
-    {GL_STENCIL_INDEX, Components::kStencil, false, kDesktopContexts},
+    {GL_STENCIL_INDEX, Components::kStencil, false, kAllContexts},
     {GL_COLOR_INDEX, Components::kStencil, false, kCompatContext},
     {GL_RGBA_INTEGER, Components::kRgba, true, kAllContexts},
     {GL_RGB_INTEGER, Components::kRgb, true, kAllContexts},
@@ -211,6 +211,7 @@ constexpr EsPairRow kEsPairs[] = {
     {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
     {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
     {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+    {GL_STENCIL_INDEX8, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE},
     {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
     {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV},
 };
@@ -236,8 +237,8 @@ std::optional<ClientFormat> parse_client_format(Context& ctx, GLenum format, GLe
 }
 
 bool check_formats_agree(Context& ctx, const InternalFormat& internal, const ClientFormat& client) {
-  if (client.format == GL_STENCIL_INDEX)
-    return ctx.fail(GL_INVALID_OPERATION, "a texture holds no stencil indices alone");
+  if ((client.format == GL_STENCIL_INDEX) != (internal.base == GL_STENCIL_INDEX))
+    return ctx.fail(GL_INVALID_OPERATION, "only one of the texture and the pixels holds stencil indices alone");
   if (internal.has_depth() != client.has_depth()) {
     return ctx.fail(GL_INVALID_OPERATION, "only one of the texture and the pixels holds depth");
   }

@@ -67,6 +67,32 @@ std::nullopt_t refuse_huge_pixels(Context& ctx) {
   return std::nullopt;
 }
 
+// GL 4.6, section 8.7. Fills in the strides. Nothing after an error.
+template <typename Byte>
+std::optional<PixelSpan> lay_out_blocks(Context& ctx, const PixelAddressing& store, const InternalFormat& format,
+                                        const Extent& extent, int dimensions, BlockRows<Byte>& rows) {
+  const bool has_rows = store.block_bytes > 0 && store.block_width > 0;
+  const bool has_images = has_rows && store.block_height > 0, skips_images = has_images && store.block_depth > 0 && dimensions == 3;
+  if ((has_rows && store.skip_pixels % store.block_width != 0) || (has_images && store.skip_rows % store.block_height != 0)) {
+    ctx.error(GL_INVALID_OPERATION, "the pixels or rows to skip are not whole blocks");
+    return std::nullopt;
+  }
+  if (extent.empty()) return PixelSpan{0, 0};
+  const Extent blocks = in_blocks(format, extent);
+  const auto in_whole = [](WideSize texels, int block) { return (texels + block - 1) / block; };
+  const WideSize row_bytes = compressed_size(format, {extent.width});
+  const WideSize row_stride = has_rows && store.row_length > 0 ? in_whole(store.row_length, store.block_width) * store.block_bytes : row_bytes;
+  const WideSize image_stride = row_stride * (has_images && store.image_height > 0 ? in_whole(store.image_height, store.block_height) : blocks.height);
+  const WideSize first = (has_rows ? in_whole(store.skip_pixels, store.block_width) * store.block_bytes : 0) +
+                         (has_images ? store.skip_rows / store.block_height * row_stride : 0) +
+                         (skips_images ? store.skip_images / store.block_depth * image_stride : 0);
+  const WideSize end = first + (blocks.depth - 1) * image_stride + (blocks.height - 1) * row_stride + row_bytes;
+  if (end > kAddressSpaceBytes) return refuse_huge_pixels(ctx);
+  rows.row_stride = static_cast<size_t>(row_stride);
+  rows.image_stride = static_cast<size_t>(image_stride);
+  return PixelSpan{static_cast<size_t>(first), static_cast<size_t>(end)};
+}
+
 std::byte bit_mask(int bit, bool lsb_first) { return std::byte{1} << (lsb_first ? bit % 8 : 7 - bit % 8); }
 
 void keep_row(const PixelSource& source, int y, int z, std::byte* row, size_t row_bytes) {
@@ -129,6 +155,26 @@ std::optional<PixelDestination> open_destination(Context& ctx, const ClientForma
   return destination;
 }
 
+std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
+                                                             int dimensions, const void* data) {
+  BlockRows<const std::byte> rows;
+  const std::optional<PixelSpan> span = lay_out_blocks(ctx, ctx.pixel_store().unpack, format, extent, dimensions, rows);
+  const std::optional<const std::byte*> bytes = span ? open_source_bytes(ctx, data, span->end) : std::nullopt;
+  if (!span || !bytes) return std::nullopt;
+  if (*bytes) rows.data = *bytes + span->first;
+  return rows;
+}
+
+std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
+                                                            int dimensions, void* data, size_t size_limit) {
+  BlockRows<std::byte> rows;
+  const std::optional<PixelSpan> span = lay_out_blocks(ctx, ctx.pixel_store().pack, format, extent, dimensions, rows);
+  const std::optional<std::byte*> bytes = span ? open_destination_bytes(ctx, data, span->end, 1, size_limit) : std::nullopt;
+  if (!span || !bytes) return std::nullopt;
+  if (*bytes) rows.data = *bytes + span->first;
+  return rows;
+}
+
 bool read_bit(const PixelSource& source, int x, int y, int z) {
   const int bit = source.first_bit + x;
   return (source.at(0, y, z)[bit / 8] & bit_mask(bit, source.lsb_first)) != std::byte{};
@@ -159,6 +205,16 @@ KeptPixels::KeptPixels(Context& ctx, GLenum format, GLenum type, const Extent& e
 KeptPixels::KeptPixels(Context& ctx, const void* data, GLsizei size) {
   if (size <= 0) return;
   if (const std::byte* bytes = open_source_bytes(ctx, data, size).value_or(nullptr)) bytes_.assign(bytes, bytes + size);
+}
+
+KeptPixels::KeptPixels(Context& ctx, const InternalFormat& compressed, const Extent& extent, int dimensions, const void* data) {
+  const auto source = open_source_blocks(ctx, compressed, extent, dimensions, data);
+  if (!source || !source->data) return;
+  const size_t row_bytes = compressed_size(compressed, {extent.width});
+  for (int z = 0; z < extent.depth; ++z) {
+    for (int y = 0; y < in_blocks(compressed, extent).height; ++y)
+      bytes_.insert(bytes_.end(), source->row(y, z), source->row(y, z) + row_bytes);
+  }
 }
 
 TightUnpacking::TightUnpacking(Context& ctx)

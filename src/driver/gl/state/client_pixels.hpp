@@ -12,6 +12,7 @@
 #include "state/context.hpp"
 #include "state/pixel_store.hpp"
 #include "state/surface.hpp"
+#include "state/compressed_surface.hpp"
 
 namespace penumbra::state {
 
@@ -71,6 +72,12 @@ std::optional<const std::byte*> open_source_bytes(Context& ctx, const void* data
 std::optional<std::byte*> open_destination_bytes(Context& ctx, void* data, size_t size, size_t alignment = 1,
                                                  size_t size_limit = kNoSizeLimit);
 
+// The same for the blocks of a box of that format, whose sizes are at most kMaxTextureSize.
+std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
+                                                             int dimensions, const void* data);
+std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
+                                                            int dimensions, void* data, size_t size_limit);
+
 // For GL_BITMAP pixels.
 bool read_bit(const PixelSource& source, int x, int y, int z = 0);
 void write_bit(const PixelDestination& destination, int x, int y, bool value);
@@ -82,6 +89,7 @@ class KeptPixels {
   // Keeps nothing if the arguments are invalid: the replayed command will say so.
   KeptPixels(Context& ctx, GLenum format, GLenum type, const Extent& extent, int dimensions, const void* pixels);
   KeptPixels(Context& ctx, const void* data, GLsizei size);
+  KeptPixels(Context& ctx, const InternalFormat& compressed, const Extent& extent, int dimensions, const void* data);
 
   // To pass to the replayed command, during the life of a TightUnpacking.
   [[nodiscard]] const void* data() const { return bytes_.empty() ? nullptr : bytes_.data(); }

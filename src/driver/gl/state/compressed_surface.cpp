@@ -3,47 +3,51 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
 #include "base/tasks.hpp"
 #include "exec/queue.hpp"
-#include "format/compressed.hpp"
 
 namespace penumbra::state {
 namespace {
 
-constexpr int kBlockTexels = static_cast<int>(format::kBlockSide);
-
-int blocks_across(int texels) { return (texels + kBlockTexels - 1) / kBlockTexels; }
-
+// One row of a box's blocks.
 struct BlockRow {
-  size_t index;  // Within the box, slice by slice.
+  int y, z;  // Within the box, in blocks.
   std::byte* blocks;
-  format::DestinationRows texels;
-  size_t height;
+  Offset corner;  // In texels, and among all the layers of the blocks.
+  size_t width, height;
+
+  [[nodiscard]] format::DestinationRows texels(const resource::Image& image) const {
+    return {image.texel(corner.x, corner.y, corner.z), static_cast<ptrdiff_t>(image.row_pitch())};
+  }
+  void decode(const CompressedBlocks::Decoding& decoding) const {
+    format::decode_blocks(decoding.compression, {blocks}, texels(*decoding.image), width, height);
+  }
 };
 
-// Calls `fill` for each row of the box's blocks, and then decodes that row.
-void update_block_rows(Context& ctx, Surface& surface, const Offset& offset, const Extent& extent,
-                       const std::function<void(const BlockRow&)>& fill) {
+template <typename Visit>
+void for_each_block_row(const Surface& surface, const Offset& offset, const Extent& extent, Visit visit) {
   PENUMBRA_ASSERT(!extent.empty() && is_block_aligned(surface, offset, extent));
-  const format::Compression compression = surface.format->compression;
-  const size_t block_bytes = format::block_bytes(compression);
-  const size_t row_bytes = blocks_across(surface.extent.width) * block_bytes;
-  const size_t slice_bytes = row_bytes * blocks_across(surface.extent.height);
-  const int rows = blocks_across(extent.height);
-  resource::Image& image = *surface.image;
-  ctx.queue().access(image, exec::ImageAccess::kWrite);
+  const InternalFormat& format = *surface.format;
+  const int block_height = format::block_size(format.compression).height, rows = in_blocks(format, extent).height;
   parallel_for(static_cast<uint32_t>(rows * extent.depth), [&](uint32_t index) {
-    const int y = offset.y + static_cast<int>(index) % rows * kBlockTexels;
-    const int z = offset.z + static_cast<int>(index) / rows;
-    const size_t start = z * slice_bytes + y / kBlockTexels * row_bytes + offset.x / kBlockTexels * block_bytes;
-    const BlockRow row{index,
-                       surface.blocks.data() + start,
-                       {image.texel(offset.x, y, surface.first_layer + z), static_cast<ptrdiff_t>(image.row_pitch())},
-                       static_cast<size_t>(std::min(kBlockTexels, offset.y + extent.height - y))};
+    const int y = static_cast<int>(index) % rows, z = static_cast<int>(index) / rows;
+    const Offset corner{offset.x, offset.y + y * block_height, surface.image->first_layer() + surface.first_layer + offset.z + z};
+    const size_t start = compressed_size(format, {surface.extent.width, surface.extent.height, corner.z}) +
+                         compressed_size(format, {surface.extent.width, corner.y}) + compressed_size(format, {corner.x});
+    visit(BlockRow{y, z, surface.compressed->bytes.data() + start, corner, static_cast<size_t>(extent.width),
+                   static_cast<size_t>(std::min(block_height, extent.height - y * block_height))});
+  });
+}
+
+// Calls `fill` for each row of the box's blocks, and then decodes that row.
+template <typename Fill>
+void update_block_rows(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, Fill fill) {
+  const std::vector<CompressedBlocks::Decoding>& decodings = surface.compressed->decodings;
+  for (const CompressedBlocks::Decoding& decoding : decodings) ctx.queue().access(*decoding.image, exec::ImageAccess::kWrite);
+  for_each_block_row(surface, offset, extent, [&](const BlockRow& row) {
     fill(row);
-    format::decode_blocks(compression, {row.blocks}, row.texels, extent.width, row.height);
+    for (const CompressedBlocks::Decoding& decoding : decodings) row.decode(decoding);
   });
 }
 
@@ -53,26 +57,50 @@ size_t compressed_size(const InternalFormat& format, const Extent& extent) {
   return format::compressed_bytes(format.compression, extent.width, extent.height) * extent.depth;
 }
 
+Extent in_blocks(const InternalFormat& format, const Extent& extent) {
+  const auto [width, height] = format::block_size(format.compression);
+  return {(extent.width + width - 1) / width, (extent.height + height - 1) / height, extent.depth};
+}
+
 bool is_block_aligned(const Surface& surface, const Offset& offset, const Extent& extent) {
-  const auto aligned = [](int start, int size, int whole) {
-    return start % kBlockTexels == 0 && (size % kBlockTexels == 0 || start + size == whole);
+  const auto aligned = [](int start, int size, int whole, int block) {
+    return start % block == 0 && (size % block == 0 || start + size == whole);
   };
-  return aligned(offset.x, extent.width, surface.extent.width) &&
-         aligned(offset.y, extent.height, surface.extent.height);
+  const format::BlockSize block = format::block_size(surface.format->compression);
+  return aligned(offset.x, extent.width, surface.extent.width, block.width) &&
+         aligned(offset.y, extent.height, surface.extent.height, block.height);
 }
 
-void store_blocks(Context& ctx, Surface& surface, const Offset& offset, const Extent& extent, const std::byte* blocks) {
-  const size_t row_bytes = compressed_size(*surface.format, {extent.width, 1, 1});
-  update_block_rows(ctx, surface, offset, extent,
-                    [&](const BlockRow& row) { std::memcpy(row.blocks, blocks + row.index * row_bytes, row_bytes); });
+void store_blocks(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<const std::byte>& blocks) {
+  const size_t row_bytes = compressed_size(*surface.format, {extent.width});
+  update_block_rows(ctx, surface, offset, extent, [&](const BlockRow& row) { std::memcpy(row.blocks, blocks.row(row.y, row.z), row_bytes); });
 }
 
-void recompress(Context& ctx, Surface& surface, const Offset& offset, const Extent& extent) {
-  if (!surface.format->is_compressed() || extent.empty()) return;
+void load_blocks(const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<std::byte>& blocks) {
+  const size_t row_bytes = compressed_size(*surface.format, {extent.width});
+  for_each_block_row(surface, offset, extent, [&](const BlockRow& row) { std::memcpy(blocks.row(row.y, row.z), row.blocks, row_bytes); });
+}
+
+void recompress(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent) {
+  if (!surface.compressed || extent.empty()) return;
   update_block_rows(ctx, surface, offset, extent, [&](const BlockRow& row) {
-    format::encode_blocks(surface.format->compression, {row.texels.data, row.texels.stride}, {row.blocks}, extent.width,
-                          row.height);
+    const format::DestinationRows texels = row.texels(surface.image->whole());
+    format::encode_blocks(surface.format->compression, {texels.data, texels.stride}, {row.blocks}, row.width, row.height);
   });
+}
+
+std::shared_ptr<resource::Image> decoding_for(const Surface& surface, const InternalFormat& format) {
+  std::vector<CompressedBlocks::Decoding>& decodings = surface.compressed->decodings;
+  const auto found = std::ranges::find(decodings, format.compression, &CompressedBlocks::Decoding::compression);
+  if (found != decodings.end()) return found->image;
+  Surface all = surface;
+  all.image = decodings.front().image;
+  all.first_layer = 0;
+  all.extent.depth = all.image->layers();
+  const CompressedBlocks::Decoding decoding{format.compression,
+      std::make_shared<resource::Image>(format.storage, all.extent.width, all.extent.height, all.extent.depth)};
+  for_each_block_row(all, {}, all.extent, [&](const BlockRow& row) { row.decode(decoding); });
+  return decodings.emplace_back(decoding).image;
 }
 
 }  // namespace penumbra::state

@@ -101,7 +101,12 @@ Completeness Framebuffer::completeness(Api api) const {
     result.layers = std::min(result.layers, attachment.layer_count());
     result.samples = surface.samples;
   }
-  if (!first) return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "the framebuffer has no attachment"};
+  if (!first && (default_width == 0 || default_height == 0))
+    return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "the framebuffer has no attachment, and no default size"};
+  if (!first) {
+    return {.width = default_width, .height = default_height, .layers = std::max(default_layers, 1),
+            .samples = round_up_samples(default_samples)};
+  }
   const Attachment& depth = attachments[kDepthAttachment];
   const Attachment& stencil = attachments[kStencilAttachment];
   if (api == Api::kEs && depth.is_attached() && stencil.is_attached() && depth != stencil) {

@@ -90,6 +90,12 @@ class Framebuffer : public Object {
   std::array<Attachment, kAttachmentCount> attachments;
   std::array<GLenum, kMaxDrawBuffers> draw_buffers{};
   GLenum read_buffer = GL_NONE;
+  // Its shape while nothing is attached.
+  GLint default_width = 0;
+  GLint default_height = 0;
+  GLint default_layers = 0;
+  GLint default_samples = 0;
+  GLint default_fixed_sample_locations = GL_FALSE;
 
  private:
   std::shared_ptr<Drawable> drawable_;

@@ -42,9 +42,6 @@ void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr
 
 const std::shared_ptr<Drawable>& draw_drawable(Context& ctx) { return ctx.framebuffers().default_draw->drawable(); }
 
-std::shared_ptr<Object> find_framebuffer_object(Context& ctx, GLuint name) {
-  return ctx.framebuffers().names.find(name);
-}
 
 DrawTarget draw_target(Context& ctx) {
   FramebufferState& state = ctx.framebuffers();

@@ -31,7 +31,7 @@ bool get_texture_state(Context& ctx, GLenum pname, StateValue& value) {
   const TextureState& state = ctx.textures();
   for (const std::shared_ptr<Texture>& texture : state.units[state.active_unit].textures) {
     const TextureTargetInfo& info = target_info(texture->target());
-    if (info.binding == pname && (info.in_es || !ctx.is_es())) return value.set(texture->name);
+    if (info.binding == pname && ctx.has(info.feature)) return value.set(texture->name);
   }
   const Texture& buffer_texture = state.bound(TextureTarget::kBuffer);
   switch (pname) {
@@ -40,7 +40,7 @@ bool get_texture_state(Context& ctx, GLenum pname, StateValue& value) {
     case GL_SAMPLER_BINDING:
       return value.set(name_of(state.units[state.active_unit].sampler));
     case GL_TEXTURE_BUFFER_DATA_STORE_BINDING:
-      return !ctx.is_es() && value.set(name_of(buffer_texture.buffer()));
+      return !ctx.is_es() && value.set(name_of(buffer_texture.buffer_range().buffer));
     case GL_TEXTURE_BUFFER_FORMAT_ARB:
       return !ctx.is_es() && value.set(buffer_texture.buffer_format().name);
     case GL_NUM_COMPRESSED_TEXTURE_FORMATS:
@@ -87,17 +87,11 @@ bool get_draw_format_state(Context& ctx, GLenum pname, StateValue& value) {
       return !ctx.is_core() && value.set(framebuffer_bits(draw.plane(kDepthAttachment).format, Component::kDepth));
     case GL_STENCIL_BITS:
       return !ctx.is_core() && value.set(framebuffer_bits(draw.plane(kStencilAttachment).format, Component::kStencil));
-    case GL_SAMPLES:
-      return value.set(draw.completeness(ctx.api()).samples);
-    case GL_SAMPLE_BUFFERS:
-      return value.set(draw.completeness(ctx.api()).samples > 0);
     default:
-      break;
+      if (get_framebuffer_shape(ctx, draw, pname, value)) return true;
   }
   if (ctx.is_es()) return false;
   switch (pname) {
-    case GL_DOUBLEBUFFER:
-      return value.set(draw.drawable() && draw.drawable()->back);
     case GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: {
       const InternalFormat* format = draw_color_format(draw);
       return value.set(format && format->info().srgb);
@@ -115,8 +109,7 @@ bool get_draw_format_state(Context& ctx, GLenum pname, StateValue& value) {
   }
 }
 
-bool get_read_format(Context& ctx, GLenum pname, StateValue& value) {
-  const Framebuffer& read = *ctx.framebuffers().read;
+bool get_read_format(Context& ctx, const Framebuffer& read, GLenum pname, StateValue& value) {
   const Plane plane = read.plane(read.read_attachment());
   if (!plane || !read.completeness(ctx.api()).is_complete()) {
     ctx.error(GL_INVALID_OPERATION, "the read framebuffer is incomplete or has no read buffer");
@@ -142,7 +135,7 @@ bool get_framebuffer_state(Context& ctx, GLenum pname, StateValue& value) {
       return value.set(state.read->read_buffer);
     case GL_IMPLEMENTATION_COLOR_READ_FORMAT:
     case GL_IMPLEMENTATION_COLOR_READ_TYPE:
-      return get_read_format(ctx, pname, value);
+      return get_read_format(ctx, *state.read, pname, value);
     case GL_COLOR_CLEAR_VALUE: {
       auto color = std::bit_cast<std::array<float, 4>>(state.clear.color);
       if (ctx.is_compat() && clamps_color(ctx, state.clamping.fragment)) {
@@ -174,6 +167,24 @@ bool get_pixel_state(Context& ctx, GLenum pname, StateValue& value) {
 }
 
 }  // namespace
+
+bool get_framebuffer_shape(Context& ctx, const Framebuffer& framebuffer, GLenum pname, StateValue& value) {
+  switch (pname) {
+    case GL_SAMPLES:
+      return value.set(framebuffer.completeness(ctx.api()).samples);
+    case GL_SAMPLE_BUFFERS:
+      return value.set(framebuffer.completeness(ctx.api()).samples > 0);
+    case GL_DOUBLEBUFFER:
+      return !ctx.is_es() && value.set(framebuffer.drawable() && framebuffer.drawable()->back);
+    case GL_STEREO:
+      return !ctx.is_es() && value.set(false);
+    case GL_IMPLEMENTATION_COLOR_READ_FORMAT:
+    case GL_IMPLEMENTATION_COLOR_READ_TYPE:
+      return get_read_format(ctx, framebuffer, pname, value);
+    default:
+      return false;
+  }
+}
 
 bool get_image_state(Context& ctx, GLenum pname, StateValue& value) {
   return get_texture_state(ctx, pname, value) || get_framebuffer_state(ctx, pname, value) ||

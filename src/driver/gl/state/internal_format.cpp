@@ -1,5 +1,6 @@
 // What follows from a row of the table of internal formats.
 #include "state/internal_format.hpp"
+#include "state/enumerants.hpp"
 
 #include <algorithm>
 #include <array>
@@ -102,7 +103,32 @@ pipeline::Swizzle copying_swizzle(GLenum base) {
   return base == GL_LUMINANCE_ALPHA ? pipeline::Swizzle{kRed, kZero, kZero, kAlpha} : pipeline::kNoSwizzle;
 }
 
-// GL 3.3, table 3.15: one, two or four equal channels, which fill the texel, of any kind but signed normalised.
+GLenum view_class(const InternalFormat& format) {
+  using enum format::Compression;
+  if (format.compression >= kAstc)
+    return GL_VIEW_CLASS_ASTC_4x4_RGBA + (static_cast<GLenum>(format.compression) - static_cast<GLenum>(kAstc)) / 2;
+  // In the order of format::Compression.
+  constexpr std::array<GLenum, static_cast<size_t>(kAstc)> kBlockClasses{GL_NONE, GL_VIEW_CLASS_S3TC_DXT1_RGB, GL_VIEW_CLASS_S3TC_DXT1_RGBA,
+      GL_VIEW_CLASS_S3TC_DXT3_RGBA, GL_VIEW_CLASS_S3TC_DXT5_RGBA, GL_VIEW_CLASS_RGTC1_RED, GL_VIEW_CLASS_RGTC1_RED, GL_VIEW_CLASS_RGTC2_RG,
+      GL_VIEW_CLASS_RGTC2_RG, GL_VIEW_CLASS_ETC2_RGB, GL_VIEW_CLASS_ETC2_RGBA, GL_VIEW_CLASS_ETC2_EAC_RGBA, GL_VIEW_CLASS_EAC_R11,
+      GL_VIEW_CLASS_EAC_R11, GL_VIEW_CLASS_EAC_RG11, GL_VIEW_CLASS_EAC_RG11, GL_VIEW_CLASS_BPTC_UNORM, GL_VIEW_CLASS_BPTC_FLOAT, GL_VIEW_CLASS_BPTC_FLOAT};
+  if (format.is_compressed()) return kBlockClasses[static_cast<size_t>(format.compression)];
+  const bool is_stored_exactly = internal_format_of_storage(format.storage).name == format.name;
+  if (!is_stored_exactly || !is_among(format.base, {GL_RED, GL_RG, GL_RGB, GL_RGBA}) ||
+      is_among(format.name, {GL_RGB565, GL_RGBA4, GL_RGB5_A1, GL_RGB10, GL_BGRA8_EXT})) {
+    return GL_NONE;
+  }
+  const std::array<uint8_t, 4>& bits = format.info().bits;
+  // GL's names for these are consecutive.
+  constexpr std::array<GLenum, 8> kSizes{128, 96, 64, 48, 32, 24, 16, 8};
+  return GL_VIEW_CLASS_128_BITS + index_in(kSizes, bits[0] + bits[1] + bits[2] + bits[3] + component_bits(format, Component::kSharedExponent));
+}
+
+bool can_view_as(const InternalFormat& a, const InternalFormat& b) {
+  return &a == &b || (view_class(a) != GL_NONE && view_class(a) == view_class(b));
+}
+
+// GL 4.6, table 8.16: equal channels that fill the texel, of any kind but signed normalised. Three must be words.
 bool suits_buffer_texture(const InternalFormat& format) {
   constexpr std::array<GLenum, 13> kRoundedUp{GL_RGBA2,
                                               GL_RGBA12,
@@ -119,19 +145,20 @@ bool suits_buffer_texture(const InternalFormat& format) {
                                               GL_LUMINANCE12_ALPHA12};
   const format::Info& info = format.info();
   if (!format.is_color() || format.is_compressed() || format.has(InternalFormat::kUnsized)) return false;
-  if (format.base == GL_RGB || info.srgb || info.kind == format::Kind::kSnorm || info.bits[0] % 8 != 0) return false;
+  if ((format.base == GL_RGB && info.bits[0] != 32) || info.srgb || info.kind == format::Kind::kSnorm || info.bits[0] % 8 != 0) return false;
   return std::ranges::find(kRoundedUp, format.name) == kRoundedUp.end();
 }
 
 BufferTextureFormat buffer_texture_format(const InternalFormat& format) {
   using enum pipeline::Channel;
-  if (format.base != GL_LUMINANCE_ALPHA) return {format.storage, sampling_swizzle(format.base)};
+  if (format.base != GL_LUMINANCE_ALPHA)
+    return {format.storage, sampling_swizzle(format.base), format.base == GL_RGB ? size_t{12} : format.info().bytes};
   // A buffer holds the two components side by side.
   const auto pair = std::ranges::find_if(internal_formats(), [&](const InternalFormat& other) {
     return other.base == GL_RG && other.info().kind == format.info().kind &&
            other.info().bits[0] == format.info().bits[0];
   });
-  return {pair->storage, {kRed, kRed, kRed, kGreen}};
+  return {pair->storage, {kRed, kRed, kRed, kGreen}, pair->info().bytes};
 }
 
 }  // namespace penumbra::state

@@ -34,6 +34,10 @@ struct InternalFormat {
   [[nodiscard]] bool has_stencil() const { return base == GL_STENCIL_INDEX || base == GL_DEPTH_STENCIL; }
   [[nodiscard]] bool is_color() const { return !has_depth() && !has_stencil(); }
   [[nodiscard]] bool is_compressed() const { return compression != format::Compression::kNone; }
+  // Of the formats with blocks, only those of BPTC and ASTC may form 3D textures.
+  [[nodiscard]] bool suits_volumes() const {
+    return is_color() && (!is_compressed() || compression >= format::Compression::kBptc);
+  }
   [[nodiscard]] bool is_renderable(Api api) const { return has(api == Api::kEs ? kEsRenderable : kDesktopRenderable); }
   [[nodiscard]] const format::Info& info() const { return format::info(storage); }
   [[nodiscard]] bool is_integer() const { return info().is_integer(); }
@@ -73,10 +77,16 @@ format::Swizzle reading_swizzle(GLenum base);
 // The same, for copies and blits.
 pipeline::Swizzle copying_swizzle(GLenum base);
 
+// The formats of a class can be views of each other (GL 4.6, table 8.22). GL_NONE for one that is in none.
+GLenum view_class(const InternalFormat& format);
+// Whether the two are the same or of one class.
+bool can_view_as(const InternalFormat& a, const InternalFormat& b);
+
 // How a buffer texture's bytes are read.
 struct BufferTextureFormat {
   format::Format storage;
   pipeline::Swizzle swizzle;
+  size_t bytes;  // Fewer than the storage format's where that has padding.
 };
 bool suits_buffer_texture(const InternalFormat& format);
 BufferTextureFormat buffer_texture_format(const InternalFormat& format);

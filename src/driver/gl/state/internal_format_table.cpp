@@ -1,5 +1,6 @@
 // The table of internal formats.
 #include <span>
+#include <algorithm>
 
 #include "state/internal_format.hpp"
 
@@ -155,6 +156,10 @@ constexpr InternalFormat kRows[] = {
     {GL_COMPRESSED_SIGNED_R11_EAC, GL_RED, kR16Snorm, kDesktop | kEs | kListed, Blocks::kEacR11Signed},
     {GL_COMPRESSED_RG11_EAC, GL_RG, kRg16, kDesktop | kEs | kListed, Blocks::kEacRg11},
     {GL_COMPRESSED_SIGNED_RG11_EAC, GL_RG, kRg16Snorm, kDesktop | kEs | kListed, Blocks::kEacRg11Signed},
+    {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_RGBA, kRgba8, kDesktop | kEs, Blocks::kBptc},
+    {GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM, GL_RGBA, kSrgba8, kDesktop | kEs, Blocks::kBptc},
+    {GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT, GL_RGB, kRgbx16F, kDesktop | kEs, Blocks::kBptcSignedFloat},
+    {GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, GL_RGB, kRgbx16F, kDesktop | kEs, Blocks::kBptcFloat},
     {GL_ETC1_RGB8_OES, GL_RGB, kRgbx8, kEs | kListed, Blocks::kEtc2Rgb},
 
     {1, GL_LUMINANCE, kR8, kLegacy | kUnsized},
@@ -238,9 +243,20 @@ constexpr InternalFormat kRows[] = {
     {GL_SLUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA, kSr8A8, kLegacy},
 };
 
+// ASTC's names are consecutive, so its rows are worked out.
+constexpr auto kAllRows = [] {
+  std::array<InternalFormat, std::size(kRows) + 2 * format::kAstcSizes.size()> rows{};
+  auto* next = std::ranges::copy(kRows, rows.begin()).out;
+  for (GLenum size = 0; size < format::kAstcSizes.size(); ++size) {
+    *next++ = {GL_COMPRESSED_RGBA_ASTC_4x4_KHR + size, GL_RGBA, kRgba8, kDesktop | kEs, format::astc(size, false)};
+    *next++ = {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR + size, GL_RGBA, kSrgba8, kDesktop | kEs, format::astc(size, true)};
+  }
+  return rows;
+}();
+
 }  // namespace
 }  // namespace internal_format_table
 
-std::span<const InternalFormat> internal_formats() { return internal_format_table::kRows; }
+std::span<const InternalFormat> internal_formats() { return internal_format_table::kAllRows; }
 
 }  // namespace penumbra::state

@@ -39,7 +39,7 @@ void generate_mipmaps(Context& ctx, Texture& texture) {
   // Only now, so that one level's loss does not reach the next.
   for (int level = range.first + 1; level <= range.last; ++level) {
     for (int face = 0; face < texture.faces(); ++face) {
-      Surface& surface = texture.defined_surface(level, face);
+      const Surface& surface = texture.surface(level, face);
       recompress(ctx, surface, {}, surface.extent);
     }
   }
@@ -49,7 +49,7 @@ void refresh_automatic_mipmaps(Context& ctx, Texture& texture, int changed_level
   if (!texture.parameters.generate_mipmap || changed_level != texture.level_range().first) return;
   if (!texture.is_base_complete()) return;
   const InternalFormat& format = *texture.base_surface().format;
-  if (format.is_integer() || (format.is_compressed() && !format::can_encode(format.compression))) return;
+  if (format.is_integer() || format.base == GL_STENCIL_INDEX || (format.is_compressed() && !format::can_encode(format.compression))) return;
   generate_mipmaps(ctx, texture);
 }
 

@@ -161,17 +161,21 @@ void pack_framebuffer(Context& ctx, const Rect& rect, const PixelDestination& de
   }
 }
 
-void pack_surface(Context& ctx, const Surface& surface, const PixelDestination& destination) {
-  if (!destination.data || !surface.image) return;
-  const Rect rect = surface.image->bounds();
-  for (int z = 0; z < surface.extent.depth; ++z) {
-    const PixelDestination slice{destination.part({0, 0, z}, {rect.x1, rect.y1})};
+void pack_surface(Context& ctx, const Surface& surface, const Offset& offset, const PixelDestination& destination) {
+  const Extent& extent = destination.extent;
+  if (!destination.data || extent.empty()) return;
+  const Rect rect{offset.x, offset.y, offset.x + extent.width, offset.y + extent.height};
+  const ClientFormat& client = destination.format;
+  // A buffer has one writer at a time, so only a single read can be left to finish by itself.
+  const bool is_one_read = extent.depth == 1 && client.format != GL_DEPTH_STENCIL;
+  for (int z = 0; z < extent.depth; ++z) {
+    const PixelDestination slice{destination.part({0, 0, z}, {extent.width, extent.height})};
     const auto pack = [&](const std::shared_ptr<resource::Image>& image) {
-      const Plane plane{{image, surface.first_layer + z}, surface.format};
-      ctx.queue().read(plane.texels, rect, plain_packer(plane, rect, slice));
+      const Plane plane{{image, surface.first_layer + offset.z + z}, surface.format};
+      ctx.queue().read(plane.texels, rect, plain_packer(plane, rect, slice), is_one_read ? destination.buffer : nullptr);
     };
-    pack(surface.image);
-    if (destination.format.has_stencil()) pack(surface.stencil);
+    if (client.format != GL_STENCIL_INDEX) pack(surface.image);
+    if (client.has_stencil()) pack(surface.stencil);
   }
 }
 

@@ -15,8 +15,8 @@ bool check_read_buffers(Context& ctx, bool color, bool depth, bool stencil);
 // glReadPixels, once all is checked. Into a pack buffer it returns at once.
 void pack_framebuffer(Context& ctx, const Rect& rect, const PixelDestination& destination);
 
-// glGetTexImage, once all is checked: every texel of the surface, whose extent is the destination's.
-void pack_surface(Context& ctx, const Surface& surface, const PixelDestination& destination);
+// glGetTexImage, once all is checked: the box at `offset` whose extent is the destination's.
+void pack_surface(Context& ctx, const Surface& surface, const Offset& offset, const PixelDestination& destination);
 
 // The rectangle at (x, y) of a size that is not negative. Far from any image it is moved or cut, so as not to overflow.
 Rect saturated_rect(int x, int y, int width, int height);

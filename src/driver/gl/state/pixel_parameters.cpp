@@ -27,6 +27,14 @@ PixelParameter find_store_parameter(Context& ctx, GLenum pname) {
     case GL_UNPACK_SKIP_IMAGES: return {.integer = &unpack.skip_images};
     case GL_UNPACK_SWAP_BYTES: return on_desktop({.flag = &unpack.swap_bytes});
     case GL_UNPACK_LSB_FIRST: return on_desktop({.flag = &unpack.lsb_first});
+    case GL_UNPACK_COMPRESSED_BLOCK_WIDTH: return on_desktop({.integer = &unpack.block_width});
+    case GL_UNPACK_COMPRESSED_BLOCK_HEIGHT: return on_desktop({.integer = &unpack.block_height});
+    case GL_UNPACK_COMPRESSED_BLOCK_DEPTH: return on_desktop({.integer = &unpack.block_depth});
+    case GL_UNPACK_COMPRESSED_BLOCK_SIZE: return on_desktop({.integer = &unpack.block_bytes});
+    case GL_PACK_COMPRESSED_BLOCK_WIDTH: return on_desktop({.integer = &pack.block_width});
+    case GL_PACK_COMPRESSED_BLOCK_HEIGHT: return on_desktop({.integer = &pack.block_height});
+    case GL_PACK_COMPRESSED_BLOCK_DEPTH: return on_desktop({.integer = &pack.block_depth});
+    case GL_PACK_COMPRESSED_BLOCK_SIZE: return on_desktop({.integer = &pack.block_bytes});
     case GL_PACK_ALIGNMENT: return {.integer = &pack.alignment};
     case GL_PACK_ROW_LENGTH: return {.integer = &pack.row_length};
     case GL_PACK_IMAGE_HEIGHT: return on_desktop({.integer = &pack.image_height});

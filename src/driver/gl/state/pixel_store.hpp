@@ -20,6 +20,11 @@ struct PixelAddressing {
   GLint skip_rows = 0;
   GLint skip_images = 0;
   GLint alignment = 4;
+  // The modes above apply to compressed data only where these are not 0.
+  GLint block_width = 0;
+  GLint block_height = 0;
+  GLint block_depth = 0;
+  GLint block_bytes = 0;
 };
 
 // GL_PIXEL_MODE_BIT's share of this state.

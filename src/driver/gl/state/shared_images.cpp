@@ -6,6 +6,7 @@
 
 #include "base/fork.hpp"
 #include "exec/queue.hpp"
+#include "state/compressed_surface.hpp"
 
 namespace penumbra::state {
 namespace {
@@ -37,6 +38,9 @@ void copy_layers(Context& ctx, const Surface& from, const Surface& to) {
     std::memcpy((to.*plane)->texel(0, 0, to.first_layer), source.texel(0, 0, from.first_layer),
                 source.layer_pitch() * from.extent.depth);
   }
+  if (!from.compressed) return;
+  const size_t bytes = compressed_size(*from.format, from.extent);
+  std::memcpy(&to.compressed->bytes[bytes * to.first_layer], &from.compressed->bytes[bytes * from.first_layer], bytes);
 }
 
 // A cube's faces share one image, so they all move together.

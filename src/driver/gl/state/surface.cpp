@@ -21,6 +21,11 @@ bool fits_in_memory(const InternalFormat& format, const Extent& extent, int samp
   return plane < kPlaneLimit && plane * extent.depth * std::max(samples, 1) <= kMaxSurfaceBytes;
 }
 
+bool lies_within(const Offset& offset, const Extent& extent, const Extent& whole) {
+  const auto fits = [](int64_t start, int size, int limit) { return size >= 0 && start >= 0 && start + size <= limit; };
+  return fits(offset.x, extent.width, whole.width) && fits(offset.y, extent.height, whole.height) && fits(offset.z, extent.depth, whole.depth);
+}
+
 Surface describe_surface(const InternalFormat& format, const Extent& extent, int samples) {
   Surface surface;
   surface.format = &format;
@@ -39,6 +44,11 @@ void allocate_images(Surface& surface, int layers) {
   };
   if (surface.format->base != GL_STENCIL_INDEX) surface.image = make(surface.format->storage);
   if (surface.format->has_stencil()) surface.stencil = make(format::Format::kS8);
+  if (!surface.format->is_compressed()) return;
+  const format::Compression compression = surface.format->compression;
+  surface.compressed = std::make_shared<CompressedBlocks>(
+      std::vector<std::byte>(format::compressed_bytes(compression, extent.width, extent.height) * layers),
+      std::vector<CompressedBlocks::Decoding>{{compression, surface.image}});
 }
 
 Surface make_surface(const InternalFormat& format, const Extent& extent, int samples) {

@@ -32,6 +32,17 @@ struct Offset {
 
 struct SiblingToken {};
 
+// The blocks of all layers of a compressed image, and each decoding of them that the texture or a view of it needs.
+struct CompressedBlocks {
+  struct Decoding {
+    format::Compression compression;
+    std::shared_ptr<resource::Image> image;
+  };
+
+  std::vector<std::byte> bytes;  // Layer by layer.
+  std::vector<Decoding> decodings;
+};
+
 struct Surface {
   const InternalFormat* format = nullptr;  // Null until the surface is defined.
   GLenum internal_format = GL_RGBA;        // As queries report it.
@@ -45,7 +56,7 @@ struct Surface {
   std::shared_ptr<resource::Image> stencil;
   int first_layer = 0;  // A cube's faces share their images.
 
-  std::vector<std::byte> blocks;  // Of a compressed format, slice by slice; `image` holds them decoded.
+  std::shared_ptr<CompressedBlocks> compressed;  // Of such a format. `image` is one of its decodings, or a view of one.
 
   // By layer, once that has been shared (shared_images.hpp): a token that all who share it hold.
   std::vector<std::shared_ptr<const SiblingToken>> siblings;
@@ -61,6 +72,9 @@ int round_up_samples(int samples);
 
 // Whether the images stay within kMaxSurfaceBytes, and each of their planes below 2 GiB.
 bool fits_in_memory(const InternalFormat& format, const Extent& extent, int samples);
+
+// Whether a box whose sizes may be negative lies within one of that size.
+bool lies_within(const Offset& offset, const Extent& extent, const Extent& whole);
 
 // A surface without texels.
 Surface describe_surface(const InternalFormat& format, const Extent& extent, int samples = 0);

@@ -19,25 +19,27 @@ constexpr int kLevels3D = std::bit_width(unsigned{kMax3DTextureSize});
 // clang-format off
 constexpr std::array<TextureTargetInfo, kTextureTargetCount> kTextureTargets{{
     {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, GL_TEXTURE_BINDING_1D,
-     1, 1, kMaxTextureSize, kLevels2D, false, false, false},
+     1, 1, kMaxTextureSize, kLevels2D, Feature::kDesktop, false, false},
     {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, GL_TEXTURE_BINDING_2D,
-     2, 2, kMaxTextureSize, kLevels2D, true, false, false},
+     2, 2, kMaxTextureSize, kLevels2D, Feature::kEveryContext, false, false},
     {GL_TEXTURE_3D, GL_PROXY_TEXTURE_3D, GL_TEXTURE_BINDING_3D,
-     3, 3, kMax3DTextureSize, kLevels3D, true, false, false},
+     3, 3, kMax3DTextureSize, kLevels3D, Feature::kEveryContext, false, false},
     {GL_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP,
-     2, 2, kMaxTextureSize, kLevels2D, true, false, false},
+     2, 2, kMaxTextureSize, kLevels2D, Feature::kEveryContext, false, false},
     {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE,
-     2, 2, kMaxTextureSize, 1, false, false, false},
+     2, 2, kMaxTextureSize, 1, Feature::kTextureRectangle, false, false},
     {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY,
-     2, 1, kMaxTextureSize, kLevels2D, false, true, false},
+     2, 1, kMaxTextureSize, kLevels2D, Feature::kDesktop, true, false},
     {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY,
-     3, 2, kMaxTextureSize, kLevels2D, true, true, false},
+     3, 2, kMaxTextureSize, kLevels2D, Feature::kEveryContext, true, false},
     {GL_TEXTURE_BUFFER, GL_NONE, GL_TEXTURE_BINDING_BUFFER,
-     0, 1, kMaxTextureBufferSize, 1, false, false, false},
+     0, 1, kMaxTextureBufferSize, 1, Feature::kTextureBuffer, false, false},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE,
-     2, 2, kMaxTextureSize, 1, false, false, true},
+     2, 2, kMaxTextureSize, 1, Feature::kTextureMultisample, false, true},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY,
-     3, 2, kMaxTextureSize, 1, false, true, true},
+     3, 2, kMaxTextureSize, 1, Feature::kTextureMultisample, true, true},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY,
+     3, 2, kMaxTextureSize, kLevels2D, Feature::kTextureCubeMapArray, true, false},
 }};
 // clang-format on
 
@@ -51,9 +53,6 @@ bool is_filtered(const SamplerParameters& sampler) {
          (sampler.min_filter != GL_NEAREST && sampler.min_filter != GL_NEAREST_MIPMAP_NEAREST);
 }
 
-void allocate_blocks(Surface& surface) {
-  if (surface.format->is_compressed()) surface.blocks.resize(compressed_size(*surface.format, surface.extent));
-}
 
 }  // namespace
 
@@ -62,7 +61,7 @@ const TextureTargetInfo& target_info(TextureTarget target) { return kTextureTarg
 std::optional<TextureTarget> parse_texture_target(Api api, GLenum name) {
   for (int index = 0; index < kTextureTargetCount; ++index) {
     const TextureTargetInfo& info = kTextureTargets[index];
-    if (info.name == name && (info.in_es || api != Api::kEs)) return static_cast<TextureTarget>(index);
+    if (info.name == name && has_feature(api, info.feature)) return static_cast<TextureTarget>(index);
   }
   return std::nullopt;
 }
@@ -110,10 +109,10 @@ void Texture::define(int level, int face, Surface description) {
     if (other != face && sibling.format == description.format && sibling.extent == description.extent) {
       description.image = sibling.image;
       description.stencil = sibling.stencil;
+      description.compressed = sibling.compressed;
     }
   }
   if (!description.has_texels()) allocate_images(description, description.extent.depth * faces());
-  allocate_blocks(description);
   description.first_layer = face;
   describe(level, face, std::move(description));
 }
@@ -131,12 +130,43 @@ void Texture::define_immutable(int levels, const Surface& base) {
     Surface next = base;
     next.extent = shrink(target_, base.extent, level);
     allocate_images(next, next.extent.depth * faces());
-    allocate_blocks(next);
     for (; next.first_layer < faces(); ++next.first_layer) surfaces.push_back(next);
   }
   surfaces_ = std::move(surfaces);
-  immutable_levels_ = levels;
+  immutable_levels_ = storage_levels_ = levels;
+  view_range_ = {0, levels, 0, target_ == TextureTarget::k3D ? 1 : base.extent.depth * faces()};
   storage_stamp_ = new_storage_stamp();
+}
+
+void Texture::define_view(const Texture& origin, const InternalFormat& format, const ViewRange& range) {
+  std::vector<Surface> surfaces;
+  for (int level = 0; level < range.levels; ++level) {
+    const Surface whole = origin.whole_level(range.first_level + level);
+    const int layers = target_ == TextureTarget::k3D ? whole.extent.depth : range.layers;
+    Surface next = describe_surface(format, {whole.extent.width, whole.extent.height, layers / faces()}, whole.samples);
+    next.fixed_sample_locations = whole.fixed_sample_locations;
+    next.compressed = whole.compressed;
+    if (whole.compressed) {
+      next.image = view_of(decoding_for(whole, format), format.storage, whole.image->first_layer() + range.first_layer, layers);
+    } else if (whole.image) {
+      next.image = view_of(whole.image, format.storage, range.first_layer, layers);
+    }
+    if (whole.stencil) next.stencil = view_of(whole.stencil, whole.stencil->format(), range.first_layer, layers);
+    for (; next.first_layer < faces(); ++next.first_layer) surfaces.push_back(next);
+  }
+  surfaces_ = std::move(surfaces);
+  immutable_levels_ = range.levels;
+  storage_levels_ = origin.storage_levels_;
+  view_range_ = {origin.view_range_.first_level + range.first_level, range.levels,
+                 origin.view_range_.first_layer + range.first_layer, range.layers};
+  storage_stamp_ = new_storage_stamp();
+}
+
+Surface Texture::whole_level(int level) const {
+  Surface whole = surface(level);
+  if (!level_matches(level, whole, whole.extent)) return {};
+  whole.extent.depth *= faces();
+  return whole;
 }
 
 void Texture::clear_levels() {
@@ -144,8 +174,8 @@ void Texture::clear_levels() {
   storage_stamp_ = new_storage_stamp();
 }
 
-void Texture::attach_buffer(std::shared_ptr<Buffer> buffer, const InternalFormat& format) {
-  buffer_ = std::move(buffer);
+void Texture::attach_buffer(BufferRange range, const InternalFormat& format) {
+  buffer_range_ = std::move(range);
   buffer_format_ = &format;
   storage_stamp_ = new_storage_stamp();
 }
@@ -184,15 +214,20 @@ bool Texture::is_mipmap_complete() const {
   return base.has_texels() && range.first <= range.last;
 }
 
+bool Texture::shows_stencil() const {
+  const Surface& base = base_surface();
+  return base.stencil && (!base.image || parameters.depth_stencil_mode == GL_STENCIL_INDEX);
+}
+
 bool Texture::is_complete(const SamplerParameters& sampler, Api api) const {
-  if (target_ == TextureTarget::kBuffer) return buffer_ != nullptr;
-  if (!is_base_complete() || !base_surface().image) return false;  // Stencil alone cannot be sampled.
+  if (target_ == TextureTarget::kBuffer) return buffer_range_.buffer != nullptr;
+  if (!is_base_complete()) return false;
   if (target_info(target_).is_multisample) return true;
   const Surface& base = base_surface();
   // ES 3.0, section 3.8.13. The unsized depth formats are those of ES 2.0, which may be filtered.
   const bool is_raw_es_depth = api == Api::kEs && base.format->has_depth() && sampler.compare_mode == GL_NONE &&
                                base.internal_format == base.format->name;
-  if ((base.format->is_integer() || is_raw_es_depth) && is_filtered(sampler)) return false;
+  if ((base.format->is_integer() || shows_stencil() || is_raw_es_depth) && is_filtered(sampler)) return false;
   return !sampler.uses_mipmaps() || is_mipmap_complete();
 }
 

@@ -184,12 +184,12 @@ size_t pack_buffer_texel(Context& ctx, GLenum internal_format, GLenum format, GL
   }
   if (!check_formats_agree(ctx, *internal, *client)) return 0;
 
-  const format::Format storage = buffer_texture_format(*internal).storage;
+  const BufferTextureFormat layout = buffer_texture_format(*internal);
   const format::Swizzle swizzle =
       internal->base == GL_LUMINANCE_ALPHA ? format::Swizzle{0, 3, 3, 3} : format::kNoSwizzle;
   std::ranges::fill(texel, std::byte{});
-  if (pixel) format::pixels_to_texels(client->layout, {pixel}, storage, {texel.data()}, 1, 1, swizzle);
-  return format::info(storage).bytes;
+  if (pixel) format::pixels_to_texels(client->layout, {pixel}, layout.storage, {texel.data()}, 1, 1, swizzle);
+  return layout.bytes;
 }
 
 }  // namespace penumbra::state

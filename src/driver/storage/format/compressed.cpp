@@ -7,6 +7,7 @@
 
 #include "format/block_codecs.hpp"
 #include "format/channel.hpp"
+#include "format/wide_blocks.hpp"
 
 namespace penumbra::format {
 namespace {
@@ -102,60 +103,109 @@ void encode_block(const Recipe& recipe, const ColorBlock& texels, uint8_t* block
   }
 }
 
-size_t blocks_across(size_t texels) { return (texels + kBlockSide - 1) / kBlockSide; }
+size_t astc_index(Compression compression) { return static_cast<size_t>(compression) - static_cast<size_t>(Compression::kAstc); }
+
+bool is_bptc_float(Compression compression) {
+  return compression == Compression::kBptcFloat || compression == Compression::kBptcSignedFloat;
+}
+
+// Rows of a block's texels, one after the other. No texel is closer than 4 bytes to the next.
+struct BlockTexels {
+  alignas(8) AstcTexels memory;
+
+  static size_t pitch(size_t texel_bytes) { return std::max<size_t>(texel_bytes, 4); }
+  uint8_t* at(size_t index, size_t texel_bytes) { return reinterpret_cast<uint8_t*>(&memory) + index * pitch(texel_bytes); }
+  template <typename Block>
+  void set(const Block& block) { std::memcpy(&memory, &block, sizeof block); }
+  template <typename Block>
+  [[nodiscard]] Block get() const {
+    Block block;
+    std::memcpy(&block, &memory, sizeof block);
+    return block;
+  }
+};
+
+void decode_any_block(Compression compression, const uint8_t* block, BlockTexels& texels) {
+  if (compression < Compression::kBptc) return texels.set(decode_block(recipe_of(compression), block));
+  WideBlock bits = 0;
+  std::memcpy(&bits, block, sizeof bits);
+  if (compression == Compression::kBptc) return texels.set(decode_bptc(bits));
+  if (is_bptc_float(compression)) return texels.set(decode_bptc_float(bits, compression == Compression::kBptcSignedFloat));
+  const BlockSize size = block_size(compression);
+  decode_astc(bits, size.width, size.height, astc_index(compression) % 2 != 0, texels.memory);
+}
+
+void encode_any_block(Compression compression, const BlockTexels& texels, uint8_t* block) {
+  if (compression < Compression::kBptc) return encode_block(recipe_of(compression), texels.get<ColorBlock>(), block);
+  const WideBlock bits = compression == Compression::kBptc ? encode_bptc(texels.get<ColorBlock>())
+      : encode_bptc_float(texels.get<HalfBlock>(), compression == Compression::kBptcSignedFloat);
+  std::memcpy(block, &bits, sizeof bits);
+}
 
 ptrdiff_t row_offset(size_t row, ptrdiff_t stride) { return static_cast<ptrdiff_t>(row) * stride; }
 
 }  // namespace
 
-size_t block_bytes(Compression compression) { return recipe_of(compression).halves[1] == Codec::kNone ? 8 : 16; }
-
-size_t compressed_bytes(Compression compression, size_t width, size_t height) {
-  return blocks_across(width) * blocks_across(height) * block_bytes(compression);
+BlockSize block_size(Compression compression) {
+  return compression < Compression::kAstc ? BlockSize() : kAstcSizes[astc_index(compression) / 2];
 }
 
-Format decoded_format(Compression compression) { return recipe_of(compression).decoded; }
+size_t block_bytes(Compression compression) {
+  return compression < Compression::kBptc && recipe_of(compression).halves[1] == Codec::kNone ? 8 : 16;
+}
+
+size_t compressed_bytes(Compression compression, size_t width, size_t height) {
+  const BlockSize size = block_size(compression);
+  return (width + size.width - 1) / size.width * ((height + size.height - 1) / size.height) * block_bytes(compression);
+}
+
+Format decoded_format(Compression compression) {
+  if (compression < Compression::kBptc) return recipe_of(compression).decoded;
+  return is_bptc_float(compression) ? Format::kRgbx16F : Format::kRgba8;
+}
 
 void decode_blocks(Compression compression, SourceRows blocks, DestinationRows texels, size_t width, size_t height) {
-  const Recipe& recipe = recipe_of(compression);
-  const size_t bytes = info(recipe.decoded).bytes;
-  for (size_t top = 0; top < height; top += kBlockSide) {
-    const auto* block = static_cast<const uint8_t*>(blocks.data) + row_offset(top / kBlockSide, blocks.stride);
-    for (size_t left = 0; left < width; left += kBlockSide, block += block_bytes(compression)) {
-      const ColorBlock decoded = decode_block(recipe, block);
-      const size_t columns = std::min(kBlockSide, width - left);
-      for (size_t y = 0; y < std::min(kBlockSide, height - top); ++y) {
+  const size_t bytes = info(decoded_format(compression)).bytes, step = block_bytes(compression);
+  const size_t across = block_size(compression).width, down = block_size(compression).height;
+  BlockTexels decoded;
+  for (size_t top = 0; top < height; top += down) {
+    const auto* block = static_cast<const uint8_t*>(blocks.data) + row_offset(top / down, blocks.stride);
+    for (size_t left = 0; left < width; left += across, block += step) {
+      decode_any_block(compression, block, decoded);
+      const size_t columns = std::min(across, width - left);
+      for (size_t y = 0; y < std::min(down, height - top); ++y) {
         auto* row = static_cast<uint8_t*>(texels.data) + row_offset(top + y, texels.stride) + left * bytes;
-        if (bytes == 4 && columns == kBlockSide) {
-          std::memcpy(row, &decoded[kBlockSide * y], 4 * kBlockSide);
+        if (bytes == 4 && columns == 4) {  // The usual case, which then needs no call.
+          std::memcpy(row, decoded.at(across * y, 4), 16);
           continue;
         }
-        for (size_t x = 0; x < columns; ++x) std::copy_n(decoded[kBlockSide * y + x].begin(), bytes, row + x * bytes);
+        for (size_t x = 0; x < columns; ++x) std::copy_n(decoded.at(across * y + x, bytes), bytes, row + x * bytes);
       }
     }
   }
 }
 
 bool can_encode(Compression compression) {
-  return compression >= Compression::kDxt1Rgb && compression <= Compression::kRgtc2Signed;
+  return (compression >= Compression::kDxt1Rgb && compression <= Compression::kRgtc2Signed) ||
+         compression == Compression::kBptc || is_bptc_float(compression);
 }
 
 void encode_blocks(Compression compression, SourceRows texels, DestinationRows blocks, size_t width, size_t height) {
   if (!can_encode(compression)) return;
-  const Recipe& recipe = recipe_of(compression);
-  const size_t bytes = info(recipe.decoded).bytes;
-  for (size_t top = 0; top < height; top += kBlockSide) {
-    auto* block = static_cast<uint8_t*>(blocks.data) + row_offset(top / kBlockSide, blocks.stride);
-    for (size_t left = 0; left < width; left += kBlockSide, block += block_bytes(compression)) {
-      ColorBlock source{};
-      for (size_t i = 0; i < source.size(); ++i) {
+  constexpr size_t kSide = BlockSize().width;
+  const size_t bytes = info(decoded_format(compression)).bytes;
+  BlockTexels source{};
+  for (size_t top = 0; top < height; top += kSide) {
+    auto* block = static_cast<uint8_t*>(blocks.data) + row_offset(top / kSide, blocks.stride);
+    for (size_t left = 0; left < width; left += kSide, block += block_bytes(compression)) {
+      for (size_t i = 0; i < kSide * kSide; ++i) {
         // Past the image's edge the last texel is repeated, which adds no new colour.
-        const size_t x = std::min(left + i % kBlockSide, width - 1);
-        const size_t y = std::min(top + i / kBlockSide, height - 1);
+        const size_t x = std::min(left + i % kSide, width - 1);
+        const size_t y = std::min(top + i / kSide, height - 1);
         const auto* texel = static_cast<const uint8_t*>(texels.data) + row_offset(y, texels.stride) + x * bytes;
-        std::copy_n(texel, bytes, source[i].begin());
+        std::copy_n(texel, bytes, source.at(i, bytes));
       }
-      encode_block(recipe, source, block);
+      encode_any_block(compression, source, block);
     }
   }
 }

@@ -41,7 +41,15 @@ class Image {
  public:
   // Sizes are at least 1; `samples` is 1, 2, 4 or 8. Throws std::bad_alloc, also if a plane would reach 2 GiB.
   Image(format::Format format, int width, int height, int layers = 1, int samples = 1);
+  // A view: some layers of another image, which is no view, in a format whose texels are as large.
+  Image(std::shared_ptr<Image> whole, format::Format format, int first_layer, int layers);
   ~Image();
+
+  // What owns the memory, the tile states and the list of users: the image itself, unless it is a view.
+  [[nodiscard]] const Image& whole() const { return whole_ ? *whole_ : *this; }
+  [[nodiscard]] bool is_view() const { return whole_ != nullptr; }
+  friend std::shared_ptr<Image> whole_of(const std::shared_ptr<Image>& image) { return image->whole_ ? image->whole_ : image; }
+  [[nodiscard]] int first_layer() const { return first_layer_; }  // Within the whole.
 
   [[nodiscard]] format::Format format() const { return format_; }
   [[nodiscard]] int width() const { return width_; }
@@ -57,7 +65,7 @@ class Image {
   [[nodiscard]] size_t layer_pitch() const { return sample_pitch() * static_cast<size_t>(samples_); }
 
   [[nodiscard]] std::byte* texel(int x, int y, int layer = 0, int sample = 0) const {
-    return block_.data() + row_pitch_ + static_cast<size_t>(layer) * layer_pitch() +
+    return origin_ + static_cast<size_t>(layer) * layer_pitch() +
            static_cast<size_t>(sample) * sample_pitch() + static_cast<size_t>(y) * row_pitch_ +
            static_cast<size_t>(x) * texel_size_;
   }
@@ -74,9 +82,15 @@ class Image {
   size_t texel_size_;
   size_t row_pitch_;
   Block block_;
+  std::byte* origin_ = nullptr;
+  std::shared_ptr<Image> whole_;
+  int first_layer_ = 0;
   std::unique_ptr<ImageTiles> tiles_;
-  std::unique_ptr<ImageUsers> users_;
+  std::shared_ptr<ImageUsers> users_;
 };
+
+// Those layers of an image or of a view, in that format: the same image, if that is what it is.
+std::shared_ptr<Image> view_of(const std::shared_ptr<Image>& image, format::Format format, int first_layer, int layers);
 
 struct ImageLayer {
   std::shared_ptr<Image> image;

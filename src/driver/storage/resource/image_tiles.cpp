@@ -4,6 +4,7 @@ namespace penumbra::resource {
 
 void ImageTiles::create(const Image& image) {
   if (exist()) return;
+  if (whole_ != this) return whole_->create(image.whole());
   const std::lock_guard lock(creation_);
   if (exist()) return;
   tiles_x_ = tiles_across(image.width());

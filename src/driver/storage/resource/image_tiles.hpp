@@ -77,18 +77,22 @@ using SplitMask = std::array<LaneBits, kImageTileSize * kImageTileSize / kLanes>
 // Made when an image is first drawn into; until then its memory is all there is.
 class ImageTiles {
  public:
+  ImageTiles() = default;
+  // Of a view, whose layers start at that one of the whole.
+  ImageTiles(ImageTiles& whole, int first_layer) : whole_(&whole), first_layer_(first_layer) {}
+
   // Whoever is about to record work that uses the states calls this first.
   void create(const Image& image);
-  [[nodiscard]] bool exist() const { return exist_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool exist() const { return whole_->exist_.load(std::memory_order_acquire); }
 
-  [[nodiscard]] TileState& state(int tile_x, int tile_y, int layer) { return states_[index(tile_x, tile_y, layer)]; }
+  [[nodiscard]] TileState& state(int tile_x, int tile_y, int layer) { return whole_->states_[index(tile_x, tile_y, layer)]; }
   [[nodiscard]] SplitMask& split_mask(int tile_x, int tile_y, int layer) {
-    return reinterpret_cast<SplitMask*>(split_masks_.data())[index(tile_x, tile_y, layer)];
+    return reinterpret_cast<SplitMask*>(whole_->split_masks_.data())[index(tile_x, tile_y, layer)];
   }
 
   // Of single-sampled depth.
   [[nodiscard]] std::vector<SketchedTriangle>& sketch(int tile_x, int tile_y, int layer) {
-    return sketches_[index(tile_x, tile_y, layer)];
+    return whole_->sketches_[index(tile_x, tile_y, layer)];
   }
   [[nodiscard]] BlockRanges& block_ranges(int tile_x, int tile_y, int layer) {
     return reinterpret_cast<BlockRanges*>(block_ranges_.data())[index(tile_x, tile_y, layer)];
@@ -98,8 +102,10 @@ class ImageTiles {
 
  private:
   [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
-    return (static_cast<size_t>(layer) * tiles_y_ + tile_y) * tiles_x_ + tile_x;
-  }
+    return (static_cast<size_t>(first_layer_ + layer) * whole_->tiles_y_ + tile_y) * whole_->tiles_x_ + tile_x; }
+
+  ImageTiles* whole_ = this;
+  int first_layer_ = 0;
 
   Mutex creation_;
   std::atomic<bool> exist_ = false;

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-namespace penumbra::legacy {
+namespace penumbra::state {
 
 template <typename Action>
 class AtExit {
@@ -17,4 +17,4 @@ class AtExit {
   Action action_;
 };
 
-}  // namespace penumbra::legacy
+}  // namespace penumbra::state
