@@ -45,7 +45,8 @@ TEST(Astc, RandomBlocksOfEverySizeDecodeAsInArmsLibrary) {
     for (size_t i = 0; i < blocks.size(); i += 1600) blocks[i] = 0xFC, blocks[i + 1] = 0xFD;  // Of one colour.
     const std::vector<Bytes4> expected = decode_with_astcenc(blocks, size, is_srgb);
     std::vector<Bytes4> texels(expected.size());
-    decode_blocks(astc(index, is_srgb), {blocks.data(), 16}, {texels.data(), ptrdiff_t{4} * size.width}, size.width, kBlocks * size.height);
+    decode_blocks(astc(index, is_srgb), {blocks.data(), 16}, {texels.data(), ptrdiff_t{4} * size.width}, size.width,
+                  kBlocks * size.height);
     EXPECT_GT(texels.size() - std::ranges::count(texels, kMagenta), texels.size() / 40);
     for (size_t i = 0; i < texels.size(); ++i) {
       for (int channel = 0; channel < 4; ++channel)
@@ -70,19 +71,22 @@ std::array<Texel, 16> decode_fields(Compression compression, std::initializer_li
 
 TEST(Bptc, SubsetsIndicesAndRotationsAreAsSpecified) {
   // Mode 1, partition 0: the right half is the second subset, which is red. Texel 1 has index 7 of the first.
-  const auto halves = decode_fields<Bytes4>(Compression::kBptc,
+  const auto halves = decode_fields<Bytes4>(
+      Compression::kBptc,
       {{2, 2}, {0, 6}, {0, 12}, {0xFFF, 12}, {0, 6}, {63, 6}, {0, 12}, {0, 24}, {0, 2}, {0, 2}, {7, 3}});
   EXPECT_EQ(halves[0], (Bytes4{0, 0, 0, 255}));
   EXPECT_EQ(halves[1], (Bytes4{0, 253, 0, 255}));
   EXPECT_EQ(halves[14], (Bytes4{253, 0, 0, 255}));
   // Mode 5, with red and alpha swapped.
-  EXPECT_EQ(decode_fields<Bytes4>(Compression::kBptc, {{32, 6}, {1, 2}, {127, 14}, {0, 28}, {9, 8}})[5], (Bytes4{9, 0, 0, 255}));
+  EXPECT_EQ(decode_fields<Bytes4>(Compression::kBptc, {{32, 6}, {1, 2}, {127, 14}, {0, 28}, {9, 8}})[5],
+            (Bytes4{9, 0, 0, 255}));
   EXPECT_EQ(decode_fields<Bytes4>(Compression::kBptc, {{0, 8}, {~0ULL, 64}})[0], Bytes4{});
 }
 
 TEST(Bptc, FloatEndPointsAreWidenedAndMayBeDifferences) {
   // Mode 7: red is 1023 of 11 bits, and the second end point one less, to which texel 1 goes.
-  const std::initializer_list<std::pair<uint64_t, int>> fields{{7, 5}, {1023, 10}, {0, 20}, {511, 9}, {0, 21}, {0, 3}, {15, 4}};
+  const std::initializer_list<std::pair<uint64_t, int>> fields{{7, 5},  {1023, 10}, {0, 20}, {511, 9},
+                                                               {0, 21}, {0, 3},     {15, 4}};
   EXPECT_EQ(decode_fields<Halves4>(Compression::kBptcFloat, fields)[0][0], (1023 * 32 + 16) * 31 / 64);
   EXPECT_EQ(decode_fields<Halves4>(Compression::kBptcFloat, fields)[1][0], (1022 * 32 + 16) * 31 / 64);
   EXPECT_EQ(half_to_float(decode_fields<Halves4>(Compression::kBptcSignedFloat, fields)[0][0]), 65504);
@@ -92,7 +96,8 @@ TEST(Bptc, FloatsAreEncodedClosely) {
   for (const Compression compression : {Compression::kBptcFloat, Compression::kBptcSignedFloat}) {
     const float sign = compression == Compression::kBptcFloat ? 1 : -1;
     std::array<Halves4, 16> texels{}, decoded{};
-    for (int i = 0; i < 16; ++i) texels[i] = {float_to_half(sign * (64.0F + 4.0F * static_cast<float>(i))), float_to_half(0.5F)};
+    for (int i = 0; i < 16; ++i)
+      texels[i] = {float_to_half(sign * (64.0F + 4.0F * static_cast<float>(i))), float_to_half(0.5F)};
     std::array<uint8_t, 16> block{};
     encode_blocks(compression, {texels.data(), 32}, {block.data()}, 4, 4);
     decode_blocks(compression, {block.data()}, {decoded.data(), 32}, 4, 4);

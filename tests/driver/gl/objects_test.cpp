@@ -109,8 +109,10 @@ TEST(FormatQueries, ListTheSampleCountsOfRenderbuffersAndTextures) {
     glGetInternalformativ(target, GL_RGBA8UI, GL_SAMPLES, counts.size(), counts.data());
     EXPECT_THAT(counts, testing::ElementsAre(8, 4, 2, 0));
   }
-  glGetInternalformativ(GL_TEXTURE_2D, GL_RGBA8, GL_SAMPLES, 0, nullptr);
-  EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
+  GLint counts_without_samples = -1;
+  glGetInternalformativ(GL_TEXTURE_2D, GL_RGBA8, GL_NUM_SAMPLE_COUNTS, 1, &counts_without_samples);
+  EXPECT_EQ(counts_without_samples, 0);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 TEST(Renderbuffers, MayHoldSharedExponentsButCannotBeDrawnInto) {

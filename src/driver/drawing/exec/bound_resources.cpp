@@ -18,7 +18,8 @@ std::shared_ptr<const sample::Descriptor> describe(const pipeline::Texture& text
 }  // namespace
 
 bool samples_tile_states(const pipeline::Texture& texture, const pipeline::Target& target) {
-  return sample::can_sample_by_blocks(texture) && (!target.depth.image || texture.levels[0].get() != &target.depth.image->whole());
+  return sample::can_sample_by_blocks(texture) &&
+         (!target.depth.image || texture.levels[0].get() != &target.depth.image->whole());
 }
 
 bool BoundResources::storage_is_unchanged() const {

@@ -21,7 +21,8 @@ uint32_t attachments_written_by(const raster::Setup& setup) {
 const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArguments& arguments) {
   resources_.update(state.bindings);
   update_setup(state);
-  const bool reaches_samples = !state.state->primitive.discard && !setup_->bounds.empty();
+  const bool reaches_samples =
+      !state.state->primitive.discard && (!setup_->bounds.empty() || !viewport_setups_.empty());
   if (!arguments.results && !(reaches_samples && (written_attachments_ || state.samples_passed)) &&
       !state.bindings->has_writes())
     return nullptr;
@@ -31,15 +32,39 @@ const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArg
   resource::BufferStorage* indices = call.index_size ? read_indices(*arguments.indices, call) : nullptr;
   if (!call.count || !call.instances) return nullptr;
   update_streams(state.arrays);
-  const geometry::Draw* draw =
+  geometry::Draw* draw =
       arena_.copy(geometry::Draw{.setup = setup_,
                                  .streams = call.base_instance ? streams_from_instance(call.base_instance) : streams_,
                                  .attribute_values = constant_attributes(arguments.attribute_values),
                                  .indices = indices,
                                  .call = call,
                                  .resources = resources_.with_uniforms(share_or_copy(arguments.uniforms, uniforms_))});
+  if (!viewport_setups_.empty()) draw->by_viewport = copy_for_viewports(*draw);
   note_vertex_reads(*draw);
   return draw;
+}
+
+const geometry::Draw* DrawRecorder::copy_for_viewports(const geometry::Draw& draw) {
+  auto* const copies = arena_.allocate_array<geometry::Draw>(viewport_setups_.size());
+  for (size_t index = 0; index < viewport_setups_.size(); ++index)
+    std::construct_at(copies + index, draw)->setup = viewport_setups_[index];
+  return copies;
+}
+
+const raster::DrawSetup& DrawRecorder::add_setup(const DrawState& draw, const pipeline::State& state) {
+  const pipeline::Target& target = *target_;
+  const raster::Setup raster(draw.program->fragment, state, target, resources_.textures(), draw.samples_passed.get());
+  const geometry::Setup geometry{
+      .program = draw.program->vertices.get(),
+      .state = &state,
+      .bounds = raster.bounds,
+      .tiles_x = resource::tiles_across(target.width),
+      .tiles_y = resource::tiles_across(target.height),
+      .layers = target.layers,
+      .samples = raster.is_multisampled ? target.samples : 1,
+      .depth_format = target.depth.image ? target.depth.image->format() : format::Format::kNone,
+      .needs_varyings = raster.path != raster::Path::kNoShading};
+  return setups_.emplace_back(raster::DrawSetup{geometry, raster});
 }
 
 void DrawRecorder::update_setup(const DrawState& state) {
@@ -51,22 +76,20 @@ void DrawRecorder::update_setup(const DrawState& state) {
   if (!setup_ || state.state.get() != setup_->state) kept_.push_back(state.state);
   if (state.samples_passed) kept_.push_back(state.samples_passed);
 
-  const pipeline::Target& target = *target_;
-  const raster::Setup raster(program.fragment, *state.state, target, resources_.textures(), state.samples_passed.get());
-  const geometry::Setup geometry{
-      .program = program.vertices.get(),
-      .state = state.state.get(),
-      .bounds = raster.bounds,
-      .tiles_x = resource::tiles_across(target.width),
-      .tiles_y = resource::tiles_across(target.height),
-      .layers = target.layers,
-      .samples = raster.is_multisampled ? target.samples : 1,
-      .depth_format = target.depth.image ? target.depth.image->format() : format::Format::kNone,
-      .needs_varyings = raster.path != raster::Path::kNoShading};
-  setup_ = &setups_.emplace_back(raster::DrawSetup{geometry, raster});
+  viewport_setups_.clear();
+  if (geometry::chooses_viewports(*program.vertices)) {
+    for (const pipeline::Region& region : state.state->regions) {
+      const auto own = std::make_shared<pipeline::State>(*state.state);
+      own->viewport = region.viewport;
+      own->coverage.scissor = region.scissor;
+      kept_.push_back(own);
+      viewport_setups_.push_back(&add_setup(state, *own));
+    }
+  }
+  setup_ = &add_setup(state, *state.state);
   program_ = &program;
   texture_keys_version_ = resources_.keys_version();
-  written_attachments_ = attachments_written_by(raster);
+  written_attachments_ = attachments_written_by(setup_->raster);
   attributes_read_ = geometry::attributes_read(*program.vertices);
   geometry_reads_textures_ = geometry::reads_textures(*program.vertices);
 }

@@ -35,6 +35,8 @@ class DrawRecorder {
 
  private:
   void update_setup(const DrawState& state);
+  const raster::DrawSetup& add_setup(const DrawState& draw, const pipeline::State& state);
+  const geometry::Draw* copy_for_viewports(const geometry::Draw& draw);
   std::span<const geometry::Stream> streams_from_instance(uint32_t first);
   void update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays);
   const uint32_t* constant_attributes(const pipeline::AttributeValues* values);
@@ -50,6 +52,7 @@ class DrawRecorder {
 
   std::deque<raster::DrawSetup> setups_;
   const raster::DrawSetup* setup_ = nullptr;
+  std::vector<const raster::DrawSetup*> viewport_setups_;  // Empty unless the program chooses among some that differ.
   uint64_t texture_keys_version_ = 0;
   const Program* program_ = nullptr;
   uint32_t written_attachments_ = 0;

@@ -39,7 +39,7 @@ void FeedbackWriter::write(const Program& program, uint32_t stream, const Vertex
                            const PrimitiveList& primitives, pipeline::DrawResults& results) {
   const auto starts = results.feedback_next;
   const size_t written = take_feedback_room(program, stream, primitives.corner_count, primitives.count, results);
-  results.primitives_written[stream] += written;
+  results.counts.primitives_written[stream] += written;
   for (int buffer = 0; buffer < pipeline::kFeedbackBuffers; ++buffer) {
     const size_t bytes = record_bytes(program, stream, results, buffer), words = bytes / sizeof(float);
     if (bytes == 0) continue;

@@ -145,7 +145,7 @@ void run_now(const Draw& draw, pipeline::DrawResults& results,
     std::vector<std::unique_ptr<Job>> jobs;
     std::vector<pipeline::DrawResults> parts;
     parts.reserve(most_jobs);
-    pipeline::DrawResults next{results.feedback_next, results.feedback_room, {}, {}, results.captured};
+    pipeline::DrawResults next{results.feedback_next, results.feedback_room, {}, results.captured};
     while (jobs.size() < most_jobs && !cutter.is_done()) {
       auto job = std::make_unique<SlicedJob>();
       const uint64_t before = cutter.primitives_cut();
@@ -155,11 +155,7 @@ void run_now(const Draw& draw, pipeline::DrawResults& results,
       jobs.push_back(std::move(job));
     }
     parallel_for(static_cast<uint32_t>(jobs.size()), [&](uint32_t index) { jobs[index]->run(); });
-    for (const pipeline::DrawResults& part : parts)
-      for (size_t stream = 0; stream < ir::kVertexStreams; ++stream) {
-        results.primitives_generated[stream] += part.primitives_generated[stream];
-        results.primitives_written[stream] += part.primitives_written[stream];
-      }
+    for (const pipeline::DrawResults& part : parts) results.counts.add(part.counts);
     results.feedback_next = parts.back().feedback_next;
     results.feedback_room = parts.back().feedback_room;
     take(std::move(jobs));

@@ -21,6 +21,12 @@ struct PrimitiveList {
   const uint32_t* ids = nullptr;  // Null after a geometry shader.
   bool obeys_edge_flags = false;
   bool is_consecutive = false;  // The corners are the vertices, in order.
+
+  [[nodiscard]] PrimitiveList part(uint32_t first, uint32_t end) const {
+    PrimitiveList list{corner_count, end - first, {}, flags + first, ids ? ids + first : nullptr, obeys_edge_flags};
+    for (int k = 0; k < corner_count; ++k) list.corners[k] = corners[k] + first;
+    return list;
+  }
 };
 
 // Each has room for whole vectors.

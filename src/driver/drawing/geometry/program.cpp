@@ -24,7 +24,7 @@ void rows_of(std::span<const ir::Slot> slots, int first, std::array<RowIndex, N>
 }
 
 std::vector<ir::Slot> placement_slots() {
-  std::vector<ir::Slot> slots{slot::kPointSize, slot::kEdgeFlag, slot::kLayer};
+  std::vector<ir::Slot> slots{slot::kPointSize, slot::kEdgeFlag, slot::kLayer, slot::kViewportIndex};
   for (int i = 0; i < 4; ++i) slots.push_back(static_cast<ir::Slot>(slot::kPosition + i));
   for (int i = 0; i < ir::kClipDistances + ir::kCullDistances; ++i)
     slots.push_back(static_cast<ir::Slot>(slot::kClipDistance + i));
@@ -91,6 +91,7 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
   kernel.outputs = static_cast<uint32_t>(kernel.code->outputs().size());
   kernel.vertex_id = row_of(inputs, slot::kVertexId);
   kernel.instance_id = row_of(inputs, slot::kInstanceId);
+  rows_of(inputs, slot::kBaseVertex, kernel.draw_parameters);
   for (int attribute = 0; attribute < ir::kAttributes; ++attribute) {
     AttributeRows read{.attribute = static_cast<uint8_t>(attribute)};
     rows_of(inputs, slot::kAttribute + 4 * attribute, read.rows);
@@ -129,6 +130,7 @@ void Program::locate_placement(std::span<const ir::Slot> outputs) {
   placement_rows.point_size = row_of(outputs, slot::kPointSize);
   placement_rows.edge_flag = row_of(outputs, slot::kEdgeFlag);
   placement_rows.layer = row_of(outputs, slot::kLayer);
+  placement_rows.viewport = row_of(outputs, slot::kViewportIndex);
   for (int i = 0; i < ir::kClipDistances; ++i)
     if (placement_rows.clip_distances[i] != kAbsent) placement_rows.written_clip_distances |= 1U << i;
   for (int i = 0; i < ir::kCullDistances; ++i)
@@ -171,5 +173,6 @@ std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, st
 
 uint32_t attributes_read(const Program& program) { return program.attributes_read; }
 bool reads_textures(const Program& program) { return program.reads_textures; }
+bool chooses_viewports(const Program& program) { return program.placement_rows.viewport != kAbsent; }
 
 }  // namespace penumbra::geometry

@@ -31,6 +31,7 @@ struct VertexKernel {
   std::shared_ptr<const Evaluation> evaluation;     // Runs the latter.
   std::vector<AttributeRows> attributes;
   RowIndex vertex_id = kAbsent, instance_id = kAbsent;
+  std::array<RowIndex, 3> draw_parameters{kAbsent, kAbsent, kAbsent};  // The base vertex, the base instance, the id.
   uint32_t inputs = 0, outputs = 0;
 };
 
@@ -39,7 +40,7 @@ struct PlacementRows {
   std::array<RowIndex, 4> position{};
   RowIndex point_size = kAbsent;  // If absent, the state's size holds.
   RowIndex edge_flag = kAbsent;   // If absent, every edge is a boundary.
-  RowIndex layer = kAbsent;
+  RowIndex layer = kAbsent, viewport = kAbsent;
   std::array<RowIndex, ir::kClipDistances> clip_distances{};
   uint8_t written_clip_distances = 0;
   std::vector<RowIndex> cull_distances;  // Those that are written.

@@ -27,6 +27,7 @@ std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, st
 uint32_t attributes_read(const Program& program);
 // Whether the vertex or geometry shader reads textures, so that its jobs must wait for whoever draws them.
 bool reads_textures(const Program& program);
+bool chooses_viewports(const Program& program);
 
 // What draws share until the program or the state changes.
 struct Setup {
@@ -57,6 +58,8 @@ struct Draw {
   resource::BufferStorage* indices;  // Null if not indexed; otherwise `call.count` indices lie inside it.
   pipeline::DrawCall call;
   shading::Resources resources;
+  // The same draw for each viewport, if its primitives choose among viewports that differ. Otherwise null.
+  const Draw* by_viewport = nullptr;
 };
 
 // A piece of one large draw, or several small ones. It owns the memory of its batches.

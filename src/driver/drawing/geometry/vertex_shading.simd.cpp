@@ -56,6 +56,11 @@ VFloat integer_to_value(VUint field, int bits, bool is_signed, AttributeConversi
 VFloat decode_component(const AttributeFormat& format, const VFloat* words, int component) {
   using enum AttributeType;
   const AttributeType type = format.type;
+  if (type == kFloat10_11_11) {
+    // These are halves without the sign and the lowest bits.
+    const int bits = component == 2 ? 10 : 11;
+    return half_to_float((bit_cast<VUint>(words[0]) >> (11 * component) & ((1U << bits) - 1)) << (15 - bits));
+  }
   const bool packed = type >= kInt2_10_10_10;
   const int size = packed ? 10 : type <= kUint8 ? 8 : type <= kUint16 || type == kHalf ? 16 : 32;
   const int bits = packed && component == 3 ? 2 : size;
@@ -71,7 +76,9 @@ VFloat decode_component(const AttributeFormat& format, const VFloat* words, int 
 }
 
 int stored_components(const AttributeFormat& format) {
-  return format.type >= AttributeType::kInt2_10_10_10 ? 4 : format.components;
+  return format.type == AttributeType::kInt2_10_10_10 || format.type == AttributeType::kUint2_10_10_10
+             ? 4
+             : format.components;
 }
 
 void decode_elements(const AttributeFormat& format, const std::byte* const* elements, const AttributeRows& read,
@@ -186,6 +193,14 @@ void copy_ids(const uint32_t* ids, RowIndex row, Row* rows, size_t stride, size_
   for (size_t v = 0; v < vectors; ++v) store(&rows[v * stride + row], load<VUint>(ids + v * kLanes));
 }
 
+void fill_draw_parameters(const VertexKernel& kernel, const pipeline::DrawCall& call, Row* rows, size_t vectors) {
+  const std::array values{call.index_size ? static_cast<uint32_t>(call.base_vertex) : 0, call.base_instance,
+                          call.draw_id};
+  for (size_t i = 0; i < values.size(); ++i)
+    for (size_t v = 0; v < vectors && kernel.draw_parameters[i] != kAbsent; ++v)
+      store(&rows[v * kernel.inputs + kernel.draw_parameters[i]], VUint(values[i]));
+}
+
 }  // namespace
 
 void fetch_inputs(const VertexKernel& kernel, const Draw& draw, VertexIds ids, Row* inputs) {
@@ -205,6 +220,7 @@ void fetch_inputs(const VertexKernel& kernel, const Draw& draw, VertexIds ids, R
   }
   copy_ids(ids.vertices, kernel.vertex_id, inputs, kernel.inputs, vectors);
   copy_ids(ids.instances, kernel.instance_id, inputs, kernel.inputs, vectors);
+  fill_draw_parameters(kernel, draw.call, inputs, vectors);
 }
 
 void store_records(const VertexRows& vertices, std::span<const RowIndex> sources, float* records, size_t stride) {

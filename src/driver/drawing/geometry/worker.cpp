@@ -51,8 +51,9 @@ class Worker {
     draw_ = &draw;
     program_ = draw.setup->program;
     if (view_.setup != draw.setup) view_ = View(*draw.setup);
-    draws_ = captured_ ? !draw.setup->state->primitive.discard : !view_.is_empty;
-    is_plain_ = view_.allows_plain_triangles && !captured_ && drawn_corner_count(draw.call.primitive) == 3;
+    draws_ = captured_ || draw.by_viewport ? !draw.setup->state->primitive.discard : !view_.is_empty;
+    is_plain_ =
+        view_.allows_plain_triangles && !captured_ && !draw.by_viewport && drawn_corner_count(draw.call.primitive) == 3;
     builder_.begin_draw(draw, view_);
     primitives_.begin_draw(view_, captured_);
   }
@@ -61,12 +62,13 @@ class Worker {
     begin_draw(*slice.draw);
     const uint64_t count = uint64_t{slice.instance_count} * slice.primitive_count;
     primitives_in.add(count);
+    if (results_) results_->counts.primitives_in += count;
     if (program_->tessellation || program_->geometry.code) {
       if (draws_ || results_ || program_->has_effects)
         program_->tessellation ? run_patches(slice, count) : run_chunks(slice);
       return;
     }
-    if (results_) results_->primitives_generated[0] += count;
+    if (results_) results_->counts.primitives_generated[0] += count;
     if (!draws_ && !feeds_back_ && !program_->has_effects) return;
     if (is_plain_ && !feeds_back_ && find_mesh(slice))
       draw_mesh(slice);
@@ -111,7 +113,8 @@ class Worker {
     for (uint64_t first = 0; first < count; first += kMostPatches) {
       patches.shade(slice, first, static_cast<uint32_t>(std::min<uint64_t>(count - first, kMostPatches)));
       patches.tessellate(chunk_, [&] {
-        if (results_ && !program_->geometry.code) results_->primitives_generated[0] += chunk_.primitive_count;
+        if (results_) results_->counts.evaluations += chunk_.vertex_count;
+        if (results_ && !program_->geometry.code) results_->counts.primitives_generated[0] += chunk_.primitive_count;
         run_chunk();
       });
       builder_.finish();  // It shades the survivors' varyings, which needs the patches.
@@ -131,7 +134,29 @@ class Worker {
   // The vertices have all their outputs.
   void finish_primitives(uint32_t stream, const VertexRows& vertices, const PrimitiveList& primitives) {
     if (feeds_back_) feedback_.write(*program_, stream, vertices, primitives, *results_);
-    if (stream == 0 && draws_ && primitives_.select(vertices, primitives)) primitives_.draw(vertices);
+    if (stream != 0 || !draws_) return;
+    if (draw_->by_viewport) return draw_by_viewport(vertices, vertices, primitives);
+    if (primitives_.select(vertices, primitives)) primitives_.draw(vertices);
+  }
+
+  // Viewports may overlap, so primitives keep their order: each run that shares a viewport is a draw of its own.
+  void draw_by_viewport(const VertexRows& placements, const VertexRows& varyings, const PrimitiveList& primitives) {
+    const bool first_provokes = draw_->setup->state->primitive.first_vertex_provokes;
+    const uint16_t* const provoking = primitives.corners[first_provokes ? 0 : primitives.corner_count - 1];
+    const auto viewport_of = [&](uint32_t primitive) {
+      const uint32_t index = placements.word(provoking[primitive], program_->placement_rows.viewport);
+      return index < pipeline::kViewports ? index : 0;
+    };
+    for (uint32_t first = 0, end = 0; first < primitives.count; first = end) {
+      const uint32_t viewport = viewport_of(first);
+      while (end < primitives.count && viewport_of(end) == viewport) ++end;
+      const Draw& draw = draw_->by_viewport[viewport];
+      view_ = View(*draw.setup);
+      if (view_.is_empty && !captured_) continue;
+      builder_.begin_draw(draw, view_);
+      primitives_.begin_draw(view_, captured_);
+      if (primitives_.select(placements, primitives.part(first, end))) primitives_.draw(varyings);
+    }
   }
 
   void sift_chunk() {
@@ -183,9 +208,13 @@ class Worker {
 
   void draw_in_general(const Chunk& chunk) {
     general_primitives.add(chunk.primitive_count);
-    if (!primitives_.select(shading_.run(program_->placement_kernel, *draw_, chunk.ids()), list_chunk(chunk))) return;
-    primitives_.draw(primitives_.needs_varyings() ? varying_shading_.run(program_->varying_kernel, *draw_, chunk.ids())
-                                                  : VertexRows());
+    const VertexRows placements = shading_.run(program_->placement_kernel, *draw_, chunk.ids());
+    const auto varyings = [&] {
+      return primitives_.needs_varyings() ? varying_shading_.run(program_->varying_kernel, *draw_, chunk.ids())
+                                          : VertexRows();
+    };
+    if (draw_->by_viewport) return draw_by_viewport(placements, varyings(), list_chunk(chunk));
+    if (primitives_.select(placements, list_chunk(chunk))) primitives_.draw(varyings());
   }
 
   PrimitiveList list_chunk(const Chunk& chunk) {
@@ -207,13 +236,15 @@ class Worker {
   }
 
   void run_geometry_shader() {
+    if (results_)
+      results_->counts.geometry_invocations += uint64_t{chunk_.primitive_count} * program_->geometry.invocations;
     geometry_shading_.begin(*draw_, chunk_);
     while (const uint32_t vectors = geometry_shading_.run_next())
       for (uint32_t vector = 0; vector < vectors; ++vector)
         for (uint32_t stream = 0; stream < (results_ ? program_->geometry.streams : 1); ++stream) {
           const auto [vertices, primitives] = geometry_shading_.emitted_by(vector, stream);
           if (primitives.count == 0) continue;
-          if (results_) results_->primitives_generated[stream] += primitives.count;
+          if (results_) results_->counts.primitives_generated[stream] += primitives.count;
           finish_primitives(stream, vertices, primitives);
         }
   }

@@ -60,6 +60,7 @@ struct Shaders {
 // clang-format off
 enum class AttributeType : uint8_t {
   kInt8, kUint8, kInt16, kUint16, kInt32, kUint32, kHalf, kFloat, kDouble, kFixed, kInt2_10_10_10, kUint2_10_10_10,
+  kFloat10_11_11,
 };
 // clang-format on
 
@@ -142,12 +143,28 @@ struct CapturedPrimitive {
   std::vector<float> values;
 };
 
+struct DrawCounts {
+  uint64_t primitives_in = 0;  // Or patches.
+  uint64_t evaluations = 0, geometry_invocations = 0;
+  std::array<uint64_t, ir::kVertexStreams> primitives_generated{}, primitives_written{};  // By stream.
+
+  void add(const DrawCounts& more) {
+    primitives_in += more.primitives_in;
+    evaluations += more.evaluations;
+    geometry_invocations += more.geometry_invocations;
+    for (size_t stream = 0; stream < ir::kVertexStreams; ++stream) {
+      primitives_generated[stream] += more.primitives_generated[stream];
+      primitives_written[stream] += more.primitives_written[stream];
+    }
+  }
+};
+
 // What a draw hands back at once. A draw that has one runs its geometry before it returns.
 struct DrawResults {
   // Where transform feedback writes next, and the room there; both move on. Null if it is not active.
   std::array<std::byte*, kFeedbackBuffers> feedback_next{};
   std::array<size_t, kFeedbackBuffers> feedback_room{};
-  std::array<uint64_t, ir::kVertexStreams> primitives_generated{}, primitives_written{};  // By stream. Added to.
+  DrawCounts counts;  // Added to.
   // If set, primitives that survive clipping and culling come here instead of being drawn.
   std::vector<CapturedPrimitive>* captured = nullptr;
 };

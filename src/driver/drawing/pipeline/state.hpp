@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "base/rect.hpp"
 #include "ir/slots.hpp"
@@ -178,6 +179,16 @@ struct ColorState {
   bool operator==(const ColorState&) const = default;
 };
 
+inline constexpr int kViewports = 16;
+
+// Where a primitive goes that names a viewport.
+struct Region {
+  Viewport viewport;
+  Rect scissor;
+
+  bool operator==(const Region&) const = default;
+};
+
 // Tests of buffers that the target lacks are skipped.
 struct State {
   Viewport viewport;
@@ -186,6 +197,7 @@ struct State {
   DepthState depth;
   StencilState stencil;
   ColorState color;
+  std::vector<Region> regions;  // All kViewports, or none if each is as `viewport` and `coverage.scissor` are.
 
   bool operator==(const State&) const = default;
 };

@@ -23,7 +23,7 @@ struct TextureKey {
   bool is_anisotropic = false;
   bool compares = false;
   bool is_seamless = false;
-  bool is_huge = false;    // An index of 31 bits reaches only within one plane.
+  bool is_huge = false;  // An index of 31 bits reaches only within one plane.
   bool omits_padding = false;
   bool by_blocks = false;  // Its memory is up to date only where resource::DepthBlocks has stored it.
 

@@ -54,6 +54,14 @@ window::ContextRequest read_request(const EGLint* attributes) {
         if (value != EGL_NO_RESET_NOTIFICATION && value != EGL_LOSE_CONTEXT_ON_RESET) fail_attribute(name);
         request.lose_on_reset = value == EGL_LOSE_CONTEXT_ON_RESET;
         break;
+      case EGL_CONTEXT_OPENGL_NO_ERROR_KHR:
+        request.no_error = read_boolean(name, value);
+        break;
+      case EGL_CONTEXT_RELEASE_BEHAVIOR_KHR:
+        if (value != EGL_CONTEXT_RELEASE_BEHAVIOR_NONE_KHR && value != EGL_CONTEXT_RELEASE_BEHAVIOR_FLUSH_KHR)
+          fail_attribute(name);
+        request.flush_on_release = value == EGL_CONTEXT_RELEASE_BEHAVIOR_FLUSH_KHR;
+        break;
       default:
         fail_attribute(name);
     }
@@ -91,8 +99,8 @@ EGLContext create_context(EGLDisplay handle, EGLConfig config, EGLContext share,
   set_subject(display.label);
   const window::ContextRequest request = read_request(attributes);
   if (const std::string cause = window::refusal(request); !cause.empty()) fail(EGL_BAD_MATCH, cause);
-  if (sharing && sharing->gl().config().lose_on_reset != request.lose_on_reset)
-    fail(EGL_BAD_MATCH, "contexts that share objects need the same reset notification strategy");
+  if (const std::string cause(window::conflict(request, sharing ? &sharing->gl() : nullptr)); !cause.empty())
+    fail(EGL_BAD_MATCH, cause);
 
   const auto context = std::make_shared<Context>(request, sharing.get());
   context->display = &display;

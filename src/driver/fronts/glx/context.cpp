@@ -53,6 +53,14 @@ void read_context_wish(int name, int value, ContextWishes& wishes) {
       if (value != GLX_NO_RESET_NOTIFICATION_ARB && value != GLX_LOSE_CONTEXT_ON_RESET_ARB) fail(BadValue);
       request.lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
       break;
+    case GLX_CONTEXT_OPENGL_NO_ERROR_ARB:
+      request.no_error = value != 0;
+      break;
+    case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
+      if (value != GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB && value != GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB)
+        fail(BadValue);
+      request.flush_on_release = value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB;
+      break;
     case GLX_RENDER_TYPE:
       check_render_type(value);
       break;
@@ -79,7 +87,7 @@ ContextWishes read_context_wishes(const int* attributes) {
 
 GLXContext add_context(const window::ContextRequest& request, const Config* config, int screen, GLXContext share) {
   const std::shared_ptr<Context> sharing = share ? find_context(share) : nullptr;
-  if (sharing && (sharing->screen != screen || sharing->gl().config().lose_on_reset != request.lose_on_reset))
+  if ((sharing && sharing->screen != screen) || !window::conflict(request, sharing ? &sharing->gl() : nullptr).empty())
     fail(BadMatch);
   const auto context = std::make_shared<Context>(request, sharing.get());
   context->config = config;

@@ -42,13 +42,25 @@ std::string refusal(const ContextRequest& request) {
   return cause;
 }
 
+std::string_view conflict(const ContextRequest& request, const state::Context* share) {
+  if (request.no_error && (request.debug || request.robust_access))
+    return "a context without errors can be neither a debug context nor a robust one";
+  if (share && share->config().lose_on_reset != request.lose_on_reset)
+    return "contexts that share objects need the same reset notification strategy";
+  return share && share->config().no_error != request.no_error
+             ? "contexts that share objects must all have errors, or none"
+             : "";
+}
+
 state::ContextConfig context_config(const ContextRequest& request) {
   return {.api = requested_api(request),
           .version = requested_version(request),
           .forward_compatible = request.forward_compatible && !request.es,
           .debug = request.debug,
           .robust_access = request.robust_access,
-          .lose_on_reset = request.lose_on_reset};
+          .lose_on_reset = request.lose_on_reset,
+          .no_error = request.no_error,
+          .flush_on_release = request.flush_on_release};
 }
 
 }  // namespace penumbra::window

@@ -37,7 +37,7 @@ std::optional<GLenum> attached_format_parameter(const InternalFormat* format, in
   }
 }
 
-std::optional<GLenum> attached_texture_parameter( const Attachment& attachment, GLenum pname) {
+std::optional<GLenum> attached_texture_parameter(const Attachment& attachment, GLenum pname) {
   if (!attachment.texture) return std::nullopt;
   switch (pname) {
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL:
@@ -53,8 +53,7 @@ std::optional<GLenum> attached_texture_parameter( const Attachment& attachment, 
   }
 }
 
-std::optional<GLenum> attached_image_parameter( const Framebuffer& framebuffer, int point,
-                                               GLenum pname) {
+std::optional<GLenum> attached_image_parameter(const Framebuffer& framebuffer, int point, GLenum pname) {
   const Attachment& attachment = framebuffer.attachments[point];
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
     if (framebuffer.is_default()) return GL_FRAMEBUFFER_DEFAULT;
@@ -64,7 +63,7 @@ std::optional<GLenum> attached_image_parameter( const Framebuffer& framebuffer, 
     return attachment.texture ? attachment.texture->name : attachment.renderbuffer->name;
   }
   const std::optional<GLenum> value = attached_format_parameter(attachment.surface()->format, point, pname);
-  return value ? value : attached_texture_parameter( attachment, pname);
+  return value ? value : attached_texture_parameter(attachment, pname);
 }
 
 }  // namespace
@@ -89,7 +88,7 @@ void get_framebuffer_attachment_parameteriv(Context& ctx, Selector target, GLenu
     *value = GL_NONE;
     return;
   }
-  const std::optional<GLenum> answer = attached_image_parameter( *framebuffer, points->first, pname);
+  const std::optional<GLenum> answer = attached_image_parameter(*framebuffer, points->first, pname);
   if (!answer) return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of such an attachment");
   *value = static_cast<GLint>(*answer);
 }

@@ -38,8 +38,8 @@ bool check_layer(Context& ctx, TextureTarget target, GLint layer) {
 
 // Name 0 detaches. Otherwise `select` checks the texture's target and says which of its images is meant.
 template <typename Select>
-void attach_texture(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level, GLenum unknown_name_error,
-                    Select select) {
+void attach_texture(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level,
+                    GLenum unknown_name_error, Select select) {
   const std::optional<AttachmentSite> site = find_attachment_site(ctx, target, attachment);
   if (!site) return;
   Attachment image;
@@ -73,7 +73,8 @@ void attach_by_image_target(Context& ctx, int dimensions, GLenum target, GLenum 
 
 }  // namespace
 
-void framebuffer_renderbuffer(Context& ctx, Selector target, GLenum attachment, GLenum renderbuffer_target, GLuint name) {
+void framebuffer_renderbuffer(Context& ctx, Selector target, GLenum attachment, GLenum renderbuffer_target,
+                              GLuint name) {
   if (renderbuffer_target != GL_RENDERBUFFER && name != 0) {
     return ctx.error(GL_INVALID_ENUM, "renderbuffertarget is not GL_RENDERBUFFER");
   }
@@ -99,7 +100,8 @@ void framebuffer_texture_3d(Context& ctx, GLenum target, GLenum attachment, GLen
   attach_by_image_target(ctx, 3, target, attachment, image_target, name, level, layer);
 }
 
-void framebuffer_texture_layer(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level, GLint layer) {
+void framebuffer_texture_layer(Context& ctx, Selector target, GLenum attachment, GLuint name, GLint level,
+                               GLint layer) {
   attach_texture(ctx, target, attachment, name, level, GL_INVALID_OPERATION,
                  [&](TextureTarget shape, Attachment& image) {
                    if (shape == TextureTarget::kCube && !ctx.is_es()) {

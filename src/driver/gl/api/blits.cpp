@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "api/common.hpp"
+#include "api/framebuffers.hpp"
 #include "exec/queue.hpp"
 #include "state/draw.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/render_state.hpp"
-#include "api/framebuffers.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -108,10 +108,12 @@ void blit_framebuffer(Context& ctx, GLint source_x0, GLint source_y0, GLint sour
   }
 }
 
-void blit_named_framebuffer(Context& ctx, GLuint read, GLuint draw, GLint source_x0, GLint source_y0, GLint source_x1, GLint source_y1,
-                            GLint x0, GLint y0, GLint x1, GLint y1, GLbitfield mask, GLenum filter) {
+void blit_named_framebuffer(Context& ctx, GLuint read, GLuint draw, GLint source_x0, GLint source_y0, GLint source_x1,
+                            GLint source_y1, GLint x0, GLint y0, GLint x1, GLint y1, GLbitfield mask, GLenum filter) {
   with_framebuffer(ctx, GL_READ_FRAMEBUFFER, read, [&] {
-    with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, draw, [&] { blit_framebuffer(ctx, source_x0, source_y0, source_x1, source_y1, x0, y0, x1, y1, mask, filter); });
+    with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, draw, [&] {
+      blit_framebuffer(ctx, source_x0, source_y0, source_x1, source_y1, x0, y0, x1, y1, mask, filter);
+    });
   });
 }
 

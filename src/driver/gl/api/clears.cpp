@@ -4,13 +4,13 @@
 #include <cstring>
 
 #include "api/common.hpp"
+#include "api/framebuffers.hpp"
 #include "exec/queue.hpp"
 #include "format/channel.hpp"
 #include "state/compatibility.hpp"
 #include "state/draw.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/render_state.hpp"
-#include "api/framebuffers.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -139,7 +139,8 @@ void clear_named_framebufferuiv(Context& ctx, GLuint name, GLenum buffer, GLint 
   with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferuiv(ctx, buffer, draw_buffer, value); });
 }
 
-void clear_named_framebufferfi(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
+void clear_named_framebufferfi(Context& ctx, GLuint name, GLenum buffer, GLint draw_buffer, GLfloat depth,
+                               GLint stencil) {
   with_framebuffer(ctx, GL_DRAW_FRAMEBUFFER, name, [&] { clear_bufferfi(ctx, buffer, draw_buffer, depth, stencil); });
 }
 

@@ -31,13 +31,16 @@ bool has_stated_size(const InternalFormat& format, const BlockArguments& given) 
   return given.size >= 0 && static_cast<size_t>(given.size) == compressed_size(format, given.extent);
 }
 
-std::optional<BlockRows<const std::byte>> open_blocks(Context& ctx, const InternalFormat& format, const BlockArguments& given) {
-  if (has_stated_size(format, given)) return open_source_blocks(ctx, format, given.extent, given.dimensions, given.data);
+std::optional<BlockRows<const std::byte>> open_blocks(Context& ctx, const InternalFormat& format,
+                                                      const BlockArguments& given) {
+  if (has_stated_size(format, given))
+    return open_source_blocks(ctx, format, given.extent, given.dimensions, given.data);
   ctx.error(GL_INVALID_VALUE, "imageSize is not what that format takes at that size");
   return std::nullopt;
 }
 
-void write_level_blocks(Context& ctx, const ImageTarget& at, GLint level, const LevelBox& box, const BlockRows<const std::byte>& blocks) {
+void write_level_blocks(Context& ctx, const ImageTarget& at, GLint level, const LevelBox& box,
+                        const BlockRows<const std::byte>& blocks) {
   if (!blocks.data || box.extent.empty()) return;
   store_blocks(ctx, box.surface, box.offset, box.extent, blocks);
   refresh_automatic_mipmaps(ctx, at.texture(ctx), level);
@@ -75,7 +78,8 @@ template <typename Action>
 void record_with_blocks(Context& ctx, const BlockArguments& given, Action action) {
   const InternalFormat* format = find_internal_format(ctx.api(), given.format);
   const bool is_legal = format && format->is_compressed() &&
-                        lies_within({}, given.extent, {kMaxTextureSize, kMaxTextureSize, kMaxTextureSize}) && has_stated_size(*format, given);
+                        lies_within({}, given.extent, {kMaxTextureSize, kMaxTextureSize, kMaxTextureSize}) &&
+                        has_stated_size(*format, given);
   KeptPixels kept = is_legal ? KeptPixels(ctx, *format, given.extent, given.dimensions, given.data) : KeptPixels();
   record_action(ctx, Gating::kOutsidePrimitives, [given, action, kept = std::move(kept)](Context& later) {
     const TightUnpacking tight(later);
@@ -92,7 +96,8 @@ void record_block_definition(Context& ctx, GLenum target, GLint level, GLint bor
   if (ctx.gates() & kCompileOnly) define(ctx, given);
 }
 
-void record_block_update(Context& ctx, Selector target, GLint level, const Offset& offset, const BlockArguments& given) {
+void record_block_update(Context& ctx, Selector target, GLint level, const Offset& offset,
+                         const BlockArguments& given) {
   record_with_blocks(ctx, given, [=](Context& later, const BlockArguments& blocks) {
     update_from_blocks(later, target, level, offset, blocks);
   });
@@ -145,8 +150,8 @@ void record_compressed_tex_image_3d(Context& ctx, GLenum target, GLint level, GL
   record_block_definition(ctx, target, level, border, {3, {width, height, depth}, format, size, data});
 }
 
-void record_compressed_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x, GLsizei width, GLenum format,
-                                        GLsizei size, const void* data) {
+void record_compressed_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x, GLsizei width,
+                                        GLenum format, GLsizei size, const void* data) {
   record_block_update(ctx, target, level, {x}, {1, {width}, format, size, data});
 }
 

@@ -21,7 +21,9 @@ struct Resource {
   [[nodiscard]] bool holds_pixels() const { return !has_samples() && !is(TextureTarget::kBuffer); }
   [[nodiscard]] bool has_levels() const { return target && target_info(*target).max_levels > 1; }
   [[nodiscard]] bool is_renderable() const { return format.is_renderable(api) && !is(TextureTarget::kBuffer); }
-  [[nodiscard]] bool is_filterable() const { return holds_pixels() && !format.is_integer() && format.base != GL_STENCIL_INDEX; }
+  [[nodiscard]] bool is_filterable() const {
+    return holds_pixels() && !format.is_integer() && format.base != GL_STENCIL_INDEX;
+  }
   [[nodiscard]] bool can_gather() const { return holds_pixels() && target_info(*target).axes == 2; }
 
   [[nodiscard]] bool exists() const {
@@ -48,7 +50,9 @@ int channel_count(const InternalFormat& format) {
 // The pixels that hold its texels without loss.
 ClientFormat pixel_form(Api api, const InternalFormat& format) {
   if (format.base == GL_STENCIL_INDEX) return {GL_STENCIL_INDEX, GL_UNSIGNED_BYTE};
-  if (format.has_stencil()) return {GL_DEPTH_STENCIL, format.info().float_key ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GLenum{GL_UNSIGNED_INT_24_8}};
+  if (format.has_stencil())
+    return {GL_DEPTH_STENCIL,
+            format.info().float_key ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GLenum{GL_UNSIGNED_INT_24_8}};
   if (format.has_depth()) return {GL_DEPTH_COMPONENT, format.info().float_key ? GL_FLOAT : GLenum{GL_UNSIGNED_INT}};
   const InternalFormat& stored = internal_format_of_storage(format.storage);
   const format::Info& info = stored.info();
@@ -59,7 +63,8 @@ ClientFormat pixel_form(Api api, const InternalFormat& format) {
 // GL 4.6, table 8.27. GL_NONE for a format that images lack.
 GLenum image_class(const InternalFormat& format) {
   if (format.name == GL_R11F_G11F_B10F) return GL_IMAGE_CLASS_11_11_10;
-  if (format.is_compressed() || view_class(format) == GL_NONE || format.base == GL_RGB || format.info().srgb) return GL_NONE;
+  if (format.is_compressed() || view_class(format) == GL_NONE || format.base == GL_RGB || format.info().srgb)
+    return GL_NONE;
   const int bits = format.info().bits[0];
   if (bits == 10) return GL_IMAGE_CLASS_10_10_10_2;
   const GLenum of_four = bits == 32 ? GL_IMAGE_CLASS_4_X_32 : bits == 16 ? GL_IMAGE_CLASS_4_X_16 : GL_IMAGE_CLASS_4_X_8;
@@ -69,22 +74,26 @@ GLenum image_class(const InternalFormat& format) {
 std::optional<int64_t> size_property(const Resource& resource, GLenum pname) {
   const InternalFormat& format = resource.format;
   // GL's names for the sizes, and those for the types, are in this order.
-  constexpr std::array kComponents{Component::kRed, Component::kGreen, Component::kBlue, Component::kAlpha, Component::kDepth,
-                                   Component::kStencil, Component::kSharedExponent};
-  if (const GLenum index = pname - GL_INTERNALFORMAT_RED_SIZE; index < kComponents.size()) return component_bits(format, kComponents[index]);
+  constexpr std::array kComponents{Component::kRed,   Component::kGreen,   Component::kBlue,          Component::kAlpha,
+                                   Component::kDepth, Component::kStencil, Component::kSharedExponent};
+  if (const GLenum index = pname - GL_INTERNALFORMAT_RED_SIZE; index < kComponents.size())
+    return component_bits(format, kComponents[index]);
   if (const GLenum index = pname - GL_INTERNALFORMAT_RED_TYPE; index < kComponents.size() - 1) {
     if (component_bits(format, kComponents[index]) == 0) return GL_NONE;
     return pname == GL_INTERNALFORMAT_STENCIL_TYPE ? GL_UNSIGNED_INT : component_type(format);
   }
   const std::array<int64_t, 3> size = resource.largest_size();
   if (pname - GL_MAX_WIDTH < size.size()) return size[pname - GL_MAX_WIDTH];
-  const format::BlockSize block = format.is_compressed() ? format::block_size(format.compression) : format::BlockSize{0, 0};
+  const format::BlockSize block =
+      format.is_compressed() ? format::block_size(format.compression) : format::BlockSize{0, 0};
   switch (pname) {
     case GL_MAX_LAYERS:
       return resource.target && target_info(*resource.target).is_array ? kMaxArrayTextureLayers : 0;
     case GL_MAX_COMBINED_DIMENSIONS:
       return size[0] * std::max<int64_t>(size[1], 1) * std::max<int64_t>(size[2], 1) *
-             (resource.has_samples() ? kMaxSamples : resource.is(TextureTarget::kCube) ? kCubeFaces : 1);
+             (resource.target && resource.has_samples() ? kMaxSamples
+              : resource.is(TextureTarget::kCube)       ? kCubeFaces
+                                                        : 1);
     case GL_TEXTURE_COMPRESSED_BLOCK_WIDTH:
       return block.width;
     case GL_TEXTURE_COMPRESSED_BLOCK_HEIGHT:
@@ -107,7 +116,8 @@ std::optional<bool> supports(const Resource& resource, GLenum pname) {
     case GL_READ_PIXELS:
       return resource.is_renderable();
     case GL_FRAMEBUFFER_RENDERABLE_LAYERED:
-      return resource.is_renderable() && (resource.largest_size()[2] > 0 || resource.is(TextureTarget::kCube) || resource.is(TextureTarget::k1DArray));
+      return resource.is_renderable() && (resource.largest_size()[2] > 0 || resource.is(TextureTarget::kCube) ||
+                                          resource.is(TextureTarget::k1DArray));
     case GL_FRAMEBUFFER_BLEND:
       return resource.is_renderable() && format.is_color() && !format.is_integer();
     case GL_MANUAL_GENERATE_MIPMAP:
@@ -207,13 +217,15 @@ std::optional<int64_t> format_property(const Resource& resource, GLenum pname) {
     case GL_VIEW_COMPATIBILITY_CLASS:
       return only_if(supports(resource, GL_TEXTURE_VIEW) == true, view_class(format));
     default:
-      if (const std::optional<bool> is_supported = supports(resource, pname)) return only_if(*is_supported, GL_FULL_SUPPORT);
+      if (const std::optional<bool> is_supported = supports(resource, pname))
+        return only_if(*is_supported, GL_FULL_SUPPORT);
       return size_property(resource, pname);
   }
 }
 
 // Nothing after an error.
-std::optional<std::vector<int64_t>> describe_format(Context& ctx, GLenum target_name, GLenum internal_format, GLenum pname) {
+std::optional<std::vector<int64_t>> describe_format(Context& ctx, GLenum target_name, GLenum internal_format,
+                                                    GLenum pname) {
   const auto refuse = [&](const char* cause) {
     ctx.error(GL_INVALID_ENUM, cause);
     return std::nullopt;
@@ -236,18 +248,21 @@ std::optional<std::vector<int64_t>> describe_format(Context& ctx, GLenum target_
 template <typename T>
 void answer_format(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity, T* out) {
   if (capacity < 0) return ctx.error(GL_INVALID_VALUE, "bufSize is negative");
-  const std::vector<int64_t> values = describe_format(ctx, target, internal_format, pname).value_or(std::vector<int64_t>());
+  const std::vector<int64_t> values =
+      describe_format(ctx, target, internal_format, pname).value_or(std::vector<int64_t>());
   for (size_t i = 0; i < std::min<size_t>(values.size(), capacity); ++i)
     out[i] = static_cast<T>(std::min<int64_t>(values[i], std::numeric_limits<T>::max()));
 }
 
 }  // namespace
 
-void get_internalformativ(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity, GLint* out) {
+void get_internalformativ(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity,
+                          GLint* out) {
   answer_format(ctx, target, internal_format, pname, capacity, out);
 }
 
-void get_internalformati64v(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity, GLint64* out) {
+void get_internalformati64v(Context& ctx, GLenum target, GLenum internal_format, GLenum pname, GLsizei capacity,
+                            GLint64* out) {
   answer_format(ctx, target, internal_format, pname, capacity, out);
 }
 

@@ -50,7 +50,8 @@ bool check_default_buffer_name(Context& ctx, GLenum name) {
 }
 
 // Invalidation allows contents to be lost, and keeping them is always right: only its errors remain.
-void check_invalidation(Context& ctx, Selector which, GLsizei count, const GLenum* attachments, GLsizei width = 0, GLsizei height = 0) {
+void check_invalidation(Context& ctx, Selector which, GLsizei count, const GLenum* attachments, GLsizei width = 0,
+                        GLsizei height = 0) {
   const std::shared_ptr<Framebuffer> framebuffer = find_framebuffer(ctx, which);
   if (!framebuffer) return;
   if (count < 0 || width < 0 || height < 0) return ctx.error(GL_INVALID_VALUE, "the count or a size is negative");
@@ -89,7 +90,9 @@ void gen_framebuffers(Context& ctx, GLsizei count, GLuint* names) {
   generate_names(ctx, ctx.framebuffers().names, count, names);
 }
 
-void create_framebuffers(Context& ctx, GLsizei count, GLuint* names) { create_objects(ctx, ctx.framebuffers().names, count, names); }
+void create_framebuffers(Context& ctx, GLsizei count, GLuint* names) {
+  create_objects(ctx, ctx.framebuffers().names, count, names);
+}
 
 void delete_framebuffers(Context& ctx, GLsizei count, const GLuint* names) {
   FramebufferState& state = ctx.framebuffers();
@@ -124,7 +127,8 @@ GLenum check_framebuffer_status(Context& ctx, GLenum target) {
 }
 
 GLenum check_named_framebuffer_status(Context& ctx, GLuint name, GLenum target) {
-  const std::shared_ptr<Framebuffer> framebuffer = check_framebuffer_target(ctx, target) ? find_framebuffer(ctx, {name, true}, target) : nullptr;
+  const std::shared_ptr<Framebuffer> framebuffer =
+      check_framebuffer_target(ctx, target) ? find_framebuffer(ctx, {name, true}, target) : nullptr;
   return framebuffer ? framebuffer->completeness(ctx.api()).status : 0;
 }
 
@@ -133,17 +137,20 @@ void framebuffer_parameteri(Context& ctx, Selector which, GLenum pname, GLint va
   const DefaultSetting* setting = framebuffer ? find_default_setting(ctx, *framebuffer, pname) : nullptr;
   if (!setting) return;
   if (pname == GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS) value = to_boolean(value != 0);
-  if (value < 0 || value > setting->limit) return ctx.error(GL_INVALID_VALUE, "the value is negative, or beyond its limit");
+  if (value < 0 || value > setting->limit)
+    return ctx.error(GL_INVALID_VALUE, "the value is negative, or beyond its limit");
   (*framebuffer).*setting->member = value;
   ctx.touch(kDirtyFramebuffer);
 }
 
 void get_framebuffer_parameteriv(Context& ctx, Selector which, GLenum pname, GLint* out) {
   const bool is_of_reading = pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT || pname == GL_IMPLEMENTATION_COLOR_READ_TYPE;
-  const std::shared_ptr<Framebuffer> framebuffer = find_framebuffer(ctx, which, is_of_reading ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
+  const std::shared_ptr<Framebuffer> framebuffer =
+      find_framebuffer(ctx, which, is_of_reading ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
   if (!framebuffer) return;
   if (StateValue value; !ctx.is_es() && get_framebuffer_shape(ctx, *framebuffer, pname, value)) return value.store(out);
-  if (const DefaultSetting* setting = find_default_setting(ctx, *framebuffer, pname)) *out = (*framebuffer).*setting->member;
+  if (const DefaultSetting* setting = find_default_setting(ctx, *framebuffer, pname))
+    *out = (*framebuffer).*setting->member;
 }
 
 void invalidate_framebuffer(Context& ctx, GLenum target, GLsizei count, const GLenum* attachments) {
@@ -154,11 +161,13 @@ void invalidate_named_framebuffer_data(Context& ctx, GLuint name, GLsizei count,
   check_invalidation(ctx, {name, true}, count, attachments);
 }
 
-void invalidate_sub_framebuffer(Context& ctx, GLenum target, GLsizei count, const GLenum* attachments, GLint /*x*/, GLint /*y*/, GLsizei width, GLsizei height) {
+void invalidate_sub_framebuffer(Context& ctx, GLenum target, GLsizei count, const GLenum* attachments, GLint /*x*/,
+                                GLint /*y*/, GLsizei width, GLsizei height) {
   check_invalidation(ctx, {target}, count, attachments, width, height);
 }
 
-void invalidate_named_framebuffer_sub_data(Context& ctx, GLuint name, GLsizei count, const GLenum* attachments, GLint /*x*/, GLint /*y*/, GLsizei width, GLsizei height) {
+void invalidate_named_framebuffer_sub_data(Context& ctx, GLuint name, GLsizei count, const GLenum* attachments,
+                                           GLint /*x*/, GLint /*y*/, GLsizei width, GLsizei height) {
   check_invalidation(ctx, {name, true}, count, attachments, width, height);
 }
 

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "api/common.hpp"
-#include "state/framebuffer.hpp"
 #include "api/variants.hpp"
-#include "state/framebuffer_state.hpp"
 #include "state/at_exit.hpp"
+#include "state/framebuffer.hpp"
+#include "state/framebuffer_state.hpp"
 
 namespace penumbra::api {
 

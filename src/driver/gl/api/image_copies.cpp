@@ -16,14 +16,17 @@ std::optional<Surface> find_copied_surface(Context& ctx, GLuint name, GLenum tar
   };
   if (target_name == GL_RENDERBUFFER) {
     const std::shared_ptr<Renderbuffer> renderbuffer = ctx.shared().renderbuffers.find(name);
-    if (!renderbuffer || level != 0) return refuse(GL_INVALID_VALUE, "no renderbuffer has that name and level");
-    if (!renderbuffer->surface.format) return refuse(GL_INVALID_OPERATION, "the renderbuffer has no storage");
+    if (!ctx.shared().renderbuffers.is_reserved(name) || level != 0)
+      return refuse(GL_INVALID_VALUE, "no renderbuffer has that name and level");
+    if (!renderbuffer || !renderbuffer->surface.format)
+      return refuse(GL_INVALID_OPERATION, "the renderbuffer has no storage");
     return renderbuffer->surface;
   }
   const std::optional<TextureTarget> target = parse_texture_target(ctx.api(), target_name);
   if (!target || *target == TextureTarget::kBuffer) return refuse(GL_INVALID_ENUM, "the target has no images to copy");
   const std::shared_ptr<Texture> texture = ctx.shared().textures.find(name);
-  if (!texture) return refuse(GL_INVALID_VALUE, "no texture has that name");
+  if (!ctx.shared().textures.is_reserved(name)) return refuse(GL_INVALID_VALUE, "no texture has that name");
+  if (!texture) return refuse(GL_INVALID_OPERATION, "the texture is incomplete");
   if (texture->target() != *target) return refuse(GL_INVALID_ENUM, "the texture has another target");
   // A filter that its format does not allow is no obstacle, since nothing is filtered.
   if (!texture->is_base_complete() || (texture->parameters.sampler.uses_mipmaps() && !texture->is_mipmap_complete()))
@@ -43,7 +46,8 @@ const InternalFormat& sized_format(const InternalFormat& format) {
 bool can_copy_between(const InternalFormat& a, const InternalFormat& b) {
   if (a.is_compressed() == b.is_compressed()) return can_view_as(sized_format(a), sized_format(b));
   const InternalFormat& blocks = a.is_compressed() ? a : b;
-  return view_class(a.is_compressed() ? b : a) == (format::block_bytes(blocks.compression) == 8 ? GL_VIEW_CLASS_64_BITS : GL_VIEW_CLASS_128_BITS);
+  return view_class(a.is_compressed() ? b : a) ==
+         (format::block_bytes(blocks.compression) == 8 ? GL_VIEW_CLASS_64_BITS : GL_VIEW_CLASS_128_BITS);
 }
 
 // The texels that a number of blocks cover, of which the last may reach past the edge.
@@ -58,7 +62,8 @@ Extent extent_of_blocks(const LevelBox& box, const Extent& blocks) {
 }
 
 bool check_copied_box(Context& ctx, const LevelBox& box) {
-  if (!lies_within(box.offset, box.extent, box.surface.extent)) return ctx.fail(GL_INVALID_VALUE, "the region reaches outside the image");
+  if (!lies_within(box.offset, box.extent, box.surface.extent))
+    return ctx.fail(GL_INVALID_VALUE, "the region reaches outside the image");
   return check_whole_blocks(ctx, box, GL_INVALID_VALUE);
 }
 
@@ -70,8 +75,10 @@ void copy_texels(Context& ctx, const LevelBox& from, const LevelBox& to) {
     if (!source) continue;
     const std::shared_ptr<resource::Image> view = view_of(source, destination->format(), 0, source->layers());
     for (int z = 0; z < from.extent.depth; ++z) {
-      ctx.queue().blit({{view, from.surface.first_layer + from.offset.z + z}, {destination, to.surface.first_layer + to.offset.z + z},
-                        rect.moved(from.offset.x, from.offset.y), rect.moved(to.offset.x, to.offset.y)});
+      ctx.queue().blit({{view, from.surface.first_layer + from.offset.z + z},
+                        {destination, to.surface.first_layer + to.offset.z + z},
+                        rect.moved(from.offset.x, from.offset.y),
+                        rect.moved(to.offset.x, to.offset.y)});
     }
   }
 }
@@ -81,12 +88,15 @@ template <typename Byte>
 BlockRows<Byte> texels_as_blocks(Context& ctx, const LevelBox& box) {
   resource::Image& image = *box.surface.image;
   ctx.queue().access(image, std::is_const_v<Byte> ? exec::ImageAccess::kRead : exec::ImageAccess::kWrite);
-  return {image.texel(box.offset.x, box.offset.y, box.surface.first_layer + box.offset.z), image.row_pitch(), image.layer_pitch()};
+  return {image.texel(box.offset.x, box.offset.y, box.surface.first_layer + box.offset.z), image.row_pitch(),
+          image.layer_pitch()};
 }
 
 void copy_blocks(Context& ctx, const LevelBox& from, const LevelBox& to) {
-  if (!from.surface.compressed) return store_blocks(ctx, to.surface, to.offset, to.extent, texels_as_blocks<const std::byte>(ctx, from));
-  if (!to.surface.compressed) return load_blocks(from.surface, from.offset, from.extent, texels_as_blocks<std::byte>(ctx, to));
+  if (!from.surface.compressed)
+    return store_blocks(ctx, to.surface, to.offset, to.extent, texels_as_blocks<const std::byte>(ctx, from));
+  if (!to.surface.compressed)
+    return load_blocks(from.surface, from.offset, from.extent, texels_as_blocks<std::byte>(ctx, to));
   const InternalFormat& format = *from.surface.format;
   const size_t row_bytes = compressed_size(format, {from.extent.width});
   const size_t image_bytes = compressed_size(format, {from.extent.width, from.extent.height});
@@ -98,14 +108,15 @@ void copy_blocks(Context& ctx, const LevelBox& from, const LevelBox& to) {
 }  // namespace
 
 void copy_image_sub_data(Context& ctx, GLuint source_name, GLenum source_target, GLint source_level, GLint source_x,
-                         GLint source_y, GLint source_z, GLuint name, GLenum target, GLint level, GLint x, GLint y, GLint z,
-                         GLsizei width, GLsizei height, GLsizei depth) {
+                         GLint source_y, GLint source_z, GLuint name, GLenum target, GLint level, GLint x, GLint y,
+                         GLint z, GLsizei width, GLsizei height, GLsizei depth) {
   const std::optional<Surface> source = find_copied_surface(ctx, source_name, source_target, source_level);
   const std::optional<Surface> destination = source ? find_copied_surface(ctx, name, target, level) : std::nullopt;
   if (!source || !destination) return;
   const LevelBox from{*source, {source_x, source_y, source_z}, {width, height, depth}};
   if (!check_copied_box(ctx, from)) return;
-  LevelBox to{*destination, {x, y, z}, source->format->is_compressed() ? in_blocks(*source->format, from.extent) : from.extent};
+  LevelBox to{
+      *destination, {x, y, z}, source->format->is_compressed() ? in_blocks(*source->format, from.extent) : from.extent};
   if (destination->format->is_compressed()) to.extent = extent_of_blocks(to, to.extent);
   if (!check_copied_box(ctx, to)) return;
   if (!can_copy_between(*source->format, *destination->format) || source->samples != destination->samples)

@@ -18,7 +18,7 @@ bool get_listed_limit(Api api, GLenum pname, StateValue& value) {
 
 GLint context_flag_bits(const ContextConfig& config) {
   return (config.forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |
-         (config.debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) |
+         (config.debug ? GL_CONTEXT_FLAG_DEBUG_BIT : 0) | (config.no_error ? GL_CONTEXT_FLAG_NO_ERROR_BIT : 0) |
          (config.robust_access ? GL_CONTEXT_FLAG_ROBUST_ACCESS_BIT : 0);
 }
 
@@ -31,7 +31,14 @@ bool get_implementation_limit(Context& ctx, GLenum pname, StateValue& value) {
     case GL_MINOR_VERSION:
       return value.set(ctx.config().version % 10);
     case GL_CONTEXT_FLAGS:
-      return !ctx.is_es() && value.set(context_flag_bits(ctx.config()));
+      return value.set(context_flag_bits(ctx.config()));
+    case GL_CONTEXT_RELEASE_BEHAVIOR:
+      return value.set(ctx.config().flush_on_release ? GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH : GL_NONE);
+    case GL_LAYER_PROVOKING_VERTEX:
+    case GL_VIEWPORT_INDEX_PROVOKING_VERTEX:
+      return value.set(ctx.is_es() ? GL_LAST_VERTEX_CONVENTION : GL_PROVOKING_VERTEX);
+    case GL_NUM_SHADING_LANGUAGE_VERSIONS:
+      return !ctx.is_es() && value.set(language_versions(ctx).size());
     case GL_RESET_NOTIFICATION_STRATEGY:
       return value.set(ctx.config().lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION);
     case GL_CONTEXT_ROBUST_ACCESS:

@@ -3,16 +3,17 @@
 #include <span>
 
 #include "api/common.hpp"
+#include "api/variants.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/share_group.hpp"
-#include "api/variants.hpp"
 
 namespace penumbra::api {
 namespace {
 
 // Null after an error.
 Renderbuffer* find_renderbuffer(Context& ctx, Selector which) {
-  if (which.is_name) return find_named(ctx, ctx.shared().renderbuffers, which.value, "no renderbuffer has that name").get();
+  if (which.is_name)
+    return find_named(ctx, ctx.shared().renderbuffers, which.value, "no renderbuffer has that name").get();
   Renderbuffer* renderbuffer = ctx.framebuffers().renderbuffer.get();
   if (which.value != GL_RENDERBUFFER) {
     ctx.error(GL_INVALID_ENUM, "target is not GL_RENDERBUFFER");
@@ -31,7 +32,6 @@ const InternalFormat* parse_renderable_format(Context& ctx, GLenum name) {
   return nullptr;
 }
 
-
 std::optional<Component> renderbuffer_component(GLenum pname) {
   if (pname - GL_RENDERBUFFER_RED_SIZE < 4) return static_cast<Component>(pname - GL_RENDERBUFFER_RED_SIZE);
   if (pname == GL_RENDERBUFFER_DEPTH_SIZE) return Component::kDepth;
@@ -44,7 +44,9 @@ void gen_renderbuffers(Context& ctx, GLsizei count, GLuint* names) {
   generate_names(ctx, ctx.shared().renderbuffers, count, names);
 }
 
-void create_renderbuffers(Context& ctx, GLsizei count, GLuint* names) { create_objects(ctx, ctx.shared().renderbuffers, count, names); }
+void create_renderbuffers(Context& ctx, GLsizei count, GLuint* names) {
+  create_objects(ctx, ctx.shared().renderbuffers, count, names);
+}
 
 void delete_renderbuffers(Context& ctx, GLsizei count, const GLuint* names) {
   delete_names(ctx, ctx.shared().renderbuffers, count, names, [&](const std::shared_ptr<Renderbuffer>& renderbuffer) {
@@ -76,8 +78,9 @@ void renderbuffer_storage_multisample(Context& ctx, Selector target, GLsizei sam
     return ctx.error(GL_INVALID_VALUE, "a size exceeds GL_MAX_RENDERBUFFER_SIZE");
   }
   if (samples > (format->is_renderable(ctx.api()) ? kMaxSamples : 0)) {
-    return ctx.error(ctx.is_es() || format->is_integer() || ctx.config().version >= 42 ? GL_INVALID_OPERATION : GL_INVALID_VALUE,
-                     "that format cannot have so many samples");
+    return ctx.error(
+        ctx.is_es() || format->is_integer() || ctx.config().version >= 42 ? GL_INVALID_OPERATION : GL_INVALID_VALUE,
+        "that format cannot have so many samples");
   }
   if (!fits_in_memory(*format, {width, height}, round_up_samples(samples))) {
     return ctx.error(GL_OUT_OF_MEMORY, "the renderbuffer would take more than 8 GiB, or 2 GiB for each sample");
@@ -108,6 +111,5 @@ void get_renderbuffer_parameteriv(Context& ctx, Selector target, GLenum pname, G
     ctx.error(GL_INVALID_ENUM, "pname is not a parameter of renderbuffers");
   }
 }
-
 
 }  // namespace penumbra::api

@@ -13,7 +13,9 @@ namespace penumbra::api {
 namespace {
 
 bool is_wrap_mode(const Context& ctx, GLenum mode) {
-  return is_among(mode, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER, GL_MIRROR_CLAMP_TO_EDGE}) || (mode == GL_CLAMP && ctx.is_compat());
+  return is_among(mode,
+                  {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER, GL_MIRROR_CLAMP_TO_EDGE}) ||
+         (mode == GL_CLAMP && ctx.is_compat());
 }
 
 bool is_min_filter(GLenum filter) {

@@ -2,13 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/common.hpp"
 
 namespace penumbra::api {
 
 size_t extension_count(Context& ctx);
+// Each as it may follow #version.
+std::vector<std::string> language_versions(const Context& ctx);
 
 // A negative length means that the text ends at its NUL.
 inline std::string_view given_string(const GLchar* text, GLsizei length = -1) {

@@ -1,12 +1,12 @@
 // glClearTexImage and glClearTexSubImage: GL 4.6, section 8.21. They are queued as a framebuffer's clears are.
 #include "api/texture_levels.hpp"
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 #include "exec/queue.hpp"
+#include "format/channel.hpp"
 #include "format/texel.hpp"
 #include "state/client_format.hpp"
-#include "format/channel.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -29,7 +29,9 @@ void clear_box(Context& ctx, const LevelBox& box, GLenum format, GLenum type, co
   if (box.extent.empty()) return;
 
   const int layer = surface.first_layer + box.offset.z;
-  pipeline::Target target{.width = surface.extent.width, .height = surface.extent.height, .layers = box.extent.depth,
+  pipeline::Target target{.width = surface.extent.width,
+                          .height = surface.extent.height,
+                          .layers = box.extent.depth,
                           .samples = std::max(surface.samples, 1)};
   exec::Clear clear{.scissor = Rect{0, 0, box.extent.width, box.extent.height}.moved(box.offset.x, box.offset.y)};
   if (surface.format->is_color()) {
@@ -64,8 +66,8 @@ void clear_tex_image(Context& ctx, GLuint name, GLint level, GLenum format, GLen
     clear_box(ctx, whole_level(at->target, at->surface(ctx, level)), format, type, pixel);
 }
 
-void clear_tex_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width, GLsizei height,
-                         GLsizei depth, GLenum format, GLenum type, const void* pixel) {
+void clear_tex_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+                         GLsizei height, GLsizei depth, GLenum format, GLenum type, const void* pixel) {
   const std::optional<ImageTarget> at = find_cleared_level(ctx, name, level);
   const std::optional<LevelBox> box =
       at ? find_level_box(ctx, *at, level, {x, y, z}, {width, height, depth}, GL_INVALID_OPERATION) : std::nullopt;

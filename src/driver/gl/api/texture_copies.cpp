@@ -69,7 +69,7 @@ void define_by_copy(Context& ctx, int dimensions, GLenum target, GLint level, GL
   const std::optional<ImageTarget> at = parse_image_target(ctx, {target}, dimensions, Proxies::kRefused);
   if (!at) return;
   const InternalFormat* named = find_internal_format(ctx.api(), internal_format);
-  if (!named  || internal_format <= 4) {
+  if (!named || internal_format <= 4) {
     return ctx.error(GL_INVALID_ENUM, "internalformat is not a format that can be copied to");
   }
   const InternalFormat& format = ctx.is_es() ? es_copy_format(*named) : *named;
@@ -95,7 +95,8 @@ void update_by_copy(Context& ctx, int dimensions, Selector target, GLint level, 
   const std::optional<ImageTarget> at = parse_image_target(ctx, target, dimensions, Proxies::kRefused);
   if (!at || !check_readable(ctx)) return;
   const std::optional<LevelBox> box = find_level_box(ctx, *at, level, offset, extent);
-  if (!box || !check_whole_blocks(ctx, *box) || !check_copy_source(ctx, *box->surface.format, CopiedSizes::kAny)) return;
+  if (!box || !check_whole_blocks(ctx, *box) || !check_copy_source(ctx, *box->surface.format, CopiedSizes::kAny))
+    return;
   copy_into_box(ctx, *at, level, *box, {ctx, *box->surface.format, copied_rect(at->target, *box, x, y)});
 }
 
@@ -111,7 +112,8 @@ void copy_tex_image_2d(Context& ctx, GLenum target, GLint level, GLenum internal
   define_by_copy(ctx, 2, target, level, internal_format, x, y, {width, height}, border);
 }
 
-void copy_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x_offset, GLint x, GLint y, GLsizei width) {
+void copy_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x_offset, GLint x, GLint y,
+                           GLsizei width) {
   update_by_copy(ctx, 1, target, level, {x_offset}, x, y, {width});
 }
 

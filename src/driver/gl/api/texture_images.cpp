@@ -154,8 +154,8 @@ void record_tex_sub_image_1d(Context& ctx, Selector target, GLint level, GLint x
   record_update(ctx, target, level, {x}, {1, {width}, format, type, pixels});
 }
 
-void record_tex_sub_image_2d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
-                             GLenum format, GLenum type, const void* pixels) {
+void record_tex_sub_image_2d(Context& ctx, Selector target, GLint level, GLint x, GLint y, GLsizei width,
+                             GLsizei height, GLenum format, GLenum type, const void* pixels) {
   record_update(ctx, target, level, {x, y}, {2, {width, height}, format, type, pixels});
 }
 

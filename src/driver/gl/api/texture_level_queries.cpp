@@ -4,8 +4,8 @@
 #include "api/texture_levels.hpp"
 #include "api/variants.hpp"
 #include "state/buffer.hpp"
-#include "state/state_value.hpp"
 #include "state/compressed_surface.hpp"
+#include "state/state_value.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -44,7 +44,8 @@ Surface describe_buffer_texture(const Texture& texture) {
   Surface surface;
   surface.internal_format = format.name;
   if (!texture.buffer_range().buffer) return surface;
-  const GLsizeiptr texels = texture.buffer_range().available() / static_cast<GLsizeiptr>(buffer_texture_format(format).bytes);
+  const GLsizeiptr texels =
+      texture.buffer_range().available() / static_cast<GLsizeiptr>(buffer_texture_format(format).bytes);
   return describe_surface(format, {static_cast<int>(std::min<GLsizeiptr>(texels, kMaxTextureBufferSize))});
 }
 
@@ -95,12 +96,10 @@ bool get_level_parameter(Context& ctx, Selector target, GLint level, GLenum pnam
   return get_surface_parameter(ctx, *at, texture.surface(level, at->face), pname, value);
 }
 
-
 }  // namespace
 
 void get_tex_level_parameter(Context& ctx, Selector target, GLint level, GLenum pname, Answer answer) {
   if (StateValue value; get_level_parameter(ctx, target, level, pname, value)) answer.give(value);
 }
-
 
 }  // namespace penumbra::api

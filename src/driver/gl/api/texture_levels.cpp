@@ -8,9 +8,9 @@
 #include "format/compressed.hpp"
 #include "state/compressed_surface.hpp"
 #include "state/mipmaps.hpp"
+#include "state/share_group.hpp"
 #include "state/shared_images.hpp"
 #include "state/texture_state.hpp"
-#include "state/share_group.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -40,7 +40,8 @@ const char* level_size_fault(const ImageTarget& at, GLint level, const Extent& e
   if (extent.width < 0 || extent.height < 0 || extent.depth < 0) return "a size is less than the border's";
   if (extent.width > limit || extent.height > limit) return "a size exceeds the limit for that target and level";
   if (extent.depth > (info.is_array ? kMaxArrayTextureLayers : limit)) return "there are too many layers or slices";
-  if (at.target == TextureTarget::kCubeArray && extent.depth % kCubeFaces != 0) return "an array of cubes has six layers for each";
+  if (at.target == TextureTarget::kCubeArray && extent.depth % kCubeFaces != 0)
+    return "an array of cubes has six layers for each";
   return has_cube_faces(at.target) && extent.width != extent.height ? "a cube's face must be square" : nullptr;
 }
 
@@ -95,13 +96,15 @@ std::optional<ImageTarget> find_image_target(Context& ctx, Selector which) {
 
 std::optional<ImageTarget> parse_image_target(Context& ctx, Selector which, int dimensions, Proxies proxies) {
   std::optional<ImageTarget> at = find_image_target(ctx, which);
-  const bool is_refused = at && (at->dimensions() != dimensions || at->info().is_multisample || (at->is_proxy && proxies == Proxies::kRefused));
+  const bool is_refused = at && (at->dimensions() != dimensions || at->info().is_multisample ||
+                                 (at->is_proxy && proxies == Proxies::kRefused));
   return is_refused ? refuse_target(ctx, which) : at;
 }
 
 Texture* find_texture(Context& ctx, Selector which) {
   if (which.is_name) return find_named(ctx, ctx.shared().textures, which.value, "no texture has that name").get();
-  if (const std::optional<TextureTarget> target = parse_texture_target(ctx.api(), which.value)) return &ctx.textures().bound(*target);
+  if (const std::optional<TextureTarget> target = parse_texture_target(ctx.api(), which.value))
+    return &ctx.textures().bound(*target);
   refuse_target(ctx, which);
   return nullptr;
 }
@@ -169,7 +172,8 @@ Surface& define_level(Context& ctx, const ImageTarget& at, GLint level, Surface 
   return texture.defined_surface(level, at.face);
 }
 
-std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent, GLenum error_if_outside) {
+std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent,
+                                       GLenum error_if_outside) {
   const auto refuse = [&](GLenum code, const char* cause) {
     ctx.error(code, cause);
     return std::nullopt;

@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "api/common.hpp"
+#include "api/variants.hpp"
 #include "state/surface.hpp"
 #include "state/texture.hpp"
-#include "api/variants.hpp"
 
 namespace penumbra::api {
 
@@ -72,7 +72,8 @@ struct LevelBox {
 };
 
 // Checks a stated box.
-std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent, GLenum error_if_outside = GL_INVALID_VALUE);
+std::optional<LevelBox> find_level_box(Context& ctx, const ImageTarget& at, GLint level, Offset offset, Extent extent,
+                                       GLenum error_if_outside = GL_INVALID_VALUE);
 // Whether a box of a compressed format is made of whole blocks; raises `error` if not.
 bool check_whole_blocks(Context& ctx, const LevelBox& box, GLenum error = GL_INVALID_OPERATION);
 LevelBox whole_level(TextureTarget target, const Surface& surface);

@@ -1,9 +1,9 @@
 // glTexParameter and glGetTexParameter (GL 3.3, section 3.8.8).
 #include "api/sampler_parameters.hpp"
+#include "api/texture_levels.hpp"
 #include "format/channel.hpp"
 #include "state/enumerants.hpp"
 #include "state/texture_state.hpp"
-#include "api/texture_levels.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -22,7 +22,9 @@ void set_texture_sampling(Context& ctx, Texture& texture, const Parameter& param
   }
   SamplerParameters sampler = texture.parameters.sampler;
   if (!set_sampling(ctx, sampler, parameter)) return;
-  const auto repeats = [](GLenum wrap) { return is_among(wrap, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_MIRROR_CLAMP_TO_EDGE}); };
+  const auto repeats = [](GLenum wrap) {
+    return is_among(wrap, {GL_REPEAT, GL_MIRRORED_REPEAT, GL_MIRROR_CLAMP_TO_EDGE});
+  };
   if (texture.target() == TextureTarget::kRectangle &&
       (sampler.uses_mipmaps() || std::ranges::any_of(sampler.wrap, repeats))) {
     return ctx.error(GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");

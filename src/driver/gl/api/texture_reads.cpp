@@ -36,16 +36,19 @@ std::optional<ReadBox> find_read_box(Context& ctx, Selector which, GLint level, 
     ctx.error(GL_INVALID_VALUE, "the region reaches outside the level");
     return std::nullopt;
   }
-  const std::optional<LevelBox> box = surface.format ? find_level_box(ctx, *at, level, part->offset, part->extent) : LevelBox{};
+  const std::optional<LevelBox> box =
+      surface.format ? find_level_box(ctx, *at, level, part->offset, part->extent) : LevelBox{};
   return box ? std::optional(ReadBox{*at, *box, part->extent}) : std::nullopt;
 }
 
 bool check_readable_as(Context& ctx, const InternalFormat& format, const ClientFormat& client) {
-  if (client.has_stencil() && !format.has_stencil()) return ctx.fail(GL_INVALID_OPERATION, "the texture holds no stencil");
+  if (client.has_stencil() && !format.has_stencil())
+    return ctx.fail(GL_INVALID_OPERATION, "the texture holds no stencil");
   return client.format == GL_STENCIL_INDEX || check_formats_agree(ctx, format, client);
 }
 
-void read_texels(Context& ctx, const std::optional<ReadBox>& read, GLenum format, GLenum type, void* pixels, size_t size_limit) {
+void read_texels(Context& ctx, const std::optional<ReadBox>& read, GLenum format, GLenum type, void* pixels,
+                 size_t size_limit) {
   const std::optional<ClientFormat> client = read ? parse_client_format(ctx, format, type) : std::nullopt;
   if (!read || !client) return;
   if (format == GL_COLOR_INDEX) return ctx.error(GL_INVALID_ENUM, "a texture holds no colour indices");
@@ -54,8 +57,9 @@ void read_texels(Context& ctx, const std::optional<ReadBox>& read, GLenum format
   const std::optional<PixelDestination> destination =
       open_destination(ctx, *client, read->stated_extent, read->at.dimensions(), pixels, size_limit);
   if (!destination) return;
-  const ClientPixels<std::byte> layers =
-      read->at.target == TextureTarget::k1DArray ? destination->rows_as_layers() : ClientPixels<std::byte>(*destination);
+  const ClientPixels<std::byte> layers = read->at.target == TextureTarget::k1DArray
+                                             ? destination->rows_as_layers()
+                                             : ClientPixels<std::byte>(*destination);
   pack_surface(ctx, box.surface, box.offset, {layers.part(box.skipped, box.extent), destination->buffer});
 }
 
@@ -85,9 +89,10 @@ void get_texture_image(Context& ctx, GLuint name, GLint level, GLenum format, GL
   read_texels(ctx, find_read_box(ctx, {name, true}, level, {}), format, type, pixels, size_limit_of(size));
 }
 
-void get_texture_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width, GLsizei height,
-                           GLsizei depth, GLenum format, GLenum type, GLsizei size, void* pixels) {
-  read_texels(ctx, find_read_box(ctx, {name, true}, level, StatedBox{{x, y, z}, {width, height, depth}}), format, type, pixels, size_limit_of(size));
+void get_texture_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width,
+                           GLsizei height, GLsizei depth, GLenum format, GLenum type, GLsizei size, void* pixels) {
+  read_texels(ctx, find_read_box(ctx, {name, true}, level, StatedBox{{x, y, z}, {width, height, depth}}), format, type,
+              pixels, size_limit_of(size));
 }
 
 void get_compressed_tex_image(Context& ctx, GLenum target, GLint level, void* data) {
@@ -104,7 +109,8 @@ void get_compressed_texture_image(Context& ctx, GLuint name, GLint level, GLsize
 
 void get_compressed_texture_sub_image(Context& ctx, GLuint name, GLint level, GLint x, GLint y, GLint z, GLsizei width,
                                       GLsizei height, GLsizei depth, GLsizei size, void* data) {
-  read_blocks(ctx, find_read_box(ctx, {name, true}, level, StatedBox{{x, y, z}, {width, height, depth}}), data, size_limit_of(size));
+  read_blocks(ctx, find_read_box(ctx, {name, true}, level, StatedBox{{x, y, z}, {width, height, depth}}), data,
+              size_limit_of(size));
 }
 
 }  // namespace penumbra::api

@@ -1,11 +1,11 @@
 // Storage that comes without texels: immutable, multisampled, or a buffer's.
 #include <utility>
 
+#include "api/buffers.hpp"
 #include "api/texture_levels.hpp"
 #include "state/buffer.hpp"
 #include "state/share_group.hpp"
 #include "state/texture_state.hpp"
-#include "api/buffers.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 // Storage is given to a whole cube map, not to a face.
 std::optional<ImageTarget> parse_storage_target(Context& ctx, Selector which, int dimensions, bool multisampled) {
   if (which.target() - GL_TEXTURE_CUBE_MAP_POSITIVE_X < kCubeFaces) return refuse_target(ctx, which);
-  std::optional<ImageTarget> at = which.target() == GL_TEXTURE_CUBE_MAP ? ImageTarget{TextureTarget::kCube} : find_image_target(ctx, which);
+  std::optional<ImageTarget> at =
+      which.target() == GL_TEXTURE_CUBE_MAP ? ImageTarget{TextureTarget::kCube} : find_image_target(ctx, which);
   const bool is_refused = at && (at->info().call_dimensions != dimensions || at->info().is_multisample != multisampled);
   return is_refused ? refuse_target(ctx, which) : at;
 }
@@ -35,7 +36,7 @@ void define_storage(Context& ctx, int dimensions, Selector target, GLsizei level
   const std::optional<ImageTarget> at = parse_storage_target(ctx, target, dimensions, false);
   if (!at) return;
   const InternalFormat* format = find_internal_format(ctx.api(), internal_format);
-  if (!format || format->has(InternalFormat::kUnsized) ) {
+  if (!format || format->has(InternalFormat::kUnsized)) {
     return ctx.error(GL_INVALID_ENUM, "internalformat is not a sized format of textures");
   }
   if (levels < 1 || extent.empty()) return ctx.error(GL_INVALID_VALUE, "levels and the sizes must be at least 1");
@@ -53,12 +54,13 @@ void define_storage(Context& ctx, int dimensions, Selector target, GLsizei level
 
 enum class Lasting : bool { kMutable, kImmutable };
 
-void define_multisampled(Context& ctx, Lasting lasting, int dimensions, Selector target, GLsizei samples, GLenum internal_format,
-                         const Extent& extent, GLboolean fixed_sample_locations) {
+void define_multisampled(Context& ctx, Lasting lasting, int dimensions, Selector target, GLsizei samples,
+                         GLenum internal_format, const Extent& extent, GLboolean fixed_sample_locations) {
   const std::optional<ImageTarget> at = parse_storage_target(ctx, target, dimensions, true);
   const bool is_immutable = lasting == Lasting::kImmutable;
   if (!at || (is_immutable && !check_not_default(ctx, *at))) return;
-  if (samples < 1 || (is_immutable && extent.empty())) return ctx.error(GL_INVALID_VALUE, "samples and the sizes must be at least 1");
+  if (samples < 1 || (is_immutable && extent.empty()))
+    return ctx.error(GL_INVALID_VALUE, "samples and the sizes must be at least 1");
   const InternalFormat* format = find_internal_format(ctx.api(), internal_format);
   if (!format || !format->is_renderable(ctx.api()) || (is_immutable && format->has(InternalFormat::kUnsized)))
     return ctx.error(GL_INVALID_ENUM, "internalformat is not renderable");
@@ -78,7 +80,8 @@ void define_multisampled(Context& ctx, Lasting lasting, int dimensions, Selector
 }
 
 // Without a size it is the whole buffer, whatever its size when it is used.
-void attach_buffer(Context& ctx, Selector which, GLenum internal_format, GLuint name, GLintptr offset, std::optional<GLsizeiptr> size) {
+void attach_buffer(Context& ctx, Selector which, GLenum internal_format, GLuint name, GLintptr offset,
+                   std::optional<GLsizeiptr> size) {
   Texture* texture = find_texture(ctx, which);
   if (!texture) return;
   if (texture->target() != TextureTarget::kBuffer) {
@@ -90,7 +93,8 @@ void attach_buffer(Context& ctx, Selector which, GLenum internal_format, GLuint 
     return ctx.error(GL_INVALID_ENUM, "internalformat is not a format of buffer textures");
   const std::optional<std::shared_ptr<Buffer>> buffer = existing_buffer(ctx, name);
   if (!buffer) return;
-  if (*buffer && size && (*size == 0 || !(*buffer)->contains(offset, *size) || offset % kTextureBufferOffsetAlignment != 0))
+  if (*buffer && size &&
+      (*size == 0 || !(*buffer)->contains(offset, *size) || offset % kTextureBufferOffsetAlignment != 0))
     return ctx.error(GL_INVALID_VALUE, "the range is empty, lies outside the buffer, or is not aligned");
   texture->attach_buffer(*buffer ? BufferRange{*buffer, offset, size.value_or(0)} : BufferRange{}, *format);
   ctx.touch(kDirtyTextures);
@@ -107,36 +111,41 @@ void tex_storage_2d(Context& ctx, Selector target, GLsizei levels, GLenum intern
   define_storage(ctx, 2, target, levels, internal_format, {width, height});
 }
 
-void tex_storage_3d(Context& ctx, Selector target, GLsizei levels, GLenum internal_format, GLsizei width, GLsizei height,
-                    GLsizei depth) {
+void tex_storage_3d(Context& ctx, Selector target, GLsizei levels, GLenum internal_format, GLsizei width,
+                    GLsizei height, GLsizei depth) {
   define_storage(ctx, 3, target, levels, internal_format, {width, height, depth});
 }
 
 void tex_image_2d_multisample(Context& ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
                               GLsizei height, GLboolean fixed_sample_locations) {
-  define_multisampled(ctx, Lasting::kMutable, 2, {target}, samples, internal_format, {width, height}, fixed_sample_locations);
+  define_multisampled(ctx, Lasting::kMutable, 2, {target}, samples, internal_format, {width, height},
+                      fixed_sample_locations);
 }
 
 void tex_image_3d_multisample(Context& ctx, GLenum target, GLsizei samples, GLenum internal_format, GLsizei width,
                               GLsizei height, GLsizei depth, GLboolean fixed_sample_locations) {
-  define_multisampled(ctx, Lasting::kMutable, 3, {target}, samples, internal_format, {width, height, depth}, fixed_sample_locations);
+  define_multisampled(ctx, Lasting::kMutable, 3, {target}, samples, internal_format, {width, height, depth},
+                      fixed_sample_locations);
 }
 
 void tex_storage_2d_multisample(Context& ctx, Selector target, GLsizei samples, GLenum internal_format, GLsizei width,
-                              GLsizei height, GLboolean fixed_sample_locations) {
-  define_multisampled(ctx, Lasting::kImmutable, 2, target, samples, internal_format, {width, height}, fixed_sample_locations);
+                                GLsizei height, GLboolean fixed_sample_locations) {
+  define_multisampled(ctx, Lasting::kImmutable, 2, target, samples, internal_format, {width, height},
+                      fixed_sample_locations);
 }
 
 void tex_storage_3d_multisample(Context& ctx, Selector target, GLsizei samples, GLenum internal_format, GLsizei width,
-                              GLsizei height, GLsizei depth, GLboolean fixed_sample_locations) {
-  define_multisampled(ctx, Lasting::kImmutable, 3, target, samples, internal_format, {width, height, depth}, fixed_sample_locations);
+                                GLsizei height, GLsizei depth, GLboolean fixed_sample_locations) {
+  define_multisampled(ctx, Lasting::kImmutable, 3, target, samples, internal_format, {width, height, depth},
+                      fixed_sample_locations);
 }
 
 void tex_buffer(Context& ctx, Selector target, GLenum internal_format, GLuint buffer) {
   attach_buffer(ctx, target, internal_format, buffer, 0, std::nullopt);
 }
 
-void tex_buffer_range(Context& ctx, Selector target, GLenum internal_format, GLuint buffer, GLintptr offset, GLsizeiptr size) {
+void tex_buffer_range(Context& ctx, Selector target, GLenum internal_format, GLuint buffer, GLintptr offset,
+                      GLsizeiptr size) {
   attach_buffer(ctx, target, internal_format, buffer, offset, size);
 }
 

@@ -35,18 +35,21 @@ void texture_view(Context& ctx, GLuint name, GLenum target_name, GLuint origin_n
                   GLuint first_level, GLuint levels, GLuint first_layer, GLuint layers) {
   NameTable<Texture>& names = ctx.shared().textures;
   if (name == 0) return ctx.error(GL_INVALID_VALUE, "texture is 0");
-  const std::shared_ptr<Texture> origin = find_named(ctx, names, origin_name, "origtexture is not a texture", GL_INVALID_VALUE);
+  const std::shared_ptr<Texture> origin =
+      find_named(ctx, names, origin_name, "origtexture is not a texture", GL_INVALID_VALUE);
   if (!origin) return;
   if (!names.is_reserved(name) || names.find(name))
     return ctx.error(GL_INVALID_OPERATION, "texture is not a name from glGenTextures that has never been bound");
-  if (origin->immutable_levels() == 0) return ctx.error(GL_INVALID_OPERATION, "the storage of origtexture is not immutable");
+  if (origin->immutable_levels() == 0)
+    return ctx.error(GL_INVALID_OPERATION, "the storage of origtexture is not immutable");
   const std::optional<TextureTarget> target = parse_texture_target(ctx.api(), target_name);
   if (!target || !can_view_as(origin->target(), *target))
     return ctx.error(GL_INVALID_OPERATION, "origtexture cannot be viewed with that target");
   const InternalFormat* format = find_internal_format(ctx.api(), internal_format);
   if (!format || !can_view_as(*origin->surface(0).format, *format))
     return ctx.error(GL_INVALID_OPERATION, "origtexture cannot be viewed in that format");
-  const auto all_levels = static_cast<GLuint>(origin->view_range().levels), all_layers = static_cast<GLuint>(origin->view_range().layers);
+  const auto all_levels = static_cast<GLuint>(origin->view_range().levels),
+             all_layers = static_cast<GLuint>(origin->view_range().layers);
   if (first_level >= all_levels || first_layer >= all_layers || levels == 0)
     return ctx.error(GL_INVALID_VALUE, "the view would have none of the levels or layers of origtexture");
   const ViewRange range{static_cast<int>(first_level), static_cast<int>(std::min(levels, all_levels - first_level)),

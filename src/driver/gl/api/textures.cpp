@@ -42,7 +42,8 @@ void generate_levels(Context& ctx, Selector which) {
 
 // Null after an error.
 std::shared_ptr<Texture> find_invalidated_texture(Context& ctx, GLuint name, GLint level) {
-  std::shared_ptr<Texture> texture = find_named(ctx, ctx.shared().textures, name, "no texture has that name", GL_INVALID_VALUE);
+  std::shared_ptr<Texture> texture =
+      find_named(ctx, ctx.shared().textures, name, "no texture has that name", GL_INVALID_VALUE);
   return texture && check_level(ctx, texture->target(), level) ? texture : nullptr;
 }
 
@@ -94,7 +95,8 @@ void bind_texture_unit(Context& ctx, GLuint index, GLuint name) {
   TextureUnit& unit = ctx.textures().unit_to_change(static_cast<int>(index));
   if (name == 0) {
     unit.textures = ctx.textures().defaults;
-  } else if (const std::shared_ptr<Texture> texture = find_named(ctx, ctx.shared().textures, name, "no texture has that name")) {
+  } else if (const std::shared_ptr<Texture> texture =
+                 find_named(ctx, ctx.shared().textures, name, "no texture has that name")) {
     unit.textures[static_cast<size_t>(texture->target())] = texture;
   }
   ctx.touch(kDirtyTextures);

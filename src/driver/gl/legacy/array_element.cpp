@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "format/channel.hpp"
+#include "format/texel.hpp"
 #include "legacy/vertex_batch.hpp"
 #include "state/buffer.hpp"
 
@@ -62,6 +63,8 @@ float load_component(const ArrayFormat& format, const std::byte* element, int co
       return static_cast<float>(load_number<double>(element, component));
     case GL_FIXED:
       return static_cast<float>(load_number<int32_t>(element, component)) / 65536;
+    case GL_UNSIGNED_INT_10F_11F_11F_REV:
+      return format::unpack_floats(format::Format::kR11G11B10F, element)[component];
     default:
       return load_packed(format, element, component);
   }

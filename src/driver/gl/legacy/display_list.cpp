@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "state/at_exit.hpp"
 #include "legacy/immediate.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/mesh.hpp"
 #include "legacy/plug_in.hpp"
+#include "state/at_exit.hpp"
 #include "state/share_group.hpp"
 
 namespace penumbra::legacy {

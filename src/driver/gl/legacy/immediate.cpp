@@ -2,10 +2,10 @@
 #include "legacy/immediate.hpp"
 
 #include "base/settings.hpp"
-#include "state/at_exit.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/mesh.hpp"
 #include "legacy/plug_in.hpp"
+#include "state/at_exit.hpp"
 #include "state/draw.hpp"
 #include "state/program.hpp"
 

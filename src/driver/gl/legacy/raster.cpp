@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "exec/queue.hpp"
-#include "state/at_exit.hpp"
 #include "legacy/legacy_state.hpp"
 #include "legacy/plane_copy.hpp"
+#include "state/at_exit.hpp"
 #include "state/draw.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/render_state.hpp"

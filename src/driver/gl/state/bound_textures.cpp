@@ -11,7 +11,8 @@ namespace penumbra::state {
 namespace {
 
 TextureTarget target_of_sampler(const glsl::ValueType& type) {
-  static_assert(static_cast<int>(glsl::SamplerShape::k2DMultisampleArray) == static_cast<int>(TextureTarget::k2DMultisampleArray) + 1);
+  static_assert(static_cast<int>(glsl::SamplerShape::k2DMultisampleArray) ==
+                static_cast<int>(TextureTarget::k2DMultisampleArray) + 1);
   return static_cast<TextureTarget>(static_cast<int>(type.shape) - 1);
 }
 

@@ -72,8 +72,10 @@ template <typename Byte>
 std::optional<PixelSpan> lay_out_blocks(Context& ctx, const PixelAddressing& store, const InternalFormat& format,
                                         const Extent& extent, int dimensions, BlockRows<Byte>& rows) {
   const bool has_rows = store.block_bytes > 0 && store.block_width > 0;
-  const bool has_images = has_rows && store.block_height > 0, skips_images = has_images && store.block_depth > 0 && dimensions == 3;
-  if ((has_rows && store.skip_pixels % store.block_width != 0) || (has_images && store.skip_rows % store.block_height != 0)) {
+  const bool has_images = has_rows && store.block_height > 0,
+             skips_images = has_images && store.block_depth > 0 && dimensions == 3;
+  if ((has_rows && store.skip_pixels % store.block_width != 0) ||
+      (has_images && store.skip_rows % store.block_height != 0)) {
     ctx.error(GL_INVALID_OPERATION, "the pixels or rows to skip are not whole blocks");
     return std::nullopt;
   }
@@ -81,8 +83,11 @@ std::optional<PixelSpan> lay_out_blocks(Context& ctx, const PixelAddressing& sto
   const Extent blocks = in_blocks(format, extent);
   const auto in_whole = [](WideSize texels, int block) { return (texels + block - 1) / block; };
   const WideSize row_bytes = compressed_size(format, {extent.width});
-  const WideSize row_stride = has_rows && store.row_length > 0 ? in_whole(store.row_length, store.block_width) * store.block_bytes : row_bytes;
-  const WideSize image_stride = row_stride * (has_images && store.image_height > 0 ? in_whole(store.image_height, store.block_height) : blocks.height);
+  const WideSize row_stride =
+      has_rows && store.row_length > 0 ? in_whole(store.row_length, store.block_width) * store.block_bytes : row_bytes;
+  const WideSize image_stride =
+      row_stride *
+      (has_images && store.image_height > 0 ? in_whole(store.image_height, store.block_height) : blocks.height);
   const WideSize first = (has_rows ? in_whole(store.skip_pixels, store.block_width) * store.block_bytes : 0) +
                          (has_images ? store.skip_rows / store.block_height * row_stride : 0) +
                          (skips_images ? store.skip_images / store.block_depth * image_stride : 0);
@@ -155,8 +160,8 @@ std::optional<PixelDestination> open_destination(Context& ctx, const ClientForma
   return destination;
 }
 
-std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
-                                                             int dimensions, const void* data) {
+std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format,
+                                                             const Extent& extent, int dimensions, const void* data) {
   BlockRows<const std::byte> rows;
   const std::optional<PixelSpan> span = lay_out_blocks(ctx, ctx.pixel_store().unpack, format, extent, dimensions, rows);
   const std::optional<const std::byte*> bytes = span ? open_source_bytes(ctx, data, span->end) : std::nullopt;
@@ -165,11 +170,13 @@ std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const
   return rows;
 }
 
-std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
-                                                            int dimensions, void* data, size_t size_limit) {
+std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format,
+                                                            const Extent& extent, int dimensions, void* data,
+                                                            size_t size_limit) {
   BlockRows<std::byte> rows;
   const std::optional<PixelSpan> span = lay_out_blocks(ctx, ctx.pixel_store().pack, format, extent, dimensions, rows);
-  const std::optional<std::byte*> bytes = span ? open_destination_bytes(ctx, data, span->end, 1, size_limit) : std::nullopt;
+  const std::optional<std::byte*> bytes =
+      span ? open_destination_bytes(ctx, data, span->end, 1, size_limit) : std::nullopt;
   if (!span || !bytes) return std::nullopt;
   if (*bytes) rows.data = *bytes + span->first;
   return rows;
@@ -207,7 +214,8 @@ KeptPixels::KeptPixels(Context& ctx, const void* data, GLsizei size) {
   if (const std::byte* bytes = open_source_bytes(ctx, data, size).value_or(nullptr)) bytes_.assign(bytes, bytes + size);
 }
 
-KeptPixels::KeptPixels(Context& ctx, const InternalFormat& compressed, const Extent& extent, int dimensions, const void* data) {
+KeptPixels::KeptPixels(Context& ctx, const InternalFormat& compressed, const Extent& extent, int dimensions,
+                       const void* data) {
   const auto source = open_source_blocks(ctx, compressed, extent, dimensions, data);
   if (!source || !source->data) return;
   const size_t row_bytes = compressed_size(compressed, {extent.width});

@@ -9,10 +9,10 @@
 
 #include "resource/buffer.hpp"
 #include "state/client_format.hpp"
+#include "state/compressed_surface.hpp"
 #include "state/context.hpp"
 #include "state/pixel_store.hpp"
 #include "state/surface.hpp"
-#include "state/compressed_surface.hpp"
 
 namespace penumbra::state {
 
@@ -73,10 +73,11 @@ std::optional<std::byte*> open_destination_bytes(Context& ctx, void* data, size_
                                                  size_t size_limit = kNoSizeLimit);
 
 // The same for the blocks of a box of that format, whose sizes are at most kMaxTextureSize.
-std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
-                                                             int dimensions, const void* data);
-std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format, const Extent& extent,
-                                                            int dimensions, void* data, size_t size_limit);
+std::optional<BlockRows<const std::byte>> open_source_blocks(Context& ctx, const InternalFormat& format,
+                                                             const Extent& extent, int dimensions, const void* data);
+std::optional<BlockRows<std::byte>> open_destination_blocks(Context& ctx, const InternalFormat& format,
+                                                            const Extent& extent, int dimensions, void* data,
+                                                            size_t size_limit);
 
 // For GL_BITMAP pixels.
 bool read_bit(const PixelSource& source, int x, int y, int z = 0);

@@ -32,9 +32,11 @@ void for_each_block_row(const Surface& surface, const Offset& offset, const Exte
   const int block_height = format::block_size(format.compression).height, rows = in_blocks(format, extent).height;
   parallel_for(static_cast<uint32_t>(rows * extent.depth), [&](uint32_t index) {
     const int y = static_cast<int>(index) % rows, z = static_cast<int>(index) / rows;
-    const Offset corner{offset.x, offset.y + y * block_height, surface.image->first_layer() + surface.first_layer + offset.z + z};
+    const Offset corner{offset.x, offset.y + y * block_height,
+                        surface.image->first_layer() + surface.first_layer + offset.z + z};
     const size_t start = compressed_size(format, {surface.extent.width, surface.extent.height, corner.z}) +
-                         compressed_size(format, {surface.extent.width, corner.y}) + compressed_size(format, {corner.x});
+                         compressed_size(format, {surface.extent.width, corner.y}) +
+                         compressed_size(format, {corner.x});
     visit(BlockRow{y, z, surface.compressed->bytes.data() + start, corner, static_cast<size_t>(extent.width),
                    static_cast<size_t>(std::min(block_height, extent.height - y * block_height))});
   });
@@ -44,7 +46,8 @@ void for_each_block_row(const Surface& surface, const Offset& offset, const Exte
 template <typename Fill>
 void update_block_rows(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, Fill fill) {
   const std::vector<CompressedBlocks::Decoding>& decodings = surface.compressed->decodings;
-  for (const CompressedBlocks::Decoding& decoding : decodings) ctx.queue().access(*decoding.image, exec::ImageAccess::kWrite);
+  for (const CompressedBlocks::Decoding& decoding : decodings)
+    ctx.queue().access(*decoding.image, exec::ImageAccess::kWrite);
   for_each_block_row(surface, offset, extent, [&](const BlockRow& row) {
     fill(row);
     for (const CompressedBlocks::Decoding& decoding : decodings) row.decode(decoding);
@@ -71,21 +74,26 @@ bool is_block_aligned(const Surface& surface, const Offset& offset, const Extent
          aligned(offset.y, extent.height, surface.extent.height, block.height);
 }
 
-void store_blocks(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<const std::byte>& blocks) {
+void store_blocks(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent,
+                  const BlockRows<const std::byte>& blocks) {
   const size_t row_bytes = compressed_size(*surface.format, {extent.width});
-  update_block_rows(ctx, surface, offset, extent, [&](const BlockRow& row) { std::memcpy(row.blocks, blocks.row(row.y, row.z), row_bytes); });
+  update_block_rows(ctx, surface, offset, extent,
+                    [&](const BlockRow& row) { std::memcpy(row.blocks, blocks.row(row.y, row.z), row_bytes); });
 }
 
-void load_blocks(const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<std::byte>& blocks) {
+void load_blocks(const Surface& surface, const Offset& offset, const Extent& extent,
+                 const BlockRows<std::byte>& blocks) {
   const size_t row_bytes = compressed_size(*surface.format, {extent.width});
-  for_each_block_row(surface, offset, extent, [&](const BlockRow& row) { std::memcpy(blocks.row(row.y, row.z), row.blocks, row_bytes); });
+  for_each_block_row(surface, offset, extent,
+                     [&](const BlockRow& row) { std::memcpy(blocks.row(row.y, row.z), row.blocks, row_bytes); });
 }
 
 void recompress(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent) {
   if (!surface.compressed || extent.empty()) return;
   update_block_rows(ctx, surface, offset, extent, [&](const BlockRow& row) {
     const format::DestinationRows texels = row.texels(surface.image->whole());
-    format::encode_blocks(surface.format->compression, {texels.data, texels.stride}, {row.blocks}, row.width, row.height);
+    format::encode_blocks(surface.format->compression, {texels.data, texels.stride}, {row.blocks}, row.width,
+                          row.height);
   });
 }
 
@@ -97,7 +105,8 @@ std::shared_ptr<resource::Image> decoding_for(const Surface& surface, const Inte
   all.image = decodings.front().image;
   all.first_layer = 0;
   all.extent.depth = all.image->layers();
-  const CompressedBlocks::Decoding decoding{format.compression,
+  const CompressedBlocks::Decoding decoding{
+      format.compression,
       std::make_shared<resource::Image>(format.storage, all.extent.width, all.extent.height, all.extent.depth)};
   for_each_block_row(all, {}, all.extent, [&](const BlockRow& row) { row.decode(decoding); });
   return decodings.emplace_back(decoding).image;

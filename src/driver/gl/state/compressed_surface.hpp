@@ -27,8 +27,10 @@ struct BlockRows {
 };
 
 // These take such a box, which is not empty.
-void store_blocks(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<const std::byte>& blocks);
-void load_blocks(const Surface& surface, const Offset& offset, const Extent& extent, const BlockRows<std::byte>& blocks);
+void store_blocks(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent,
+                  const BlockRows<const std::byte>& blocks);
+void load_blocks(const Surface& surface, const Offset& offset, const Extent& extent,
+                 const BlockRows<std::byte>& blocks);
 
 // After such a box's texels were written: encodes them, and leaves them as the blocks now have them.
 // Does nothing for an uncompressed surface.

@@ -38,6 +38,9 @@ struct ContextConfig {
   bool debug = false;
   bool robust_access = false;
   bool lose_on_reset = false;
+  // These two only allow the driver to do less. It checks for errors, and flushes on release, either way.
+  bool no_error = false;
+  bool flush_on_release = true;
 };
 
 // What an entry point tests, all at once, before its function runs.

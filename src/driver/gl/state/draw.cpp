@@ -11,6 +11,7 @@
 #include "state/feedback_state.hpp"
 #include "state/program.hpp"
 #include "state/query_state.hpp"
+#include "state/render_state.hpp"
 #include "state/vertex_sources.hpp"
 #include "state/vertex_state.hpp"
 
@@ -33,6 +34,26 @@ pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& r
   return result;
 }
 
+// Shaded vertices are shared, and primitives are clipped by the rasteriser, so those two counts are of what goes in.
+void count_statistics(Context& ctx, const pipeline::DrawCall& call, const pipeline::DrawCounts& counts) {
+  const QueryState& queries = ctx.queries();
+  const LoadedProgram* program = ctx.programs().active.get();
+  const auto count_in = [&](ir::Stage stage, GLenum target, uint64_t amount) {
+    if (program && program->interface().shader(stage)) queries.count(target, amount);
+  };
+  for (const GLenum target : {GL_VERTICES_SUBMITTED, GL_VERTEX_SHADER_INVOCATIONS})
+    queries.count(target, uint64_t{call.count} * call.instances);
+  queries.count(GL_PRIMITIVES_SUBMITTED, counts.primitives_in);
+  count_in(ir::Stage::kTessControl, GL_TESS_CONTROL_SHADER_PATCHES, counts.primitives_in);
+  queries.count(GL_TESS_EVALUATION_SHADER_INVOCATIONS, counts.evaluations);
+  queries.count(GL_GEOMETRY_SHADER_INVOCATIONS, counts.geometry_invocations);
+  for (const uint64_t emitted : counts.primitives_generated)
+    count_in(ir::Stage::kGeometry, GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, emitted);
+  if (ctx.render().rasterizer_discard) return;
+  for (const GLenum target : {GL_CLIPPING_INPUT_PRIMITIVES, GL_CLIPPING_OUTPUT_PRIMITIVES})
+    queries.count(target, counts.primitives_generated[0]);
+}
+
 // Transform feedback, the primitive queries and the selection and feedback modes.
 void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
   const DrawState& state = ctx.draws();
@@ -48,9 +69,15 @@ void submit_for_results(Context& ctx, exec::DrawArguments arguments) {
   if (results.captured) return ctx.compatibility().take_primitives(ctx, captured);
   const QueryState& queries = ctx.queries();
   for (int stream = 0; stream < ir::kVertexStreams; ++stream) {
-    queries.count(GL_PRIMITIVES_GENERATED, results.primitives_generated[stream], stream);
-    queries.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, results.primitives_written[stream], stream);
+    const uint64_t generated = results.counts.primitives_generated[stream],
+                   written = results.counts.primitives_written[stream];
+    queries.count(GL_PRIMITIVES_GENERATED, generated, stream);
+    queries.count(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, written, stream);
+    if (!records || !feedback.records_stream(stream)) continue;
+    queries.count(GL_TRANSFORM_FEEDBACK_OVERFLOW, generated - written);
+    queries.count(GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW, generated - written, stream);
   }
+  if (queries.counts_primitives()) count_statistics(ctx, arguments.call, results.counts);
 }
 
 void submit_draw(Context& ctx, const pipeline::DrawCall& call, const resource::Buffer* indices) {

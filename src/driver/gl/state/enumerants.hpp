@@ -28,9 +28,10 @@ inline constexpr std::array<GLenum, 19> kBlendFactors{
     GL_SRC1_COLOR, GL_ONE_MINUS_SRC1_COLOR, GL_SRC1_ALPHA, GL_ONE_MINUS_SRC1_ALPHA,
     GL_SRC_ALPHA_SATURATE};
 
-inline constexpr std::array<GLenum, 12> kAttributeTypes{
+inline constexpr std::array<GLenum, 13> kAttributeTypes{
     GL_BYTE, GL_UNSIGNED_BYTE, GL_SHORT, GL_UNSIGNED_SHORT, GL_INT, GL_UNSIGNED_INT,
-    GL_HALF_FLOAT, GL_FLOAT, GL_DOUBLE, GL_FIXED, GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV};
+    GL_HALF_FLOAT, GL_FLOAT, GL_DOUBLE, GL_FIXED, GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV,
+    GL_UNSIGNED_INT_10F_11F_11F_REV};
 // clang-format on
 
 // -1 if it is absent.

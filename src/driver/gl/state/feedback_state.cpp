@@ -2,7 +2,6 @@
 #include "state/feedback_state.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "pipeline/draw.hpp"
 #include "state/buffer.hpp"
@@ -16,21 +15,23 @@ GLsizeiptr Feedback::free_bytes(int buffer) const {
   return std::max<GLsizeiptr>(ranges[buffer].available() - written_bytes[buffer], 0);
 }
 
-uint64_t Feedback::vertex_room() const {
-  uint64_t room = std::numeric_limits<uint64_t>::max();
+bool Feedback::records_stream(int stream) const {
   for (int i = 0; i < kMaxFeedbackBuffers; ++i) {
-    if (vertex_bytes[i] != 0) room = std::min<uint64_t>(room, free_bytes(i) / vertex_bytes[i]);
+    if (vertex_bytes[i] != 0 && streams[i] == stream) return true;
   }
-  return room;
+  return false;
 }
 
 void Feedback::open(Context& ctx, pipeline::DrawResults& results) {
-  if (vertex_room() == 0) return;
   // Twice, because opening one range may move a buffer in which another is already open.
   for (int round = 0; round < 2; ++round) {
     for (int i = 0; i < kMaxFeedbackBuffers; ++i) {
       if (vertex_bytes[i] == 0) continue;
-      results.feedback_next[i] = ranges[i].buffer->modify(ctx, ranges[i].offset + written_bytes[i], free_bytes(i));
+      // Even a full buffer needs an address, or the others of its stream would be written without it.
+      static std::byte nowhere;
+      results.feedback_next[i] =
+          free_bytes(i) == 0 ? &nowhere
+                             : ranges[i].buffer->modify(ctx, ranges[i].offset + written_bytes[i], free_bytes(i));
       results.feedback_room[i] = free_bytes(i);
     }
   }

@@ -26,8 +26,7 @@ struct Feedback : Object {
   [[nodiscard]] bool is_active() const { return program != nullptr; }
   [[nodiscard]] bool is_recording() const { return is_active() && !paused; }
 
-  // How many more vertices every buffer has room for.
-  [[nodiscard]] uint64_t vertex_room() const;
+  [[nodiscard]] bool records_stream(int stream) const;
   // Points a draw at the free part of each buffer, and afterwards notes how far it got.
   void open(Context& ctx, pipeline::DrawResults& results);
   void close(const pipeline::DrawResults& results);
@@ -40,6 +39,7 @@ struct Feedback : Object {
   GLenum mode = GL_POINTS;
   bool paused = false;
   std::array<GLsizeiptr, kMaxFeedbackBuffers> vertex_bytes{};  // 0 for a buffer that is not used.
+  std::array<int, kMaxFeedbackBuffers> streams{};
   std::array<GLsizeiptr, kMaxFeedbackBuffers> written_bytes{};
 
  private:

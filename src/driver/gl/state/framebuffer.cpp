@@ -104,7 +104,9 @@ Completeness Framebuffer::completeness(Api api) const {
   if (!first && (default_width == 0 || default_height == 0))
     return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "the framebuffer has no attachment, and no default size"};
   if (!first) {
-    return {.width = default_width, .height = default_height, .layers = std::max(default_layers, 1),
+    return {.width = default_width,
+            .height = default_height,
+            .layers = std::max(default_layers, 1),
             .samples = round_up_samples(default_samples)};
   }
   const Attachment& depth = attachments[kDepthAttachment];

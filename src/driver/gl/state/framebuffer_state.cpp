@@ -42,7 +42,6 @@ void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr
 
 const std::shared_ptr<Drawable>& draw_drawable(Context& ctx) { return ctx.framebuffers().default_draw->drawable(); }
 
-
 DrawTarget draw_target(Context& ctx) {
   FramebufferState& state = ctx.framebuffers();
   const Framebuffer& framebuffer = *state.draw;

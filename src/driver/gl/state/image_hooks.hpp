@@ -24,7 +24,6 @@ bool get_framebuffer_shape(Context& ctx, const Framebuffer& framebuffer, GLenum 
 void set_drawables(Context& ctx, std::shared_ptr<Drawable> draw, std::shared_ptr<Drawable> read);
 const std::shared_ptr<Drawable>& draw_drawable(Context& ctx);
 
-
 // Converts one pixel, or zeros if it is null, to the internal format of a buffer texture, for glClearBufferData.
 // Returns the texel's size, or 0 after raising the error.
 size_t pack_buffer_texel(Context& ctx, GLenum internal_format, GLenum format, GLenum type, const void* pixel,

@@ -108,10 +108,25 @@ GLenum view_class(const InternalFormat& format) {
   if (format.compression >= kAstc)
     return GL_VIEW_CLASS_ASTC_4x4_RGBA + (static_cast<GLenum>(format.compression) - static_cast<GLenum>(kAstc)) / 2;
   // In the order of format::Compression.
-  constexpr std::array<GLenum, static_cast<size_t>(kAstc)> kBlockClasses{GL_NONE, GL_VIEW_CLASS_S3TC_DXT1_RGB, GL_VIEW_CLASS_S3TC_DXT1_RGBA,
-      GL_VIEW_CLASS_S3TC_DXT3_RGBA, GL_VIEW_CLASS_S3TC_DXT5_RGBA, GL_VIEW_CLASS_RGTC1_RED, GL_VIEW_CLASS_RGTC1_RED, GL_VIEW_CLASS_RGTC2_RG,
-      GL_VIEW_CLASS_RGTC2_RG, GL_VIEW_CLASS_ETC2_RGB, GL_VIEW_CLASS_ETC2_RGBA, GL_VIEW_CLASS_ETC2_EAC_RGBA, GL_VIEW_CLASS_EAC_R11,
-      GL_VIEW_CLASS_EAC_R11, GL_VIEW_CLASS_EAC_RG11, GL_VIEW_CLASS_EAC_RG11, GL_VIEW_CLASS_BPTC_UNORM, GL_VIEW_CLASS_BPTC_FLOAT, GL_VIEW_CLASS_BPTC_FLOAT};
+  constexpr std::array<GLenum, static_cast<size_t>(kAstc)> kBlockClasses{GL_NONE,
+                                                                         GL_VIEW_CLASS_S3TC_DXT1_RGB,
+                                                                         GL_VIEW_CLASS_S3TC_DXT1_RGBA,
+                                                                         GL_VIEW_CLASS_S3TC_DXT3_RGBA,
+                                                                         GL_VIEW_CLASS_S3TC_DXT5_RGBA,
+                                                                         GL_VIEW_CLASS_RGTC1_RED,
+                                                                         GL_VIEW_CLASS_RGTC1_RED,
+                                                                         GL_VIEW_CLASS_RGTC2_RG,
+                                                                         GL_VIEW_CLASS_RGTC2_RG,
+                                                                         GL_VIEW_CLASS_ETC2_RGB,
+                                                                         GL_VIEW_CLASS_ETC2_RGBA,
+                                                                         GL_VIEW_CLASS_ETC2_EAC_RGBA,
+                                                                         GL_VIEW_CLASS_EAC_R11,
+                                                                         GL_VIEW_CLASS_EAC_R11,
+                                                                         GL_VIEW_CLASS_EAC_RG11,
+                                                                         GL_VIEW_CLASS_EAC_RG11,
+                                                                         GL_VIEW_CLASS_BPTC_UNORM,
+                                                                         GL_VIEW_CLASS_BPTC_FLOAT,
+                                                                         GL_VIEW_CLASS_BPTC_FLOAT};
   if (format.is_compressed()) return kBlockClasses[static_cast<size_t>(format.compression)];
   const bool is_stored_exactly = internal_format_of_storage(format.storage).name == format.name;
   if (!is_stored_exactly || !is_among(format.base, {GL_RED, GL_RG, GL_RGB, GL_RGBA}) ||
@@ -121,7 +136,8 @@ GLenum view_class(const InternalFormat& format) {
   const std::array<uint8_t, 4>& bits = format.info().bits;
   // GL's names for these are consecutive.
   constexpr std::array<GLenum, 8> kSizes{128, 96, 64, 48, 32, 24, 16, 8};
-  return GL_VIEW_CLASS_128_BITS + index_in(kSizes, bits[0] + bits[1] + bits[2] + bits[3] + component_bits(format, Component::kSharedExponent));
+  return GL_VIEW_CLASS_128_BITS +
+         index_in(kSizes, bits[0] + bits[1] + bits[2] + bits[3] + component_bits(format, Component::kSharedExponent));
 }
 
 bool can_view_as(const InternalFormat& a, const InternalFormat& b) {
@@ -145,7 +161,9 @@ bool suits_buffer_texture(const InternalFormat& format) {
                                               GL_LUMINANCE12_ALPHA12};
   const format::Info& info = format.info();
   if (!format.is_color() || format.is_compressed() || format.has(InternalFormat::kUnsized)) return false;
-  if ((format.base == GL_RGB && info.bits[0] != 32) || info.srgb || info.kind == format::Kind::kSnorm || info.bits[0] % 8 != 0) return false;
+  if ((format.base == GL_RGB && info.bits[0] != 32) || info.srgb || info.kind == format::Kind::kSnorm ||
+      info.bits[0] % 8 != 0)
+    return false;
   return std::ranges::find(kRoundedUp, format.name) == kRoundedUp.end();
 }
 

@@ -1,6 +1,6 @@
 // The table of internal formats.
-#include <span>
 #include <algorithm>
+#include <span>
 
 #include "state/internal_format.hpp"
 
@@ -249,7 +249,8 @@ constexpr auto kAllRows = [] {
   auto* next = std::ranges::copy(kRows, rows.begin()).out;
   for (GLenum size = 0; size < format::kAstcSizes.size(); ++size) {
     *next++ = {GL_COMPRESSED_RGBA_ASTC_4x4_KHR + size, GL_RGBA, kRgba8, kDesktop | kEs, format::astc(size, false)};
-    *next++ = {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR + size, GL_RGBA, kSrgba8, kDesktop | kEs, format::astc(size, true)};
+    *next++ = {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR + size, GL_RGBA, kSrgba8, kDesktop | kEs,
+               format::astc(size, true)};
   }
   return rows;
 }();

@@ -49,7 +49,9 @@ void refresh_automatic_mipmaps(Context& ctx, Texture& texture, int changed_level
   if (!texture.parameters.generate_mipmap || changed_level != texture.level_range().first) return;
   if (!texture.is_base_complete()) return;
   const InternalFormat& format = *texture.base_surface().format;
-  if (format.is_integer() || format.base == GL_STENCIL_INDEX || (format.is_compressed() && !format::can_encode(format.compression))) return;
+  if (format.is_integer() || format.base == GL_STENCIL_INDEX ||
+      (format.is_compressed() && !format::can_encode(format.compression)))
+    return;
   generate_mipmaps(ctx, texture);
 }
 

@@ -172,7 +172,8 @@ void pack_surface(Context& ctx, const Surface& surface, const Offset& offset, co
     const PixelDestination slice{destination.part({0, 0, z}, {extent.width, extent.height})};
     const auto pack = [&](const std::shared_ptr<resource::Image>& image) {
       const Plane plane{{image, surface.first_layer + offset.z + z}, surface.format};
-      ctx.queue().read(plane.texels, rect, plain_packer(plane, rect, slice), is_one_read ? destination.buffer : nullptr);
+      ctx.queue().read(plane.texels, rect, plain_packer(plane, rect, slice),
+                       is_one_read ? destination.buffer : nullptr);
     };
     if (client.format != GL_STENCIL_INDEX) pack(surface.image);
     if (client.has_stencil()) pack(surface.stencil);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 #include "state/compatibility.hpp"
 #include "state/context.hpp"
@@ -80,6 +81,20 @@ Rect describe_scissor(const RenderState& render, int index, Api api) {
   return api == Api::kEs ? scissor.intersection(describe_rect(in_whole_pixels(render.viewports[index]))) : scissor;
 }
 
+static_assert(kMaxViewports == pipeline::kViewports);
+
+std::vector<pipeline::Region> describe_regions(const RenderState& render, Api api) {
+  std::vector<pipeline::Region> regions;
+  const auto is_uniform = [](const auto& list) {
+    return std::memcmp(&list[0], &list[1], sizeof list - sizeof list[0]) == 0;
+  };
+  if (is_uniform(render.viewports) && is_uniform(render.scissor.enabled) && is_uniform(render.scissor.rects))
+    return regions;
+  for (int index = 0; index < kMaxViewports; ++index)
+    regions.push_back({describe_viewport(render, index), describe_scissor(render, index, api)});
+  return regions;
+}
+
 pipeline::CoverageState describe_coverage(const RenderState& render, int samples) {
   const MultisampleState& multisample = render.multisample;
   pipeline::CoverageState state;
@@ -151,7 +166,8 @@ pipeline::State describe_render_state(Context& ctx, int samples) {
                         .depth = describe_depth(render.depth),
                         .stencil = {render.stencil.test, describe_stencil_face(render.stencil.faces[kFrontFace]),
                                     describe_stencil_face(render.stencil.faces[kBackFace])},
-                        .color = describe_color(render.color)};
+                        .color = describe_color(render.color),
+                        .regions = describe_regions(render, ctx.api())};
   state.coverage.scissor = describe_scissor(render, 0, ctx.api());
   state.primitive.keeps_figures_past_view = ctx.is_es();
   if (ctx.is_compat()) ctx.compatibility().complete_state(ctx, state);

@@ -39,7 +39,9 @@ fixedfn::Key program_key(Context& ctx, const glsl::LinkedProgram* user, GLenum p
 bool is_multisampling(Context& ctx) {
   if (!ctx.render().multisample.enabled) return false;
   for (const Attachment& attachment : ctx.framebuffers().draw->attachments) {
-    if (const Surface* surface = attachment.surface()) return surface->samples > 1; } return ctx.framebuffers().draw->default_samples > 0;
+    if (const Surface* surface = attachment.surface()) return surface->samples > 1;
+  }
+  return ctx.framebuffers().draw->default_samples > 0;
 }
 
 size_t ProgramVariants::IdentityHash::operator()(const Identity& identity) const {

@@ -23,7 +23,8 @@ bool fits_in_memory(const InternalFormat& format, const Extent& extent, int samp
 
 bool lies_within(const Offset& offset, const Extent& extent, const Extent& whole) {
   const auto fits = [](int64_t start, int size, int limit) { return size >= 0 && start >= 0 && start + size <= limit; };
-  return fits(offset.x, extent.width, whole.width) && fits(offset.y, extent.height, whole.height) && fits(offset.z, extent.depth, whole.depth);
+  return fits(offset.x, extent.width, whole.width) && fits(offset.y, extent.height, whole.height) &&
+         fits(offset.z, extent.depth, whole.depth);
 }
 
 Surface describe_surface(const InternalFormat& format, const Extent& extent, int samples) {

@@ -53,7 +53,6 @@ bool is_filtered(const SamplerParameters& sampler) {
          (sampler.min_filter != GL_NEAREST && sampler.min_filter != GL_NEAREST_MIPMAP_NEAREST);
 }
 
-
 }  // namespace
 
 const TextureTargetInfo& target_info(TextureTarget target) { return kTextureTargets[static_cast<size_t>(target)]; }
@@ -88,8 +87,9 @@ Texture::Texture(GLuint object_name, TextureTarget target, Api api)
       storage_stamp_(new_storage_stamp()),
       buffer_format_(find_internal_format(api, api == Api::kCompat ? GL_LUMINANCE8 : GL_R8)) {
   if (api != Api::kCompat) parameters.depth_mode = GL_RED;
-  if (target == TextureTarget::kRectangle) {
-    parameters.sampler.min_filter = GL_LINEAR;
+  const bool has_samples = target_info(target).is_multisample;
+  if (target == TextureTarget::kRectangle || has_samples) {
+    parameters.sampler.min_filter = parameters.sampler.mag_filter = has_samples ? GL_NEAREST : GL_LINEAR;
     parameters.sampler.wrap.fill(GL_CLAMP_TO_EDGE);
   }
   if (target_info(target).is_multisample) parameters.sampler.min_filter = parameters.sampler.mag_filter = GL_NEAREST;
@@ -147,7 +147,8 @@ void Texture::define_view(const Texture& origin, const InternalFormat& format, c
     next.fixed_sample_locations = whole.fixed_sample_locations;
     next.compressed = whole.compressed;
     if (whole.compressed) {
-      next.image = view_of(decoding_for(whole, format), format.storage, whole.image->first_layer() + range.first_layer, layers);
+      next.image =
+          view_of(decoding_for(whole, format), format.storage, whole.image->first_layer() + range.first_layer, layers);
     } else if (whole.image) {
       next.image = view_of(whole.image, format.storage, range.first_layer, layers);
     }

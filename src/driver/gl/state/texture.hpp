@@ -8,15 +8,14 @@
 #include <vector>
 
 #include "pipeline/texture.hpp"
+#include "state/buffer_bindings.hpp"
 #include "state/context.hpp"
 #include "state/gl.hpp"
 #include "state/name_table.hpp"
 #include "state/sampler.hpp"
 #include "state/surface.hpp"
-#include "state/buffer_bindings.hpp"
 
 namespace penumbra::state {
-
 
 using TextureTarget = pipeline::TextureShape;
 inline constexpr int kTextureTargetCount = 11;

@@ -23,7 +23,8 @@ Rgba8 constant_color(WideBlock block, bool is_srgb) {
   const bool is_low_range = field_of(block, 9, 3) == 6;
   if (!is_low_range || (has_extent && (corner(0) >= corner(1) || corner(2) >= corner(3)))) return kErrorColor;
   Rgba8 color;
-  for (int channel = 0; channel < 4; ++channel) color[channel] = to_byte(field_of(block, 64 + 16 * channel, 16), is_srgb);
+  for (int channel = 0; channel < 4; ++channel)
+    color[channel] = to_byte(field_of(block, 64 + 16 * channel, 16), is_srgb);
   return color;
 }
 
@@ -38,7 +39,8 @@ struct WeightGrid {
 
 // The table "2D Block Mode Layout", whose letters a and b these are. Nothing for a reserved mode.
 std::optional<WeightGrid> read_block_mode(WideBlock block) {
-  const int a = field_of(block, 5, 2), b = field_of(block, 7, 2), low = field_of(block, 0, 2), next = field_of(block, 2, 2);
+  const int a = field_of(block, 5, 2), b = field_of(block, 7, 2), low = field_of(block, 0, 2),
+            next = field_of(block, 2, 2);
   if (low == 0 && next == 0) return std::nullopt;
   const int range = 2 * (low != 0 ? low : next) + field_of(block, 4, 1) - 2;
   const auto grid = [&](int width, int height) {
@@ -136,7 +138,8 @@ std::optional<Palette> read_palette(WideBlock block, const WeightGrid& grid) {
   for (int i = 0; i < partitions; ++i) count += value_count(i);
   int range = kAstcRanges.size() - 1;
   while (range >= kNarrowestColorRange && kAstcRanges[range].bits_of(count) > end - start) --range;
-  if (count > kMaxColorValues || range < kNarrowestColorRange || (partitions == 4 && grid.planes == 2)) return std::nullopt;
+  if (count > kMaxColorValues || range < kNarrowestColorRange || (partitions == 4 && grid.planes == 2))
+    return std::nullopt;
 
   std::array<int, kMaxColorValues> values;
   read_astc_colors(block >> start, kAstcRanges[range], std::span(values).first(count));
@@ -185,10 +188,13 @@ using Weights = std::array<int, kMaxWeights + 2 * (kMaxAstcSide + 1)>;
 
 // The section "Weight Infill". The position is in sixteenths of the grid's cells.
 int weight_at(const Weights& weights, const WeightGrid& grid, int plane, int s, int t) {
-  const auto corner = [&](int right, int up) { return weights[((t / 16 + up) * grid.width + s / 16 + right) * grid.planes + plane]; };
+  const auto corner = [&](int right, int up) {
+    return weights[((t / 16 + up) * grid.width + s / 16 + right) * grid.planes + plane];
+  };
   const int across = s % 16, along = t % 16, both = (across * along + 8) >> 4;
   return (corner(0, 0) * (16 - across - along + both) + corner(1, 0) * (across - both) + corner(0, 1) * (along - both) +
-          corner(1, 1) * both + 8) >> 4;
+          corner(1, 1) * both + 8) >>
+         4;
 }
 
 int grid_position(int texel, int block_side, int grid_side) {
@@ -196,7 +202,8 @@ int grid_position(int texel, int block_side, int grid_side) {
 }
 
 WideBlock reversed(WideBlock block) {
-  return WideBlock{__builtin_bitreverse64(static_cast<uint64_t>(block))} << 64 | __builtin_bitreverse64(static_cast<uint64_t>(block >> 64));
+  return WideBlock{__builtin_bitreverse64(static_cast<uint64_t>(block))} << 64 |
+         __builtin_bitreverse64(static_cast<uint64_t>(block >> 64));
 }
 
 uint8_t mix_channel(const ColorLine& line, int channel, int weight, bool is_srgb) {
@@ -213,7 +220,8 @@ void decode_astc(WideBlock block, int width, int height, bool is_srgb, AstcTexel
   const auto fill = [&](const Rgba8& color) { std::fill_n(texels.begin(), width * height, color); };
   if (field_of(block, 0, 9) == 0x1FC) return fill(constant_color(block, is_srgb));
   const std::optional<WeightGrid> grid = read_block_mode(block);
-  if (!grid || grid->width > width || grid->height > height || grid->count() > kMaxWeights || grid->bits() < 24 || grid->bits() > 96)
+  if (!grid || grid->width > width || grid->height > height || grid->count() > kMaxWeights || grid->bits() < 24 ||
+      grid->bits() > 96)
     return fill(kErrorColor);
   const std::optional<Palette> palette = read_palette(block, *grid);
   if (!palette) return fill(kErrorColor);

@@ -62,8 +62,10 @@ struct Widening {
 };
 
 // By the number of plain bits, from 1.
-constexpr Widening kTritColors[] = {{"", 204}, {"b000b0bb0", 93}, {"cb000cbcb", 44}, {"dcb000dcb", 22}, {"edcb000ed", 11}, {"fedcb000f", 5}};
-constexpr Widening kQuintColors[] = {{"", 113}, {"b0000bb00", 54}, {"cb0000cbc", 26}, {"dcb0000dc", 13}, {"edcb0000e", 6}};
+constexpr Widening kTritColors[] = {{"", 204},         {"b000b0bb0", 93}, {"cb000cbcb", 44},
+                                    {"dcb000dcb", 22}, {"edcb000ed", 11}, {"fedcb000f", 5}};
+constexpr Widening kQuintColors[] = {
+    {"", 113}, {"b0000bb00", 54}, {"cb0000cbc", 26}, {"dcb0000dc", 13}, {"edcb0000e", 6}};
 constexpr Widening kTritWeights[] = {{"", 50}, {"b000b0b", 23}, {"cb000cb", 11}};
 constexpr Widening kQuintWeights[] = {{"", 28}, {"b0000b0", 13}};
 

@@ -18,8 +18,9 @@ struct AstcRange {
 };
 
 // From the narrowest. Weights have the first twelve.
-inline constexpr std::array<AstcRange, 21> kAstcRanges{{{1, 1}, {3, 0}, {1, 2}, {5, 0}, {3, 1}, {1, 3}, {5, 1}, {3, 2}, {1, 4}, {5, 2},
-    {3, 3}, {1, 5}, {5, 3}, {3, 4}, {1, 6}, {5, 4}, {3, 5}, {1, 7}, {5, 5}, {3, 6}, {1, 8}}};
+inline constexpr std::array<AstcRange, 21> kAstcRanges{{{1, 1}, {3, 0}, {1, 2}, {5, 0}, {3, 1}, {1, 3}, {5, 1},
+                                                        {3, 2}, {1, 4}, {5, 2}, {3, 3}, {1, 5}, {5, 3}, {3, 4},
+                                                        {1, 6}, {5, 4}, {3, 5}, {1, 7}, {5, 5}, {3, 6}, {1, 8}}};
 inline constexpr int kNarrowestColorRange = 4;
 
 // Each reads a sequence from the lowest bit: weights from 0 to 64, and colours from 0 to 255.

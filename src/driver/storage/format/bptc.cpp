@@ -19,7 +19,8 @@ struct Partition {
     return subsets == 2 ? kTwoSubsets[number] >> texel & 1 : 0;
   }
   [[nodiscard]] bool is_anchor(int texel) const {
-    if (subsets == 3 && (texel == kAnchorOfSecondOfThree[number] || texel == kAnchorOfThirdOfThree[number])) return true;
+    if (subsets == 3 && (texel == kAnchorOfSecondOfThree[number] || texel == kAnchorOfThirdOfThree[number]))
+      return true;
     return texel == 0 || (subsets == 2 && texel == kAnchorOfSecondOfTwo[number]);
   }
 };
@@ -38,9 +39,14 @@ struct ByteMode {
   uint8_t subsets, partition, rotation, index_choice, color, alpha, own_low_bit, shared_low_bit, index, second_index;
 };
 
-constexpr std::array<ByteMode, 8> kByteModes{{{3, 4, 0, 0, 4, 0, 1, 0, 3, 0}, {2, 6, 0, 0, 6, 0, 0, 1, 3, 0},
-    {3, 6, 0, 0, 5, 0, 0, 0, 2, 0}, {2, 6, 0, 0, 7, 0, 1, 0, 2, 0}, {1, 0, 2, 1, 5, 6, 0, 0, 2, 3}, {1, 0, 2, 0, 7, 8, 0, 0, 2, 2},
-    {1, 0, 0, 0, 7, 7, 1, 0, 4, 0}, {2, 6, 0, 0, 5, 5, 1, 0, 2, 0}}};
+constexpr std::array<ByteMode, 8> kByteModes{{{3, 4, 0, 0, 4, 0, 1, 0, 3, 0},
+                                              {2, 6, 0, 0, 6, 0, 0, 1, 3, 0},
+                                              {3, 6, 0, 0, 5, 0, 0, 0, 2, 0},
+                                              {2, 6, 0, 0, 7, 0, 1, 0, 2, 0},
+                                              {1, 0, 2, 1, 5, 6, 0, 0, 2, 3},
+                                              {1, 0, 2, 0, 7, 8, 0, 0, 2, 2},
+                                              {1, 0, 0, 0, 7, 7, 1, 0, 4, 0},
+                                              {2, 6, 0, 0, 5, 5, 1, 0, 2, 0}}};
 
 // Two for each subset.
 using EndPoints = std::array<std::array<int, 4>, 6>;
@@ -72,7 +78,8 @@ struct FloatMode {
   constexpr FloatMode(int mode_number, std::string_view layout) : number(mode_number) {
     const auto take_number = [&] {
       int value = 0;
-      for (layout.remove_prefix(1); !layout.empty() && layout[0] >= '0'; layout.remove_prefix(1)) value = 10 * value + layout[0] - '0';
+      for (layout.remove_prefix(1); !layout.empty() && layout[0] >= '0'; layout.remove_prefix(1))
+        value = 10 * value + layout[0] - '0';
       return value;
     };
     while (!layout.empty()) {
@@ -94,16 +101,36 @@ struct FloatMode {
 };
 
 constexpr auto kFloatModes = std::to_array<FloatMode>({
-    {0, "g2.4 b2.4 b3.4 r0.0-9 g0.0-9 b0.0-9 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 b3.3"},
-    {1, "g2.5 g3.4-5 r0.0-6 b3.0-1 b2.4 g0.0-6 b2.5 b3.2 g2.4 b0.0-6 b3.3 b3.5-4 r1.0-5 g2.0-3 g1.0-5 g3.0-3 b1.0-5 b2.0-3 r2.0-5 r3.0-5"},
-    {2, "r0.0-9 g0.0-9 b0.0-9 r1.0-4 r0.10 g2.0-3 g1.0-3 g0.10 b3.0 g3.0-3 b1.0-3 b0.10 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 b3.3"},
-    {6, "r0.0-9 g0.0-9 b0.0-9 r1.0-3 r0.10 g3.4 g2.0-3 g1.0-4 g0.10 g3.0-3 b1.0-3 b0.10 b3.1 b2.0-3 r2.0-3 b3.0 b3.2 r3.0-3 g2.4 b3.3"},
-    {10, "r0.0-9 g0.0-9 b0.0-9 r1.0-3 r0.10 b2.4 g2.0-3 g1.0-3 g0.10 b3.0 g3.0-3 b1.0-4 b0.10 b2.0-3 r2.0-3 b3.1-2 r3.0-3 b3.4-3"},
-    {14, "r0.0-8 b2.4 g0.0-8 g2.4 b0.0-8 b3.4 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 b3.3"},
-    {18, "r0.0-7 g3.4 b2.4 g0.0-7 b3.2 g2.4 b0.0-7 b3.3-4 r1.0-5 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-5 r3.0-5"},
-    {22, "r0.0-7 b3.0 b2.4 g0.0-7 g2.5-4 b0.0-7 g3.5 b3.4 r1.0-4 g3.4 g2.0-3 g1.0-5 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 b3.3"},
-    {26, "r0.0-7 b3.1 b2.4 g0.0-7 b2.5 g2.4 b0.0-7 b3.5-4 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-5 b2.0-3 r2.0-4 b3.2 r3.0-4 b3.3"},
-    {30, "r0.0-5 g3.4 b3.0-1 b2.4 g0.0-5 g2.5 b2.5 b3.2 g2.4 b0.0-5 g3.5 b3.3 b3.5-4 r1.0-5 g2.0-3 g1.0-5 g3.0-3 b1.0-5 b2.0-3 r2.0-5 r3.0-5"},
+    {0,
+     "g2.4 b2.4 b3.4 r0.0-9 g0.0-9 b0.0-9 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 "
+     "b3.3"},
+    {1,
+     "g2.5 g3.4-5 r0.0-6 b3.0-1 b2.4 g0.0-6 b2.5 b3.2 g2.4 b0.0-6 b3.3 b3.5-4 r1.0-5 g2.0-3 g1.0-5 g3.0-3 b1.0-5 "
+     "b2.0-3 r2.0-5 r3.0-5"},
+    {2,
+     "r0.0-9 g0.0-9 b0.0-9 r1.0-4 r0.10 g2.0-3 g1.0-3 g0.10 b3.0 g3.0-3 b1.0-3 b0.10 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 "
+     "b3.3"},
+    {6,
+     "r0.0-9 g0.0-9 b0.0-9 r1.0-3 r0.10 g3.4 g2.0-3 g1.0-4 g0.10 g3.0-3 b1.0-3 b0.10 b3.1 b2.0-3 r2.0-3 b3.0 b3.2 "
+     "r3.0-3 g2.4 b3.3"},
+    {10,
+     "r0.0-9 g0.0-9 b0.0-9 r1.0-3 r0.10 b2.4 g2.0-3 g1.0-3 g0.10 b3.0 g3.0-3 b1.0-4 b0.10 b2.0-3 r2.0-3 b3.1-2 r3.0-3 "
+     "b3.4-3"},
+    {14,
+     "r0.0-8 b2.4 g0.0-8 g2.4 b0.0-8 b3.4 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 r3.0-4 "
+     "b3.3"},
+    {18,
+     "r0.0-7 g3.4 b2.4 g0.0-7 b3.2 g2.4 b0.0-7 b3.3-4 r1.0-5 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-5 "
+     "r3.0-5"},
+    {22,
+     "r0.0-7 b3.0 b2.4 g0.0-7 g2.5-4 b0.0-7 g3.5 b3.4 r1.0-4 g3.4 g2.0-3 g1.0-5 g3.0-3 b1.0-4 b3.1 b2.0-3 r2.0-4 b3.2 "
+     "r3.0-4 b3.3"},
+    {26,
+     "r0.0-7 b3.1 b2.4 g0.0-7 b2.5 g2.4 b0.0-7 b3.5-4 r1.0-4 g3.4 g2.0-3 g1.0-4 b3.0 g3.0-3 b1.0-5 b2.0-3 r2.0-4 b3.2 "
+     "r3.0-4 b3.3"},
+    {30,
+     "r0.0-5 g3.4 b3.0-1 b2.4 g0.0-5 g2.5 b2.5 b3.2 g2.4 b0.0-5 g3.5 b3.3 b3.5-4 r1.0-5 g2.0-3 g1.0-5 g3.0-3 b1.0-5 "
+     "b2.0-3 r2.0-5 r3.0-5"},
     {3, "r0.0-9 g0.0-9 b0.0-9 r1.0-9 g1.0-9 b1.0-9"},
     {7, "r0.0-9 g0.0-9 b0.0-9 r1.0-8 r0.10 g1.0-8 g0.10 b1.0-8 b0.10"},
     {11, "r0.0-9 g0.0-9 b0.0-9 r1.0-7 r0.11-10 g1.0-7 g0.11-10 b1.0-7 b0.11-10"},
@@ -121,7 +148,8 @@ int widen_float_end(int value, int bits, bool is_signed) {
 // An end point that has fewer bits than the first is a difference from it.
 EndPoints take_float_end_points(BitReader& reader, const FloatMode& mode, bool is_signed) {
   EndPoints stored{}, ends{};
-  for (int i = 0; i < mode.count; ++i) stored[mode.bits[i].end][mode.bits[i].channel] |= reader.take(1) << mode.bits[i].place;
+  for (int i = 0; i < mode.count; ++i)
+    stored[mode.bits[i].end][mode.bits[i].channel] |= reader.take(1) << mode.bits[i].place;
   const int bits = mode.widths[0][0];
   for (int end = 0; end < 4 && mode.widths[end][0] > 0; ++end) {
     for (int channel = 0; channel < 3; ++channel) {
@@ -152,7 +180,8 @@ ColorBlock decode_bptc(WideBlock block) {
     const int first = 2 * partition.subset_of(texel);
     for (int channel = 0; channel < 4; ++channel) {
       const int weight = (channel == 3 ? alpha_weights : color_weights)[texel];
-      texels[texel][channel] = static_cast<uint8_t>(mix_by_64ths(ends[first][channel], ends[first + 1][channel], weight));
+      texels[texel][channel] =
+          static_cast<uint8_t>(mix_by_64ths(ends[first][channel], ends[first + 1][channel], weight));
     }
     if (rotation) std::swap(texels[texel][rotation - 1], texels[texel][3]);
   }
@@ -174,7 +203,8 @@ HalfBlock decode_bptc_float(WideBlock block, bool is_signed) {
     for (int channel = 0; channel < 3; ++channel) {
       // The factor of 31/32 keeps the bits below those of infinity.
       const int mixed = mix_by_64ths(ends[first][channel], ends[first + 1][channel], weights[texel]);
-      texels[texel][channel] = static_cast<uint16_t>(std::abs(mixed) * 31 >> (is_signed ? 5 : 6) | (mixed < 0 ? 0x8000 : 0));
+      texels[texel][channel] =
+          static_cast<uint16_t>(std::abs(mixed) * 31 >> (is_signed ? 5 : 6) | (mixed < 0 ? 0x8000 : 0));
     }
   }
   return texels;

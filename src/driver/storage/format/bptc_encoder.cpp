@@ -26,7 +26,8 @@ class BitWriter {
 // The product of (a - origin) and (b - origin).
 int64_t dot_from(const Point& origin, const Point& a, const Point& b) {
   int64_t sum = 0;
-  for (size_t channel = 0; channel < 4; ++channel) sum += (a[channel] - origin[channel]) * (b[channel] - origin[channel]);
+  for (size_t channel = 0; channel < 4; ++channel)
+    sum += (a[channel] - origin[channel]) * (b[channel] - origin[channel]);
   return sum;
 }
 
@@ -42,7 +43,8 @@ struct FittedLine {
     }
     if (squared_length == 0) return;
     for (size_t i = 0; i < points.size(); ++i)
-      indices[i] = std::clamp<int64_t>((dot_from(ends[0], points[i], ends[1]) * 15 + squared_length / 2) / squared_length, 0, 15);
+      indices[i] = std::clamp<int64_t>(
+          (dot_from(ends[0], points[i], ends[1]) * 15 + squared_length / 2) / squared_length, 0, 15);
     if (indices[0] < 8) return;  // The first index has no top bit.
     std::swap(ends[0], ends[1]);
     for (int64_t& index : indices) index = 15 - index;

@@ -103,7 +103,9 @@ void encode_block(const Recipe& recipe, const ColorBlock& texels, uint8_t* block
   }
 }
 
-size_t astc_index(Compression compression) { return static_cast<size_t>(compression) - static_cast<size_t>(Compression::kAstc); }
+size_t astc_index(Compression compression) {
+  return static_cast<size_t>(compression) - static_cast<size_t>(Compression::kAstc);
+}
 
 bool is_bptc_float(Compression compression) {
   return compression == Compression::kBptcFloat || compression == Compression::kBptcSignedFloat;
@@ -114,9 +116,13 @@ struct BlockTexels {
   alignas(8) AstcTexels memory;
 
   static size_t pitch(size_t texel_bytes) { return std::max<size_t>(texel_bytes, 4); }
-  uint8_t* at(size_t index, size_t texel_bytes) { return reinterpret_cast<uint8_t*>(&memory) + index * pitch(texel_bytes); }
+  uint8_t* at(size_t index, size_t texel_bytes) {
+    return reinterpret_cast<uint8_t*>(&memory) + index * pitch(texel_bytes);
+  }
   template <typename Block>
-  void set(const Block& block) { std::memcpy(&memory, &block, sizeof block); }
+  void set(const Block& block) {
+    std::memcpy(&memory, &block, sizeof block);
+  }
   template <typename Block>
   [[nodiscard]] Block get() const {
     Block block;
@@ -130,15 +136,17 @@ void decode_any_block(Compression compression, const uint8_t* block, BlockTexels
   WideBlock bits = 0;
   std::memcpy(&bits, block, sizeof bits);
   if (compression == Compression::kBptc) return texels.set(decode_bptc(bits));
-  if (is_bptc_float(compression)) return texels.set(decode_bptc_float(bits, compression == Compression::kBptcSignedFloat));
+  if (is_bptc_float(compression))
+    return texels.set(decode_bptc_float(bits, compression == Compression::kBptcSignedFloat));
   const BlockSize size = block_size(compression);
   decode_astc(bits, size.width, size.height, astc_index(compression) % 2 != 0, texels.memory);
 }
 
 void encode_any_block(Compression compression, const BlockTexels& texels, uint8_t* block) {
   if (compression < Compression::kBptc) return encode_block(recipe_of(compression), texels.get<ColorBlock>(), block);
-  const WideBlock bits = compression == Compression::kBptc ? encode_bptc(texels.get<ColorBlock>())
-      : encode_bptc_float(texels.get<HalfBlock>(), compression == Compression::kBptcSignedFloat);
+  const WideBlock bits = compression == Compression::kBptc
+                             ? encode_bptc(texels.get<ColorBlock>())
+                             : encode_bptc_float(texels.get<HalfBlock>(), compression == Compression::kBptcSignedFloat);
   std::memcpy(block, &bits, sizeof bits);
 }
 

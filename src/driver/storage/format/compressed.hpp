@@ -1,9 +1,9 @@
 // Compressed textures: blocks of texels, to and from a storage format.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <array>
 
 #include "format/format.hpp"
 #include "format/pixel_layout.hpp"
@@ -31,7 +31,20 @@ struct BlockSize {
 };
 
 // In the order of GL's names.
-inline constexpr std::array<BlockSize, 14> kAstcSizes{{{4, 4}, {5, 4}, {5, 5}, {6, 5}, {6, 6}, {8, 5}, {8, 6}, {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}}};
+inline constexpr std::array<BlockSize, 14> kAstcSizes{{{4, 4},
+                                                       {5, 4},
+                                                       {5, 5},
+                                                       {6, 5},
+                                                       {6, 6},
+                                                       {8, 5},
+                                                       {8, 6},
+                                                       {8, 8},
+                                                       {10, 5},
+                                                       {10, 6},
+                                                       {10, 8},
+                                                       {10, 10},
+                                                       {12, 10},
+                                                       {12, 12}}};
 
 constexpr Compression astc(size_t size_index, bool is_srgb) {
   return static_cast<Compression>(static_cast<size_t>(Compression::kAstc) + 2 * size_index + size_t{is_srgb});

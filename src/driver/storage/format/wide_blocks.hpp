@@ -33,7 +33,9 @@ constexpr int replicate_bits(int value, int bits, int wanted) {
 }
 
 // `weight` is from 0 to 64.
-constexpr int mix_by_64ths(int first, int second, int weight) { return (first * (64 - weight) + second * weight + 32) >> 6; }
+constexpr int mix_by_64ths(int first, int second, int weight) {
+  return (first * (64 - weight) + second * weight + 32) >> 6;
+}
 
 using HalfBlock = std::array<std::array<uint16_t, 4>, 16>;
 

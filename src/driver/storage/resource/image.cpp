@@ -3,9 +3,9 @@
 #include <cstring>
 #include <new>
 
+#include "base/assert.hpp"
 #include "resource/image_tiles.hpp"
 #include "resource/image_users.hpp"
-#include "base/assert.hpp"
 
 namespace penumbra::resource {
 Image::Image(format::Format format, int width, int height, int layers, int samples)
@@ -24,15 +24,24 @@ Image::Image(format::Format format, int width, int height, int layers, int sampl
 }
 
 Image::Image(std::shared_ptr<Image> whole, format::Format format, int first_layer, int layers)
-    : format_(format), width_(whole->width_), height_(whole->height_), layers_(layers), samples_(whole->samples_),
-      texel_size_(whole->texel_size_), row_pitch_(whole->row_pitch_), origin_(whole->texel(0, 0, first_layer)),
-      whole_(std::move(whole)), first_layer_(first_layer),
-      tiles_(std::make_unique<ImageTiles>(whole_->tiles(), first_layer)), users_(whole_->users_) {
+    : format_(format),
+      width_(whole->width_),
+      height_(whole->height_),
+      layers_(layers),
+      samples_(whole->samples_),
+      texel_size_(whole->texel_size_),
+      row_pitch_(whole->row_pitch_),
+      origin_(whole->texel(0, 0, first_layer)),
+      whole_(std::move(whole)),
+      first_layer_(first_layer),
+      tiles_(std::make_unique<ImageTiles>(whole_->tiles(), first_layer)),
+      users_(whole_->users_) {
   PENUMBRA_ASSERT(!whole_->is_view() && format::info(format).bytes == texel_size_);
   PENUMBRA_ASSERT(first_layer >= 0 && layers > 0 && first_layer + layers <= whole_->layers_);
 }
 
-std::shared_ptr<Image> view_of(const std::shared_ptr<Image>& image, format::Format format, int first_layer, int layers) {
+std::shared_ptr<Image> view_of(const std::shared_ptr<Image>& image, format::Format format, int first_layer,
+                               int layers) {
   if (format == image->format() && layers == image->layers()) return image;
   return std::make_shared<Image>(whole_of(image), format, image->first_layer() + first_layer, layers);
 }

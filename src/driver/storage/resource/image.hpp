@@ -48,7 +48,9 @@ class Image {
   // What owns the memory, the tile states and the list of users: the image itself, unless it is a view.
   [[nodiscard]] const Image& whole() const { return whole_ ? *whole_ : *this; }
   [[nodiscard]] bool is_view() const { return whole_ != nullptr; }
-  friend std::shared_ptr<Image> whole_of(const std::shared_ptr<Image>& image) { return image->whole_ ? image->whole_ : image; }
+  friend std::shared_ptr<Image> whole_of(const std::shared_ptr<Image>& image) {
+    return image->whole_ ? image->whole_ : image;
+  }
   [[nodiscard]] int first_layer() const { return first_layer_; }  // Within the whole.
 
   [[nodiscard]] format::Format format() const { return format_; }
@@ -65,9 +67,8 @@ class Image {
   [[nodiscard]] size_t layer_pitch() const { return sample_pitch() * static_cast<size_t>(samples_); }
 
   [[nodiscard]] std::byte* texel(int x, int y, int layer = 0, int sample = 0) const {
-    return origin_ + static_cast<size_t>(layer) * layer_pitch() +
-           static_cast<size_t>(sample) * sample_pitch() + static_cast<size_t>(y) * row_pitch_ +
-           static_cast<size_t>(x) * texel_size_;
+    return origin_ + static_cast<size_t>(layer) * layer_pitch() + static_cast<size_t>(sample) * sample_pitch() +
+           static_cast<size_t>(y) * row_pitch_ + static_cast<size_t>(x) * texel_size_;
   }
 
   // Copies the first column and row into the margin, as a texture that repeats needs. For images of one sample.

@@ -85,7 +85,9 @@ class ImageTiles {
   void create(const Image& image);
   [[nodiscard]] bool exist() const { return whole_->exist_.load(std::memory_order_acquire); }
 
-  [[nodiscard]] TileState& state(int tile_x, int tile_y, int layer) { return whole_->states_[index(tile_x, tile_y, layer)]; }
+  [[nodiscard]] TileState& state(int tile_x, int tile_y, int layer) {
+    return whole_->states_[index(tile_x, tile_y, layer)];
+  }
   [[nodiscard]] SplitMask& split_mask(int tile_x, int tile_y, int layer) {
     return reinterpret_cast<SplitMask*>(whole_->split_masks_.data())[index(tile_x, tile_y, layer)];
   }
@@ -102,7 +104,8 @@ class ImageTiles {
 
  private:
   [[nodiscard]] size_t index(int tile_x, int tile_y, int layer) const {
-    return (static_cast<size_t>(first_layer_ + layer) * whole_->tiles_y_ + tile_y) * whole_->tiles_x_ + tile_x; }
+    return (static_cast<size_t>(first_layer_ + layer) * whole_->tiles_y_ + tile_y) * whole_->tiles_x_ + tile_x;
+  }
 
   ImageTiles* whole_ = this;
   int first_layer_ = 0;

@@ -47,7 +47,7 @@ IMAGING = {
     for suffix in ("", "ARB")
 }
 # Extensions list these only for use with another feature.
-CONDITIONAL = {"glGetnUniformdvARB"}
+CONDITIONAL = {"glGetnUniformdvARB", "glDepthRangeArraydvNV", "glDepthRangeIndexeddNV"}
 
 
 @dataclass(frozen=True)
