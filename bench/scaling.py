@@ -37,16 +37,20 @@ class Yardstick:
 
         return max(once() for _ in range(REPEATS))
 
-    def shares(self, scene: str) -> tuple[float, float]:
-        """Of one thread's time: what is outside jobs, and what the longest chains of jobs add to that."""
+    def times(self, scene: str, planned_threads: int) -> np.ndarray:
+        """For each pass on one thread: the time outside jobs, of the longest chains of jobs, and of all jobs."""
 
-        def times(seconds: float) -> np.ndarray:
-            _, log = self.start(scene, seconds=seconds, PENUMBRA_THREADS="1", PENUMBRA_STATS="1").communicate()
-            names = ("between waits", "waited for", "waiting")
-            return np.array([int(re.findall(rf"{name} \(ns\) +(\d+)", log)[0]) for name in names])
+        def totals(seconds: float) -> np.ndarray:
+            variables = {"PENUMBRA_THREADS": "1", "PENUMBRA_PLANNED_THREADS": str(planned_threads)}
+            _, log = self.start(scene, seconds=seconds, PENUMBRA_STATS="1", **variables).communicate()
+            names = (r"between waits \(ns\)", r"waited for \(ns\)", r"waiting \(ns\)", "exec: passes")
+            return np.array([int(re.findall(rf"{name} +(\d+)", log)[0]) for name in names])
 
-        serial, chain, waiting = times(4) - times(0)  # The difference leaves out loading and compiling.
-        return max(serial, 0) / (serial + waiting), chain / (serial + waiting)
+        def once() -> np.ndarray:
+            steady = totals(2) - totals(0)  # The difference leaves out loading and compiling.
+            return np.array(np.maximum(steady[:3], 0) / steady[3])
+
+        return np.array(np.min([once() for _ in range(REPEATS)], axis=0))
 
 
 def write_sphere(path: Path, triangles: int) -> str:
@@ -66,13 +70,15 @@ def write_sphere(path: Path, triangles: int) -> str:
 
 def report_threads(yardstick: Yardstick) -> None:
     cores = len(os.sched_getaffinity(0))
-    print(f"{'scene':10}{'threads/processes':>18}{'serial':>8}{'chain':>7}{'predicted at 16':>17}{'at 64':>7}")
+    print(f"{'scene':10}{'threads/processes':>18}{'serial':>8}{'chain':>7}{'extra work':>12}{'predicted at 16':>17}")
     for scene in subprocess.check_output([yardstick.program, "--list"], text=True).split():
         processes = yardstick.frames_a_second(scene, processes=cores, PENUMBRA_THREADS="1")
         threads = yardstick.frames_a_second(scene)
-        serial, chain = yardstick.shares(scene)
-        at_16, at_64 = (1 / (serial + chain + (1 - serial - chain) / count) for count in (16, 64))  # Brent's bound.
-        print(f"{scene:10}{threads / processes:18.0%}{serial:8.1%}{chain:7.1%}{at_16:16.1f}x{at_64:6.1f}x", flush=True)
+        alone = yardstick.times(scene, 1)
+        serial, chain, jobs = yardstick.times(scene, 16) / (alone[0] + alone[2])
+        gain = 1 / (serial + chain + (jobs - chain) / 16)  # Brent's bound.
+        shares = f"{serial:8.1%}{chain:7.1%}{serial + jobs - 1:12.0%}"
+        print(f"{scene:10}{threads / processes:18.0%}{shares}{gain:16.1f}x", flush=True)
 
 
 def report_processes(yardstick: Yardstick) -> None:

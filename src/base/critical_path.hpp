@@ -16,20 +16,34 @@ class IdealSpan {
   [[nodiscard]] uint64_t end() const { return start_ + longest_job_; }
 
  private:
-  uint64_t start_ = 0;
-  std::atomic<uint64_t> longest_job_ = 0;
+  std::atomic<uint64_t> start_ = 0, longest_job_ = 0;
 };
 
-// Lives as long as a program's thread waits for a task.
+// Lives as long as a job. What it waits for counts only with its longest job.
+class IdealJob {
+ public:
+  explicit IdealJob(IdealSpan& span);
+  ~IdealJob();
+  IdealJob(const IdealJob&) = delete;
+  IdealJob& operator=(const IdealJob&) = delete;
+
+ private:
+  IdealSpan& span_;
+  uint64_t start_;
+  int64_t lead_at_start_;
+};
+
+// Lives as long as a thread waits for a task.
 class IdealWait {
  public:
-  explicit IdealWait(const IdealSpan& awaited);
+  IdealWait(const IdealSpan& awaited, bool is_inside_job);
   ~IdealWait();
   IdealWait(const IdealWait&) = delete;
   IdealWait& operator=(const IdealWait&) = delete;
 
  private:
   const IdealSpan& awaited_;
+  bool is_inside_job_;
   uint64_t start_;
 };
 

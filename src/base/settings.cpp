@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <optional>
 
 #include "base/cores.hpp"
 
@@ -16,19 +17,24 @@ std::string_view environment(const char* name) {
   return value ? value : "";
 }
 
+std::optional<int> threads_in(const char* name) {
+  const char* text = std::getenv(name);
+  if (!text) return std::nullopt;
+  char* end = nullptr;
+  const long count = std::strtol(text, &end, 10);
+  if (end == text || *end != '\0') return std::nullopt;
+  return static_cast<int>(std::clamp<long>(count, 1, kMaxThreads));
+}
+
 int chosen_threads() {
-  for (const char* name : {"PENUMBRA_THREADS", "LP_NUM_THREADS"}) {
-    const char* text = std::getenv(name);
-    if (!text) continue;
-    char* end = nullptr;
-    const long count = std::strtol(text, &end, 10);
-    if (end != text && *end == '\0') return static_cast<int>(std::clamp<long>(count, 1, kMaxThreads));
-  }
+  for (const char* name : {"PENUMBRA_THREADS", "LP_NUM_THREADS"})
+    if (const std::optional<int> count = threads_in(name)) return *count;
   return std::min(usable_cores(), kMaxThreads);
 }
 
 Settings read_settings() {
   Settings read{.isa = best_isa(), .threads = chosen_threads()};
+  read.planned_threads = threads_in("PENUMBRA_PLANNED_THREADS").value_or(read.threads);
   for (const Isa isa : {Isa::kSse4, Isa::kAvx2})
     if (environment("PENUMBRA_ISA") == isa_name(isa)) read.isa = std::min(read.isa, isa);
   read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";

@@ -9,8 +9,10 @@ namespace penumbra {
 enum class Isa { kSse4, kAvx2, kAvx512 };
 
 struct Settings {
-  Isa isa = Isa::kSse4;   // PENUMBRA_ISA, lowered to what the CPU has.
-  int threads = 1;        // PENUMBRA_THREADS, LP_NUM_THREADS, or the cores that we may use. Counts the caller.
+  Isa isa = Isa::kSse4;  // PENUMBRA_ISA, lowered to what the CPU has.
+  int threads = 1;       // PENUMBRA_THREADS, LP_NUM_THREADS, or the cores that we may use. Counts the caller.
+  // PENUMBRA_PLANNED_THREADS, or `threads`: how many the work is cut up for. Predictions of scaling set it.
+  int planned_threads = 1;
   bool shortcuts = true;  // PENUMBRA_SHORTCUTS=off clears it.
   bool stats = false;     // PENUMBRA_STATS=1 sets it.
   bool debug = false;     // PENUMBRA_DEBUG=1 sets it.

@@ -16,6 +16,8 @@ using TaskPtr = std::shared_ptr<Task>;
 // Calls job(0) to job(count - 1) once every task in `after` is done; null entries are ignored. `job` is destroyed
 // when the last call returns. A job that throws is abandoned, and its task has failed.
 TaskPtr submit(uint32_t count, std::function<void(uint32_t)> job, std::span<const TaskPtr> after = {});
+// The same, but the count is asked for once the earlier tasks are done. That must be quick, and must not throw.
+TaskPtr submit(std::function<uint32_t()> count, std::function<void(uint32_t)> job, std::span<const TaskPtr> after);
 
 // A null task is done.
 bool is_done(const TaskPtr& task);

@@ -47,6 +47,22 @@ TEST(Names, ManyAreGivenAfterDeletes) {
   }
 }
 
+TEST(Uploads, ReachOnlyTheDrawsThatFollowThem) {
+  const Context context;
+  const std::array<uint32_t, 4> black{};
+  bind_new_texture(GL_RGBA8, 2, 2, GL_BGRA, GL_UNSIGNED_BYTE, black.data(), GL_NEAREST);
+  use_program(kPassThrough, R"(uniform sampler2D image;
+      void main() { gl_FragColor = texelFetch(image, ivec2(1, 1), 0) + texelFetch(image, ivec2(0, 1), 0); })");
+  glEnable(GL_SCISSOR_TEST);
+  for (uint32_t column = 0; column < Context::kSide; ++column) {
+    const uint32_t blue = column + 1;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 1, 1, 1, 1, GL_BGRA, GL_UNSIGNED_BYTE, &blue);
+    glScissor(static_cast<GLint>(column), 0, 1, 1);
+    draw_plane();
+  }
+  for (int column = 0; column < Context::kSide; ++column) EXPECT_EQ(color_at(column, 0), column + 1U);
+}
+
 TEST(SrgbDecode, CanBeSkippedByATextureOrASamplerButNotByTexelFetch) {
   const Context context;
   const auto red_of = [](const std::string& look_up) {

@@ -127,6 +127,7 @@ std::ostream& operator<<(std::ostream& out, const Sample& sample) {
 Picture draw_with_queue(const Scene& scene, QueueOptions options) {
   const Settings before = settings();
   settings().threads = options.threads;
+  settings().planned_threads = options.threads * options.threads;  // So that tiles are cut into many pieces too.
   settings().shortcuts = options.shortcuts;
   Picture picture = QueueRenderer(scene).run();
   settings() = before;

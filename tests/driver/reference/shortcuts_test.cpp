@@ -48,7 +48,7 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
   uint64_t count(std::string_view counter, bool shortcuts) {
     settings().stats = true;
     const uint64_t before = Counter::total(counter);
-    const Picture picture = draw_with_queue(scene_, {.threads = 2, .shortcuts = shortcuts});
+    const Picture picture = draw_with_queue(scene_, {.threads = threads_, .shortcuts = shortcuts});
     settings().stats = false;
     EXPECT_EQ(difference(scene_, picture, draw_with_reference(scene_)), "") << "shortcuts " << shortcuts;
     return Counter::total(counter) - before;
@@ -59,6 +59,7 @@ class RasterShortcut : public testing::TestWithParam<Compare> {
     EXPECT_EQ(count(counter, false), 0);
   }
 
+  int threads_ = 1;
   Scene scene_{.width = kSize, .height = kSize, .depth_format = format::Format::kZ32F};
 
  private:
@@ -150,6 +151,14 @@ TEST_P(RasterShortcut, OnlySurvivorsGetTheirVaryings) {
   const uint64_t shaded = count("geometry: vertices of survivors shaded in full", true);
   EXPECT_GT(shaded, 0);
   EXPECT_LT(shaded, 6 * kSquares * kSquares / 10);
+}
+
+TEST_P(RasterShortcut, HeavyTilesAreSharedAmongThreads) {
+  threads_ = 4;
+  scene_.samples = 4;
+  add_grid(2, 0.9F, 0.3F);
+  add_grid(30, 0.2F, 0.1F);
+  expect_taken("exec: tiles cut into pieces");
 }
 
 INSTANTIATE_TEST_SUITE_P(BothDirections, RasterShortcut, testing::Values(Compare::kLess, Compare::kGreaterEqual));

@@ -31,6 +31,7 @@ TaskPtr Backlog::start(Work work) {
       throw;
     }
   };
+  if (!work.late_count) work.late_count = [count = work.count] { return count; };
   add_predecessors(work.by_shaders, work.after);
   work.written.insert(work.written.end(), work.by_shaders.images.begin(), work.by_shaders.images.end());
   for (const ImagePtr& image : work.written) work.bytes += bytes_of(*image) / kSharedMemoryDivisor;
@@ -38,12 +39,12 @@ TaskPtr Backlog::start(Work work) {
                                        std::move(work.written));
   bytes_ += entry.bytes;
   if (entry.read.empty() && entry.written.empty() && work.by_shaders.empty())
-    return entry.task = submit(work.count, std::move(work.job), work.after);
+    return entry.task = submit(std::move(work.late_count), std::move(work.job), work.after);
 
   const std::lock_guard lock(ordering_mutex);
   for (const ImagePtr& image : entry.read) image->users().add_predecessors(false, work.after);
   for (const ImagePtr& image : entry.written) image->users().add_predecessors(true, work.after);
-  entry.task = submit(work.count, std::move(work.job), work.after);
+  entry.task = submit(std::move(work.late_count), std::move(work.job), work.after);
   for (const ImagePtr& image : entry.written)
     image->users().set_writer(entry.task, work.leaves_tile_states && image->tiles().exist());
   for (const auto& storage : work.by_shaders.buffers) storage->set_writer(entry.task);
@@ -83,7 +84,7 @@ void Backlog::drop_finished() {
 
 void Backlog::throttle() {
   drop_finished();
-  while (entries_.size() > kMostTasksPerThread * settings().threads ||
+  while (entries_.size() > kMostTasksPerThread * settings().planned_threads ||
          (entries_.size() > 1 && bytes_ > kMostBytesInFlight))
     finish(entries_.front().task);
 }

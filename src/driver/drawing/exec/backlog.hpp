@@ -27,6 +27,7 @@ inline size_t bytes_of(const resource::Image& image) { return image.layer_pitch(
 
 struct Work {
   uint32_t count = 1;
+  std::function<uint32_t()> late_count;  // If set, it gives the count once the earlier tasks are done.
   std::function<void(uint32_t)> job;
   std::vector<TaskPtr> after;
   std::vector<ImagePtr> read, written;  // Kept alive.

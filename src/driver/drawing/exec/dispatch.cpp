@@ -63,7 +63,7 @@ void start_dispatch(Backlog& backlog, const Dispatch& dispatch, Writes writes) {
         work.read.push_back(level);
       }
 
-  const auto most_jobs = static_cast<uint32_t>(kDispatchJobsPerThread * settings().threads);
+  const auto most_jobs = static_cast<uint32_t>(kDispatchJobsPerThread * settings().planned_threads);
   if (recorded->stored_counts && !work.after.empty()) {
     // In a task of its own, since the shader may overwrite the counts that all jobs must agree on.
     work.after = {

@@ -17,7 +17,6 @@ constexpr size_t kMostPassBytes = size_t{48} << 20;
 constexpr size_t kExpectedJobBytes = size_t{128} << 10;
 constexpr size_t kBytesOfWaitingJob = 256;
 constexpr size_t kMostJobsInTask = 64;
-constexpr uint32_t kTileJobsPerThread = 128;
 
 constinit Counter passes_started{"exec: passes"};
 
@@ -134,7 +133,8 @@ void Pass::clear(const Clear& clear) {
   part_.tiles->add(draws_->arena().copy(packed));
   part_.written_attachments |= packed.attachments;
   const Rect tiles = tiles_of(packed.rect);
-  part_.other_bytes += sizeof(raster::TileCommand) * tiles.width() * tiles.height() * target_->layers;
+  part_.other_bytes +=
+      sizeof(TileLists::Entry) * (tiles == tiles_of(area_) ? 1 : tiles.width() * tiles.height() * target_->layers);
 }
 
 void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
@@ -261,15 +261,14 @@ TaskPtr Pass::start_part() {
   for (int index = 0; target_ && index < raster::kAttachments; ++index)
     if (const ImagePtr& image = raster::attachment_of(*target_, index).image) part.written.push_back(image);
 
-  const uint32_t count = std::min(part.tiles->tile_count(), kTileJobsPerThread * settings().threads);
-  const auto sort = [tiles = part.tiles, count, writes = writes_](uint32_t) {
+  const auto plan = [tiles = part.tiles, writes = writes_](uint32_t) {
     writes.outdate_buffers();
-    tiles->sort(count);
+    tiles->plan();
   };
-  const TaskPtr sorted = backlog_.start({.job = sort, .after = std::move(part.geometry)});
-  last_tiles_ = backlog_.start({.count = count,
-                                .job = [tiles = std::move(part.tiles)](uint32_t job) { tiles->run(job); },
-                                .after = {sorted, last_tiles_},
+  const TaskPtr planned = backlog_.start({.job = plan, .after = std::move(part.geometry)});
+  last_tiles_ = backlog_.start({.late_count = [tiles = part.tiles.get()] { return tiles->job_count(); },
+                                .job = [tiles = part.tiles](uint32_t job) { tiles->run(job); },
+                                .after = {planned, last_tiles_},
                                 .read = std::move(part.read),
                                 .written = std::move(part.written),
                                 .leaves_tile_states = true,

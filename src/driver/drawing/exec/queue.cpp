@@ -22,11 +22,12 @@ namespace {
 
 // Past this, a pass that keeps moving buffers waits for its geometry instead: the copies would cost more.
 constexpr size_t kMostCopiedBytes = size_t{16} << 20;
-constexpr int kTexelsInMipmapJob = 1 << 14;
+constexpr int kTexelsInJob = 1 << 14;
 
 constinit Counter writes_in_place{"buffers: writes in place"};
 constinit Counter writes_to_new_storage{"buffers: writes to new storage"};
 constinit Counter writes_that_waited{"buffers: writes that waited"};
+constinit Counter uploads_staged{"exec: uploads queued behind readers"};
 constinit Counter transfers_fused{"exec: resolves and reads inside a pass"};
 
 // Copies all but `left_out`, which may be empty.
@@ -197,7 +198,7 @@ void Queue::blit(const Blit& blit) {
 void Queue::downsample(const ImagePtr& larger, const ImagePtr& smaller, format::Format read_as) {
   recorder_->expand(larger, ImageAccess::kRead);
   recorder_->expand(smaller, ImageAccess::kWrite);
-  const int rows = std::max(kTexelsInMipmapJob / smaller->width(), 1);
+  const int rows = std::max(kTexelsInJob / smaller->width(), 1);
   const int bands = (smaller->height() + rows - 1) / rows;
   const auto job = [&from = *larger, &to = *smaller, read_as, rows, bands](uint32_t index) {
     const int first = static_cast<int>(index) % bands * rows;
@@ -233,6 +234,34 @@ void Queue::access(resource::Image& image, ImageAccess access) {
   image.users().add_predecessors(access == ImageAccess::kWrite, users);
   for (const TaskPtr& task : users) wait(task);
   if (access == ImageAccess::kWrite) image.users().set_margins_stale(true);
+  recorder_->backlog.throttle();
+}
+
+// An image that queued work still uses gets the texels through a copy, which joins the queue.
+void Queue::upload(const resource::ImageLayer& first, const Rect& rect, int layers, const ImageFiller& fill) {
+  resource::Image& image = *first.image;
+  const Pass* const pass = recorder_->open_pass();
+  std::vector<TaskPtr> users;
+  image.users().add_predecessors(true, users);
+  if (!settings().shortcuts || (users.empty() && !(pass && pass->uses(image)))) {
+    access(image, ImageAccess::kWrite);
+    return fill(image, rect.x0, rect.y0, first.layer);
+  }
+  const auto staged = std::make_shared<resource::Image>(image.format(), rect.width(), rect.height(), layers);
+  fill(*staged, 0, 0, 0);
+  uploads_staged.add();
+  recorder_->expand(first.image, ImageAccess::kWrite);
+  const int rows = std::max(kTexelsInJob / rect.width(), 1), bands = (rect.height() + rows - 1) / rows;
+  const auto job = [staged, &image, rect, first_layer = first.layer, rows, bands](uint32_t index) {
+    const int layer = static_cast<int>(index) / bands, first_row = static_cast<int>(index) % bands * rows;
+    for (int y = first_row; y < std::min(first_row + rows, rect.height()); ++y)
+      std::memcpy(image.texel(rect.x0, rect.y0 + y, first_layer + layer), staged->texel(0, y, layer),
+                  rect.width() * image.texel_size());
+  };
+  recorder_->backlog.start({.count = static_cast<uint32_t>(bands * layers),
+                            .job = job,
+                            .written = {first.image},
+                            .bytes = bytes_of(*staged)});
   recorder_->backlog.throttle();
 }
 

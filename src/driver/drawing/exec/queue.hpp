@@ -107,6 +107,11 @@ class Queue {
   // A new image needs no call.
   void access(resource::Image& image, ImageAccess access);
 
+  // Changes `rect` of `layers` layers, as if all earlier work were done, but never waits for that work. `fill` gets an
+  // image to write to at once, with the first texel's place in it.
+  using ImageFiller = std::function<void(const resource::Image& image, int x, int y, int layer)>;
+  void upload(const resource::ImageLayer& first, const Rect& rect, int layers, const ImageFiller& fill);
+
   // The buffer's first byte, once earlier work has written it.
   const std::byte* read_buffer(const resource::Buffer& buffer);
   // The byte at `offset`, for writing `size` bytes that lie inside the buffer. If queued draws read any of them, the

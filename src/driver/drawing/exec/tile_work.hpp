@@ -1,15 +1,17 @@
-// The second half of a pass: its bins sorted by tile, and a job for each group of tiles.
+// The second half of a pass: what each tile has to do, and the jobs that do it.
 #pragma once
 
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/memory.hpp"
 #include "exec/backlog.hpp"
 #include "exec/draw_recorder.hpp"
+#include "exec/tile_plan.hpp"
 #include "geometry/stage.hpp"
 #include "raster/tile.hpp"
 
@@ -27,6 +29,8 @@ class TileWork {
   struct Step {
     std::unique_ptr<geometry::Job> job;
     const raster::PackedClear* clear = nullptr;
+    uint32_t number = 0;
+    TileLists::Entries entries;
   };
 
   // `tiles` is in tiles. Without `draws` there are only followers.
@@ -36,7 +40,7 @@ class TileWork {
   TileWork& operator=(const TileWork&) = delete;
   ~TileWork() { gauges_->geometry_bytes -= geometry_bytes_; }
 
-  // The steps stay where they are returned. Each must go through `run_geometry` before `sort`.
+  // The steps stay where they are returned. Each must go through `run_geometry` before `plan`.
   std::span<Step> add(GeometryJobs jobs);
   void add(const raster::PackedClear* clear);
   void add(TileFollower follower) { followers_.push_back(std::move(follower)); }
@@ -52,16 +56,16 @@ class TileWork {
     return static_cast<uint32_t>(tiles_.width() * tiles_.height() * layers_);
   }
 
-  // `run` does nothing unless this has succeeded.
-  void sort(uint32_t job_count);
+  // There are no jobs unless this has succeeded.
+  void plan();
+  [[nodiscard]] uint32_t job_count() const { return has_put_off_jobs_ ? 1 : plan_.job_count(); }
   void run(uint32_t job);
 
  private:
-  template <class Visit>
-  void for_each_command(std::span<Step* const> steps, Visit visit) const;
-  void sort_steps(std::span<Step* const> steps);
-  void share_out(const std::vector<uint64_t>& triangles);
-  void draw_tiles(uint32_t job, bool with_followers) const;
+  std::span<Step> add_steps(size_t count);
+  void run_job_of(Step& step);
+  void enter(Step& step);
+  void draw_piece(const TilePlan::Piece& piece, bool with_followers) const;
   void run_in_rounds();
 
   std::shared_ptr<DrawRecorder> draws_;
@@ -73,18 +77,9 @@ class TileWork {
   std::atomic<size_t> geometry_bytes_ = 0;
   std::atomic<bool> has_put_off_jobs_ = false;
 
-  std::vector<Step*> steps_;
-  uint32_t job_count_ = 0;
-  Block commands_;
-  std::vector<size_t> command_starts_;  // By tile.
-  std::vector<uint32_t> busy_tiles_;
-  std::vector<uint32_t> job_starts_;  // Into busy_tiles_.
+  uint32_t step_count_ = 0;
+  std::optional<TileLists> lists_;  // Once there is a step.
+  TilePlan plan_;
 };
-
-// The tiles that a rectangle of pixels touches.
-constexpr Rect tiles_of(const Rect& pixels) {
-  return {pixels.x0 / raster::kTileSize, pixels.y0 / raster::kTileSize, resource::tiles_across(pixels.x1),
-          resource::tiles_across(pixels.y1)};
-}
 
 }  // namespace penumbra::exec

@@ -37,6 +37,29 @@ class BatchBuilder {
     uint32_t* instance_ids;
   };
 
+  // Consecutive triangles of one tile.
+  struct Piece {
+    uint32_t tile, count;
+  };
+
+  // Where the next triangles go. A loop keeps it in registers, which it could not do with the builder's own counts.
+  struct Cursor {
+    // Into `tile`, and if asked the tiles to its right and above. Without branches, which could not be predicted.
+    void add_small_triangle(Triangle triangle, uint32_t tile, uint32_t tiles_x, uint32_t is_wide, uint32_t is_tall) {
+      std::fill_n(triangles, 4, triangle);
+      pieces[0] = {tile, 1};
+      pieces[1] = {tile + (is_wide ? 1 : tiles_x), 1};
+      pieces[2] = {tile + tiles_x, 1};
+      pieces[3] = {tile + tiles_x + 1, 1};
+      const uint32_t count = (1 + is_wide) << is_tall;
+      pieces += count;
+      triangles += count;
+    }
+
+    Triangle* triangles;
+    Piece* pieces;
+  };
+
   void start(BatchList& output);
   void finish() { close(); }
 
@@ -68,28 +91,16 @@ class BatchBuilder {
     piece_count_ += count != 0;
     triangle_count_ += count;
   }
-  // Into `tile`, and if asked the tiles to its right and above. Without branches, which could not be predicted.
-  void add_small_triangle(Triangle triangle, uint32_t tile, uint32_t tiles_x, uint32_t is_wide, uint32_t is_tall) {
-    std::fill_n(next_triangle(), 4, triangle);
-    Piece* const pieces = &pieces_[piece_count_];
-    pieces[0] = {tile, 1};
-    pieces[1] = {tile + (is_wide ? 1 : tiles_x), 1};
-    pieces[2] = {tile + tiles_x, 1};
-    pieces[3] = {tile + tiles_x + 1, 1};
-    const uint32_t count = (1 + is_wide) << is_tall;
-    piece_count_ += count;
-    triangle_count_ += count;
+  [[nodiscard]] Cursor cursor() { return {next_triangle(), &pieces_[piece_count_]}; }
+  void commit(const Cursor& cursor) {
+    triangle_count_ = static_cast<uint32_t>(cursor.triangles - triangles_.data());
+    piece_count_ = static_cast<uint32_t>(cursor.pieces - pieces_.data());
   }
   // Enters a counter-clockwise triangle in every tile where it may cover a sample of `cells`. Keeps the room.
   void add_triangle(Triangle triangle, const Rect& cells, uint32_t layer);
 
  private:
   static constexpr uint32_t kFullTriangles = 1U << 14;
-
-  // Consecutive triangles of one tile.
-  struct Piece {
-    uint32_t tile, count;
-  };
 
   // Consecutive vertices of one draw.
   struct Run {

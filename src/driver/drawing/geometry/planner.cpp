@@ -13,16 +13,21 @@ namespace penumbra::geometry {
 namespace {
 
 // Work is counted in plain triangles.
-constexpr uint64_t kWorkInJob = 8192;
 constexpr uint64_t kWorkOfSlice = 48;
 constexpr size_t kJobsPerThreadInWave = 8;
+
+// Larger jobs make longer runs for the rasteriser; smaller ones keep many threads busy to the end.
+uint64_t work_in_job() {
+  const int threads = settings().planned_threads;
+  return kPrimitivesInPart * (threads <= 4 ? 4 : threads <= 8 ? 2 : 1);
+}
 
 // A patch makes from no triangles to thousands, which nobody knows yet. So a draw of few patches is cut finely.
 uint32_t work_of_patch(const Draw& draw) {
   constexpr uint64_t kFewestInJob = 4, kMostInJob = 64, kJobsPerThread = 16;
   const uint64_t patches = uint64_t{draw.call.count / draw.call.patch_vertices} * draw.call.instances;
-  return kWorkInJob /
-         std::bit_floor(std::clamp(patches / (kJobsPerThread * settings().threads), kFewestInJob, kMostInJob));
+  return work_in_job() /
+         std::bit_floor(std::clamp(patches / (kJobsPerThread * settings().planned_threads), kFewestInJob, kMostInJob));
 }
 
 uint32_t work_of_primitive(const Draw& draw) {
@@ -84,7 +89,7 @@ class DrawCutter {
 
   // The job must have room.
   void cut_slice_for(SlicedJob& job) {
-    const uint64_t room = (kWorkInJob - job.work + work_of_primitive_ - 1) / work_of_primitive_;
+    const uint64_t room = (work_in_job() - job.work + work_of_primitive_ - 1) / work_of_primitive_;
     Slice slice{draw_, topology_.get(), instance_, 1, primitive_, primitives_ - primitive_};
     if (!stipples_across_primitives(*draw_)) {
       const uint32_t step = kPrimitivesInPart / work_of_primitive_;
@@ -125,7 +130,7 @@ std::unique_ptr<Job> Planner::take_full_job() {
   while (!cutter.is_done()) {
     if (!job) job = std::make_unique<SlicedJob>();
     cutter.cut_slice_for(*job);
-    if (job->work >= kWorkInJob) return std::move(job);
+    if (job->work >= work_in_job()) return std::move(job);
   }
   return nullptr;
 }
@@ -140,7 +145,7 @@ void run_now(const Draw& draw, pipeline::DrawResults& results,
   const Program& program = *draw.setup->program;
   // Where the output of a geometry shader or of the tessellator goes depends on all that came before it.
   const bool is_serial = results.captured || ((program.geometry.code || program.tessellation) && has_feedback(results));
-  const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().threads;
+  const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().planned_threads;
   for (DrawCutter cutter(draw); !cutter.is_done();) {
     std::vector<std::unique_ptr<Job>> jobs;
     std::vector<pipeline::DrawResults> parts;

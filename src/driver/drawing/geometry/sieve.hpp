@@ -44,9 +44,9 @@ struct Sieve {
   uint32_t candidate_count = 0, survivor_count = 0;
   bool needs_general_path = false;  // For any survivor.
 
-  // By vertex. One that is in the batch for the survivors at hand has a serial number from `first_serial` on.
-  std::array<uint32_t, size_t{3} * kGroupSize> serials{};
-  uint32_t first_serial = 1;
+  static constexpr size_t kMostVertices = size_t{3} * kGroupSize;
+  // By vertex, with room to read on past the last cluster. All 0 between calls.
+  std::array<uint8_t, kMostVertices + kGroupSize> is_used{};
 };
 
 // Projects the points of the clusters from `first` to `end`, and adds as candidates their triangles that cross a sample

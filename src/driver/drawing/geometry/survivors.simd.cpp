@@ -10,41 +10,62 @@ namespace {
 using namespace simd;
 
 // Without varyings, all the vertices of a point are one. Returns the number of vertices.
+//
+// The vertices are first marked and then numbered, because numbering each at its first use would make every corner wait
+// for the one before.
 template <bool kHasVaryings>
 PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles& source, Sieve& sieve,
                                         std::span<const uint32_t> survivors, BatchBuilder& builder, Triangle* made) {
   const SievedTriangles triangles = source;
-  const uint32_t first_serial = sieve.first_serial, to_batch = builder.vertex_count() - first_serial;
-  const uint64_t flags =
-      builder.draw_index() | Triangle::kFilled | (view.counter_clockwise_is_front ? 0 : Triangle::kBackFacing);
-  uint32_t kept[3 * kGroupSize + 1];  // A point, under its vertex.
-  uint32_t next_serial = first_serial;
-  for (const uint32_t survivor : survivors) {
-    const uint32_t triangle = survivor & Sieve::kNumber;
-    // No branches: whether a vertex is new cannot be predicted.
-    const auto number = [&](int corner) -> uint64_t {
+  uint16_t points[Sieve::kMostVertices], numbers[Sieve::kMostVertices], kept[Sieve::kMostVertices + kLanes];
+  for (size_t at = 0; at < survivors.size(); ++at) {
+    const uint32_t triangle = survivors[at] & Sieve::kNumber;
+#pragma unroll
+    for (int corner = 0; corner < 3; ++corner) {
       const uint32_t point = triangles.point(triangle, corner);
       const uint32_t vertex = kHasVaryings ? triangles.vertex(triangle, corner) : point;
-      const uint32_t serial = std::min(sieve.serials[vertex] - first_serial, next_serial - first_serial) + first_serial;
-      kept[next_serial - first_serial] = kHasVaryings ? point | vertex << 16 : point;
-      next_serial += serial == next_serial;
-      sieve.serials[vertex] = serial;
-      return serial + to_batch;
-    };
-    const uint64_t first = number(0), second = number(1), third = number(2);
-    const uint32_t others =
-        std::rotl(static_cast<uint32_t>(second | third << 16), static_cast<int>(survivor >> 27 & 16));
-    static_assert(Sieve::kClockwise >> 16 == Triangle::kBackFacing);
-    store(made++, first | uint64_t{others} << 16 | (flags ^ (survivor >> 16)) << 48);
+      if constexpr (kHasVaryings) points[vertex] = static_cast<uint16_t>(point);
+      sieve.is_used[vertex] = 1;
+      made[at].vertices[corner] = static_cast<uint16_t>(vertex);
+    }
   }
 
-  const uint32_t count = next_serial - first_serial;
+  // Survivors come in order, so their vertices lie between those of the first one's cluster and of the last one's.
+  const auto first_of_cluster = [&](uint32_t survivor) -> uint32_t {
+    const uint32_t triangle = survivor & Sieve::kNumber;
+    return kHasVaryings ? triangles.first_vertices[triangle / kClusterSize] : triangle & triangles.cluster_mask;
+  };
+  constexpr uint32_t kMostInCluster = UINT8_MAX + 1, kAtOnce = 64;
+  uint16_t* end = kept;
+  for (uint32_t first = first_of_cluster(survivors.front());
+       first < first_of_cluster(survivors.back()) + kMostInCluster; first += kAtOnce) {
+    using Marks = Vector<char, kAtOnce>;
+    const auto used = bit_cast<uint64_t>(convert<Vector<bool, kAtOnce>>(load<Marks>(&sieve.is_used[first]) != 0));
+    if (!used) continue;
+    store(&sieve.is_used[first], Marks(0));
+    end = append_set_bits<kAtOnce>(used, first, end);
+  }
+
+  const auto count = static_cast<uint32_t>(end - kept);
+  const uint32_t first_number = builder.vertex_count();
   const BatchBuilder::DeferredVertices to = builder.deferred_vertices();
   for (uint32_t i = 0; i < count; ++i) {
-    to.screen[i] = sieve.points[kept[i] & 0xFFFF];
+    const uint32_t vertex = kept[i];
+    numbers[vertex] = static_cast<uint16_t>(first_number + i);
+    to.screen[i] = sieve.points[kHasVaryings ? points[vertex] : vertex];
     if constexpr (!kHasVaryings) continue;
-    to.vertex_ids[i] = triangles.vertex_ids[kept[i] >> 16];
-    to.instance_ids[i] = triangles.instance_ids ? triangles.instance_ids[kept[i] >> 16] : triangles.instance;
+    to.vertex_ids[i] = triangles.vertex_ids[vertex];
+    to.instance_ids[i] = triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
+  }
+
+  const uint64_t flags =
+      builder.draw_index() | Triangle::kFilled | (view.counter_clockwise_is_front ? 0 : Triangle::kBackFacing);
+  for (const uint32_t survivor : survivors) {
+    const auto number = [&](int corner) -> uint32_t { return numbers[made->vertices[corner]]; };
+    const uint32_t others = std::rotl(number(1) | number(2) << 16, static_cast<int>(survivor >> 27 & 16));
+    static_assert(Sieve::kClockwise >> 16 == Triangle::kBackFacing);
+    store(made, number(0) | uint64_t{others} << 16 | (flags ^ (survivor >> 16)) << 48);
+    ++made;
   }
   return count;
 }
@@ -52,14 +73,19 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
 void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const uint32_t> boxes,
                     BatchBuilder& builder) {
   const uint32_t tiles_x = view.setup->tiles_x;
+  BatchBuilder::Cursor cursor = builder.cursor();
   for (const uint32_t box : boxes) {
     const uint32_t spans = (box >> 16) - (box & 0xFFFF);
-    if (spans & ~0x0101U)
+    if (spans & ~0x0101U) [[unlikely]] {
+      builder.commit(cursor);
       builder.add_triangle(*triangles++, view.polygon_cells, 0);
-    else
-      builder.add_small_triangle(*triangles++, (box >> 8 & 0xFF) * tiles_x + (box & 0xFF), tiles_x, spans & 1,
-                                 spans >> 8);
+      cursor = builder.cursor();
+    } else {
+      cursor.add_small_triangle(*triangles++, (box >> 8 & 0xFF) * tiles_x + (box & 0xFF), tiles_x, spans & 1,
+                                spans >> 8);
+    }
   }
+  builder.commit(cursor);
 }
 
 }  // namespace
@@ -67,10 +93,6 @@ void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const
 void bin_survivors(const View& view, const SievedTriangles& triangles, Sieve& sieve, uint32_t first, uint32_t end,
                    BatchBuilder& builder) {
   static_assert(3 * kGroupSize <= BatchBuilder::kVertexRoom && 4 * kGroupSize + kLanes <= BatchBuilder::kTriangleRoom);
-  if (sieve.first_serial > INT32_MAX) {
-    sieve.serials.fill(0);
-    sieve.first_serial = 1;
-  }
   builder.make_room();
   builder.commit_deferred_vertices(0);
   const std::span survivors(&sieve.survivors[first], end - first);
@@ -78,7 +100,6 @@ void bin_survivors(const View& view, const SievedTriangles& triangles, Sieve& si
   const uint32_t vertices = builder.varying_count()
                                 ? make_triangles<true>(view, triangles, sieve, survivors, builder, made)
                                 : make_triangles<false>(view, triangles, sieve, survivors, builder, made);
-  sieve.first_serial += vertices;
   builder.commit_deferred_vertices(vertices);
 
   // Neighbours in a mesh are mostly in the same tile.

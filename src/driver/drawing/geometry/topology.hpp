@@ -46,7 +46,7 @@ struct Topology {
 std::shared_ptr<const Topology> find_restarts(const Draw& draw);
 
 // Large draws are cut at multiples of this.
-inline constexpr uint32_t kPrimitivesInPart = 4096;
+inline constexpr uint32_t kPrimitivesInPart = 2048;
 
 // The work of a job on one draw: the same primitives of some instances, or some primitives of one.
 struct Slice {

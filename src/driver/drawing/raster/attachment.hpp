@@ -5,6 +5,7 @@
 
 #include "base/memory.hpp"
 #include "raster/stamp.hpp"
+#include "raster/strip.hpp"
 #include "resource/image_tiles.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
@@ -14,10 +15,11 @@ class Attachment {
   // For depth and stencil, whose planes lie where the coverage kernels expect them.
   void fix_rows(Row* rows) { rows_ = rows, has_fixed_rows_ = true; }
 
-  // `source.image` may be null.
-  void open(const resource::ImageLayer& source, TilePlace place);
+  // `source.image` may be null. A part of a tile works on a copy of the tile's state, and always ends up in memory.
+  void open(const resource::ImageLayer& source, TilePlace place, const Rect& part);
   // Writes back what has changed.
   void close();
+  static void join_parts(const resource::ImageLayer& source, TilePlace place);
 
   void use(bool for_writing) {
     if (!is_loaded_) load();
@@ -39,7 +41,9 @@ class Attachment {
   [[nodiscard]] const resource::TileState& state() const { return *state_; }
   [[nodiscard]] bool is_open() const { return image_ != nullptr; }
   [[nodiscard]] bool is_loaded() const { return is_loaded_; }
-  [[nodiscard]] Rect rect() const { return place_.rect().intersection(image_->bounds()); }
+  [[nodiscard]] Rect rect() const {
+    return part_.moved(place_.x * kTileSize, place_.y * kTileSize).intersection(image_->bounds());
+  }
   [[nodiscard]] const format::Info& info() const { return format::info(image_->format()); }
   [[nodiscard]] int samples() const { return samples_; }
   [[nodiscard]] int words() const { return words_; }
@@ -57,10 +61,14 @@ class Attachment {
   void fill(Row* plane, uint32_t value);
   void split_everything();
   [[nodiscard]] bool can_compress() const { return samples_ > 1 && info().is_color(); }
+  [[nodiscard]] bool is_part() const { return state_ == &state_of_part_; }
+  [[nodiscard]] TileMemory memory_of(int sample) const { return TileMemory::of(*image_, place_, sample, part_); }
 
   resource::Image* image_ = nullptr;
   resource::TileState* state_ = nullptr;
+  resource::TileState state_of_part_;
   TilePlace place_{};
+  Rect part_;
   int samples_ = 1, words_ = 1;
   bool is_loaded_ = false, is_changed_ = false;
   bool is_mixed_ = false;  // Known not to be uniform.

@@ -19,36 +19,49 @@ constinit Counter strips_kept_as_one_sample{"raster: multisampled strips stored 
 
 }  // namespace
 
-void Attachment::open(const resource::ImageLayer& source, TilePlace place) {
+void Attachment::open(const resource::ImageLayer& source, TilePlace place, const Rect& part) {
   image_ = source.image.get();
   is_loaded_ = is_changed_ = is_mixed_ = false;
   if (!image_) return;
   place_ = {place.x, place.y, source.layer + place.layer};
   state_ = &image_->tiles().state(place_.x, place_.y, place_.layer);
+  part_ = part;
+  if (part != kWholeTile) state_ = &(state_of_part_ = *state_);
   samples_ = image_->samples();
   words_ = info().words();
 }
 
 void Attachment::close() {
+  if (image_ && is_part() && (can_compress() ? state_->kind != Kind::kCompressed : !state_->is_in_memory())) use(true);
   if (!is_changed_) return;
   if (can_compress() && settings().shortcuts) return store_compressed();
   for (int sample = 0; sample < samples_; ++sample) {
-    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    const TileMemory memory = memory_of(sample);
     const Row* rows = plane(sample);
     memory.stream_strips([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
   }
   state_->kind = Kind::kStored;
-  if (!image_->tiles().is_shadow_map.load(std::memory_order_relaxed)) return;
+  if (is_part() || !image_->tiles().is_shadow_map.load(std::memory_order_relaxed)) return;
   measure_loaded_blocks(*this).store(image_->tiles().block_ranges(place_.x, place_.y, place_.layer));
   state_->kind = Kind::kMeasured;
 }
 
+void Attachment::join_parts(const resource::ImageLayer& source, TilePlace place) {
+  if (!source.image) return;
+  const bool is_compressed = source.image->samples() > 1 && format::info(source.image->format()).is_color();
+  source.image->tiles().state(place.x, place.y, source.layer + place.layer) = {
+      .kind = is_compressed ? Kind::kCompressed : Kind::kStored, .in_memory = false};
+}
+
 void Attachment::store_compressed() {
   resource::SplitMask& split = image_->tiles().split_mask(place_.x, place_.y, place_.layer);
-  for (int stamp = 0; stamp < kStamps; ++stamp) split[stamp] = simd::lane_bits(simd::load<VInt>(&split_plane()[stamp]));
+  memory_of(0).for_each_strip([&](int first) {
+    for (int stamp = first; stamp < first + kStripStamps; ++stamp)
+      split[stamp] = simd::lane_bits(simd::load<VInt>(&split_plane()[stamp]));
+  });
   uint64_t skipped = 0;
   for (int sample = 0; sample < samples_; ++sample) {
-    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    const TileMemory memory = memory_of(sample);
     const Row* rows = plane(sample);
     if (sample == 0) {
       memory.stream_strips([&](int stamp) { store_strip(memory, stamp, rows + stamp, kPlaneRows); });
@@ -73,7 +86,7 @@ void Attachment::fill(Row* plane, uint32_t value) {
 
 void Attachment::load_samples(int sample_count, const resource::SplitMask* split) {
   for (int sample = 0; sample < sample_count; ++sample) {
-    const TileMemory memory = TileMemory::of(*image_, place_, sample);
+    const TileMemory memory = memory_of(sample);
     Row* rows = plane(sample);
     const auto load_one = [&](int stamp) { load_strip(memory, stamp, rows + stamp, kPlaneRows); };
     if (sample == 0 || !split)
@@ -119,7 +132,10 @@ void Attachment::load() {
     case Kind::kCompressed: {
       const resource::SplitMask& split = image_->tiles().split_mask(place_.x, place_.y, place_.layer);
       load_samples(samples_, &split);
-      for (int stamp = 0; stamp < kStamps; ++stamp) simd::store(&split_plane()[stamp], simd::lane_mask(split[stamp]));
+      memory_of(0).for_each_strip([&](int first) {
+        for (int stamp = first; stamp < first + kStripStamps; ++stamp)
+          simd::store(&split_plane()[stamp], simd::lane_mask(split[stamp]));
+      });
       break;
     }
     case Kind::kConstant:
@@ -178,7 +194,7 @@ void Attachment::clear(const Rect& rect, const resource::Texel& value, const res
 
 std::optional<uint32_t> Attachment::uniform_value() {
   if (!is_loaded_ && state_->kind == Kind::kConstant) return state_->value[0];
-  if (is_mixed_) return std::nullopt;
+  if (is_mixed_ || is_part()) return std::nullopt;
   use(false);
   const uint32_t first = plane(0)->bits[0];
   const Rect inside = rect().moved(-place_.x * kTileSize, -place_.y * kTileSize);
@@ -196,7 +212,7 @@ std::optional<uint32_t> Attachment::uniform_value() {
 }
 
 std::vector<resource::SketchedTriangle>* Attachment::sketch_with_room(size_t count) {
-  if (is_loaded_ || samples_ > 1 || (state_->kind != Kind::kConstant && state_->kind != Kind::kSketched))
+  if (is_loaded_ || is_part() || samples_ > 1 || (state_->kind != Kind::kConstant && state_->kind != Kind::kSketched))
     return nullptr;
   std::vector<resource::SketchedTriangle>& sketch = image_->tiles().sketch(place_.x, place_.y, place_.layer);
   if (state_->kind == Kind::kConstant) sketch.clear();

@@ -109,7 +109,9 @@ bool settle_stencil(TileJob& job, Run& run) {
 void rasterize(TileJob& job, Run run) {
   const Setup& setup = *run.setup;
   const Rect tile = job.tile.place.rect();
-  const Rect rect = tile.intersection(run.is_filled ? setup.filled_bounds : setup.bounds).moved(-tile.x0, -tile.y0);
+  const Rect rect = tile.intersection(run.is_filled ? setup.filled_bounds : setup.bounds)
+                        .moved(-tile.x0, -tile.y0)
+                        .intersection(job.tile.part);
   if (rect.empty() || !settle_stencil(job, run)) return;
   job.allowed.set(rect, run.is_stippled() ? &setup.state->coverage.stipple_rows : nullptr);
   if (setup.path != Path::kInOrder)

@@ -17,11 +17,17 @@ struct TileMemory {
   std::byte* corner;
   size_t row_pitch, texel_size;
   int width, height;
+  int first_x = 0, first_y = 0;  // Strips are visited from here.
 
-  static TileMemory of(const resource::Image& image, TilePlace place, int sample) {
+  static TileMemory of(const resource::Image& image, TilePlace place, int sample, const Rect& part = kWholeTile) {
     const Rect rect = place.rect().intersection(image.bounds());
-    return {image.texel(rect.x0, rect.y0, place.layer, sample), image.row_pitch(), image.texel_size(), rect.width(),
-            rect.height()};
+    return {image.texel(rect.x0, rect.y0, place.layer, sample),
+            image.row_pitch(),
+            image.texel_size(),
+            std::min(rect.width(), part.x1),
+            std::min(rect.height(), part.y1),
+            part.x0,
+            part.y0};
   }
 
   [[nodiscard]] int words() const { return static_cast<int>(texel_size + 3) / 4; }
@@ -33,8 +39,8 @@ struct TileMemory {
   // Calls visit(first stamp) for each strip that lies at least partly inside the image.
   template <class Visit>
   PENUMBRA_INLINE void for_each_strip(Visit visit) const {
-    for (int y = 0; y < height; y += kStampSize)
-      for (int x = 0; x < width; x += kLanes) visit(y / kStampSize * kStampsAcross + x / kStampSize);
+    for (int y = first_y; y < height; y += kStampSize)
+      for (int x = first_x; x < width; x += kLanes) visit(y / kStampSize * kStampsAcross + x / kStampSize);
   }
 
   // The same, for a visit that touches every strip. A tile's rows lie too far apart for the CPU to foresee them.

@@ -24,6 +24,10 @@ struct TilePlace {
   [[nodiscard]] Rect rect() const { return {x * kTileSize, y * kTileSize, (x + 1) * kTileSize, (y + 1) * kTileSize}; }
 };
 
+// Several threads may draw one tile, each a part of it whose sides are multiples of these.
+inline constexpr int kPartWidth = 16, kPartHeight = 4;
+inline constexpr Rect kWholeTile{0, 0, kTileSize, kTileSize};
+
 // The colour buffers, then these.
 inline constexpr int kDepthAttachment = ir::kDrawBuffers;
 inline constexpr int kStencilAttachment = kDepthAttachment + 1;
@@ -41,17 +45,28 @@ struct PackedClear {
   std::array<resource::Texel, kAttachments> written_bits{};
 };
 
+// The first and last pixels that a triangle may touch, from its tile's corner.
+struct TriangleBox {
+  uint8_t x0, y0, x1, y1;
+};
+
 // The triangles of one bin, or a clear.
 struct TileCommand {
   const geometry::Batch* batch;
   const geometry::Bin* bin;
   const PackedClear* clear;
+  const TriangleBox* boxes;  // Needed only if the tile is drawn in parts.
 };
 
 // The images' tile states must exist.
 struct TileKernels {
-  // Carries out the commands on one tile of a target.
-  void (*draw)(const pipeline::Target& target, TilePlace place, std::span<const TileCommand> commands);
+  // Carries out the commands on a part of one tile of a target, which is given from the tile's corner.
+  void (*draw)(const pipeline::Target& target, TilePlace place, const Rect& part,
+               std::span<const TileCommand> commands);
+  // Writes one for each triangle, and up to a vector more.
+  void (*find_boxes)(const geometry::Batch& batch, const geometry::Bin& bin, TilePlace place, TriangleBox* boxes);
+  // Follows the last part of a tile that was drawn in several.
+  void (*join_parts)(const pipeline::Target& target, TilePlace place);
   // Brings the memory of one tile up to date, all samples of it.
   void (*expand)(resource::Image& image, TilePlace place);
   // Writes the part of a tile that lies inside its image, at one sample a pixel, and changes nothing in the image.

@@ -34,6 +34,7 @@ struct TileContext {
 
   CoverageCall coverage;
   TilePlace place;
+  Rect part;  // From the tile's corner.
   std::array<Attachment, kAttachments> attachments;
 
   [[nodiscard]] Attachment& depth() { return attachments[kDepthAttachment]; }

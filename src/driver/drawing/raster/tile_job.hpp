@@ -29,6 +29,7 @@ struct TileJob {
   ShadingQueue queue{tile};
   Visibility visibility{tile, queue};
   DepthBounds depth_bounds;
+  Block own_triangles;  // Of a part of a tile.
   AllowedPixels allowed{tile.coverage.stamps};
 };
 

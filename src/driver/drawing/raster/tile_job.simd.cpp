@@ -5,6 +5,7 @@
 #include "base/thread_scratch.hpp"
 #include "raster/depth_block.hpp"
 #include "raster/tile_memory.hpp"
+#include "raster/tile_parts.hpp"
 
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
@@ -39,12 +40,12 @@ void prefetch_ahead(std::span<const TileCommand> next) {
   }
 }
 
-void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& bin) {
+void draw_triangles(TileJob& job, const geometry::Batch& batch, std::span<const Triangle> triangles) {
   const auto run_key = [](const Triangle& triangle) {
     return triangle.draw_and_flags & (Triangle::kDrawMask | Triangle::kFilled);
   };
-  const Triangle* const end = batch.triangles + bin.first + bin.count;
-  for (const Triangle* first = batch.triangles + bin.first; first != end;) {
+  const Triangle* const end = triangles.data() + triangles.size();
+  for (const Triangle* first = triangles.data(); first != end;) {
     const geometry::Draw* draw = batch.draws[first->draw_and_flags & Triangle::kDrawMask];
     const Setup* setup = &DrawSetup::of(*draw);
     const Triangle* last = first + std::min<size_t>(end - first, kLongestRun);
@@ -61,22 +62,48 @@ void draw_bin(TileJob& job, const geometry::Batch& batch, const geometry::Bin& b
   }
 }
 
-void draw_tile(const pipeline::Target& target, TilePlace place, std::span<const TileCommand> commands) {
-  TileJob& job = thread_scratch<TileJob>();
-  job.tile.place = place;
-  for (int index = 0; index < kAttachments; ++index)
-    job.tile.attachments[index].open(attachment_of(target, index), place);
-  job.visibility.open(target.samples);
-  job.depth_bounds.reset(job.tile.depth());
+void draw_whole(TileJob& job, std::span<const TileCommand> commands) {
   for (const TileCommand& command : commands) {
     prefetch_ahead({&command + 1, commands.data() + commands.size()});
     if (command.clear)
       clear_attachments(job, *command.clear);
     else
-      draw_bin(job, *command.batch, *command.bin);
+      draw_triangles(job, *command.batch, {command.batch->triangles + command.bin->first, command.bin->count});
   }
+}
+
+// Runs point to their triangles until the tile is shaded, so there must be room for all from the start.
+void draw_part(TileJob& job, std::span<const TileCommand> commands) {
+  size_t most = 0;
+  for (const TileCommand& command : commands) most += command.bin ? command.bin->count : 0;
+  if (job.own_triangles.size() < most * sizeof(Triangle)) job.own_triangles = Block(most * sizeof(Triangle));
+  auto* next = reinterpret_cast<Triangle*>(job.own_triangles.data());
+  for (const TileCommand& command : commands) {
+    if (command.clear) {
+      clear_attachments(job, *command.clear);
+      continue;
+    }
+    const Triangle* const first = std::exchange(next, copy_triangles_in(job.tile.part, command, next));
+    draw_triangles(job, *command.batch, {first, next});
+  }
+}
+
+void draw_tile(const pipeline::Target& target, TilePlace place, const Rect& part,
+               std::span<const TileCommand> commands) {
+  TileJob& job = thread_scratch<TileJob>();
+  job.tile.place = place;
+  job.tile.part = part;
+  for (int index = 0; index < kAttachments; ++index)
+    job.tile.attachments[index].open(attachment_of(target, index), place, part);
+  job.visibility.open(target.samples);
+  job.depth_bounds.reset(job.tile.depth());
+  part == kWholeTile ? draw_whole(job, commands) : draw_part(job, commands);
   job.visibility.shade();
   for (Attachment& attachment : job.tile.attachments) attachment.close();
+}
+
+void join_parts(const pipeline::Target& target, TilePlace place) {
+  for (int index = 0; index < kAttachments; ++index) Attachment::join_parts(attachment_of(target, index), place);
 }
 
 }  // namespace
@@ -104,6 +131,7 @@ void AllowedPixels::set(const Rect& rect, const std::array<uint32_t, 32>* stippl
   }
 }
 
-constinit const TileKernels kTileKernels{draw_tile, expand_tile, resolve_tile, {measure_tile, store_block}};
+constinit const TileKernels kTileKernels{draw_tile,   find_boxes,   join_parts,
+                                         expand_tile, resolve_tile, {measure_tile, store_block}};
 
 }  // namespace penumbra::raster::PENUMBRA_ISA

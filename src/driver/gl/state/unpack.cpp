@@ -51,7 +51,7 @@ void unpack_transferred_row(const PixelStore& store, const PixelSource& source, 
   format::pack_row(storage, std::span<const format::Float4>(values), texels);
 }
 
-void unpack_into_image(Context& ctx, const PixelSource& source, resource::Image& image, const Offset& offset) {
+void write_texels(Context& ctx, const PixelSource& source, const resource::Image& image, const Offset& offset) {
   const PixelStore& store = ctx.pixel_store();
   const format::Format storage = format::without_srgb(image.format());
   const bool is_plain = !source.format.is_bitmap() && source.format.format != GL_COLOR_INDEX &&
@@ -62,7 +62,6 @@ void unpack_into_image(Context& ctx, const PixelSource& source, resource::Image&
   PENUMBRA_ASSERT(offset.z >= 0 && offset.z + extent.depth <= image.layers());
   const int band_rows = std::max(kUnpackBandPixels / extent.width, 1);
   const int bands = (extent.height + band_rows - 1) / band_rows;
-  ctx.queue().access(image, exec::ImageAccess::kWrite);
   parallel_for(static_cast<uint32_t>(bands * extent.depth), [&](uint32_t job) {
     const int y = static_cast<int>(job) % bands * band_rows;
     const int z = static_cast<int>(job) / bands;
@@ -77,6 +76,14 @@ void unpack_into_image(Context& ctx, const PixelSource& source, resource::Image&
       unpack_transferred_row(store, band, row, storage, texels + row * image.row_pitch());
     }
   });
+}
+
+void unpack_into_image(Context& ctx, const PixelSource& source, const std::shared_ptr<resource::Image>& image,
+                       const Offset& offset) {
+  const Rect rect = Rect{0, 0, source.extent.width, source.extent.height}.moved(offset.x, offset.y);
+  ctx.queue().upload(
+      {image, offset.z}, rect, source.extent.depth,
+      [&](const resource::Image& to, int x, int y, int layer) { write_texels(ctx, source, to, {x, y, layer}); });
 }
 
 // The sized format that loses nothing of what has that pixel format.
@@ -115,7 +122,7 @@ void copy_plane(Context& ctx, const Plane& source, const Rect& rect, const std::
   ctx.queue().access(*copy, exec::ImageAccess::kRead);
   const ClientFormat client =
       find_client_format(Api::kCompat, format, is_stencil ? GL_UNSIGNED_BYTE : GL_FLOAT).value_or(ClientFormat{});
-  unpack_into_image(ctx, {client, extent, copy->texel(0, 0), copy->texel_size(), copy->row_pitch()}, *image, offset);
+  unpack_into_image(ctx, {client, extent, copy->texel(0, 0), copy->texel_size(), copy->row_pitch()}, image, offset);
 }
 
 }  // namespace
@@ -123,8 +130,8 @@ void copy_plane(Context& ctx, const Plane& source, const Rect& rect, const std::
 void unpack_pixels(Context& ctx, const PixelSource& source, const Surface& surface, const Offset& offset) {
   if (!source.data || source.extent.empty()) return;
   const Offset at{offset.x, offset.y, offset.z + surface.first_layer};
-  if (surface.image) unpack_into_image(ctx, source, *surface.image, at);
-  if (surface.stencil && source.format.has_stencil()) unpack_into_image(ctx, source, *surface.stencil, at);
+  if (surface.image) unpack_into_image(ctx, source, surface.image, at);
+  if (surface.stencil && source.format.has_stencil()) unpack_into_image(ctx, source, surface.stencil, at);
 }
 
 Surface unpack_to_new_surface(Context& ctx, const PixelSource& source) {
