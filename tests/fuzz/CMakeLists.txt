@@ -14,5 +14,6 @@ endfunction()
 
 add_custom_target(fuzzers)
 penumbra_fuzzer(glsl LAYERS glsl)
+penumbra_fuzzer(spirv LAYERS spirv)
 penumbra_fuzzer(calls LIBRARIES gl_support)
 penumbra_fuzzer(models LAYERS scene LIBRARIES penumbra_readers)

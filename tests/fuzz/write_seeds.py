@@ -23,9 +23,22 @@ def glsl_seeds():
         ):
             text = raw or plain.replace("\\n", "\n")
             text = text if "main" in text else f"void main() {{ {text} }}"
-            yield (text if "#version" in text else "#version 330 compatibility\n" + text).encode()
+            yield (text if "#version" in text else "#version 460 compatibility\n" + text).encode()
     for path in sorted(ROOT.glob("src/renderer/render/shaders/*")):
         yield b"#version 330 core\n" + path.read_bytes()
+
+
+def spirv_seeds():
+    """Those of the shaders that glslang takes, in the first stage that it takes them in."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, module = Path(folder, "source"), Path(folder, "module")
+        for text in glsl_seeds():
+            source.write_bytes(re.sub(rb"#version .*", b"#version 460", text))
+            for stage in ("vert", "frag", "comp", "tesc", "tese", "geom"):
+                command = ["glslangValidator", "-G", "--aml", "--amb", "-S", stage, "-o", module, source]
+                if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+                    yield module.read_bytes()
+                    break
 
 
 def random_seeds(size):
@@ -52,6 +65,7 @@ def model_seeds():
 def main(folder):
     seeds = model_seeds() | {
         "glsl": glsl_seeds(),
+        "spirv": spirv_seeds(),
         "calls": random_seeds(600),
     }
     for name, inputs in seeds.items():

@@ -1,1 +1,1 @@
-penumbra_test(glsl LAYERS glsl shading)
+penumbra_test(glsl LAYERS glsl spirv shading)

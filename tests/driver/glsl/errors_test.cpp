@@ -11,15 +11,6 @@
 namespace penumbra::glsl_test {
 namespace {
 
-void expect_refusal(const std::vector<Source>& sources, std::string_view cause,
-                    const glsl::LinkOptions& options = {.api = Api::kCompat}) {
-  const glsl::LinkResult result = build(sources, options);
-  EXPECT_EQ(result.program, nullptr) << cause;
-  EXPECT_THAT(result.log, testing::HasSubstr(cause));
-}
-
-void expect_refusal(const Source& source, std::string_view cause) { expect_refusal(std::vector{source}, cause); }
-
 TEST(CompileLog, GivesLineColumnAndCause) {
   EXPECT_EQ(build({vertex("void main() {\n  float x = missing;\n}")}).log,
             "0:3(13): error: 'missing' is not declared\n");

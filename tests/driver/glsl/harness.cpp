@@ -1,5 +1,8 @@
 #include "glsl/harness.hpp"
 
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
@@ -20,14 +23,24 @@ Source vertex(std::string_view text) { return source_of(ir::Stage::kVertex, text
 Source geometry(std::string_view text) { return source_of(ir::Stage::kGeometry, text); }
 Source fragment(std::string_view text) { return source_of(ir::Stage::kFragment, text); }
 
+Source modern(ir::Stage stage, std::string_view text) {
+  return {stage, (text.starts_with('#') ? "" : "#version 460\n") + std::string(text)};
+}
+
 glsl::LinkResult build(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
   std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
-  for (const auto& [stage, text] : sources) {
-    const glsl::CompileResult compiled = glsl::compile(text, stage, options.api);
+  for (const auto& [stage, text, origin] : sources) {
+    const glsl::CompileResult compiled = glsl::compile(text, stage, options.api, origin);
     if (!compiled.shader) return {nullptr, compiled.log};
     shaders.push_back(compiled.shader);
   }
   return glsl::link(shaders, options);
+}
+
+void expect_refusal(const std::vector<Source>& sources, std::string_view cause, const glsl::LinkOptions& options) {
+  const glsl::LinkResult result = build(sources, options);
+  EXPECT_EQ(result.program, nullptr) << cause;
+  EXPECT_THAT(result.log, testing::HasSubstr(cause));
 }
 
 glsl::LinkedProgram built(const std::vector<Source>& sources, const glsl::LinkOptions& options) {
@@ -47,6 +60,13 @@ Runner::Runner(const std::vector<Source>& sources) : program_(built(sources, {.f
 Runner& Runner::set(std::string_view name, const Words& words) {
   for (const glsl::Uniform& active : program_.uniforms) {
     if (active.name == name) std::ranges::copy(words, program_.default_block.begin() + active.word_offset);
+  }
+  return *this;
+}
+
+Runner& Runner::set(int location, const Words& words) {
+  for (const glsl::Uniform& active : program_.uniforms) {
+    if (active.location == location) std::ranges::copy(words, program_.default_block.begin() + active.word_offset);
   }
   return *this;
 }

@@ -11,10 +11,10 @@
 
 namespace penumbra::glsl {
 
-CompileResult compile(std::string_view source, ir::Stage stage, Api api) {
+CompileResult compile(std::string_view source, ir::Stage stage, Api api, Origin origin) {
   const FloatEnvironment environment;
   auto shader = std::make_shared<CompiledShader>();
-  shader->language = {.api = api, .stage = stage};
+  shader->language = {.api = api, .stage = stage, .from_spirv = origin == Origin::kSpirv};
   Log log;
   try {
     with_ample_stack([&] {
@@ -23,7 +23,7 @@ CompileResult compile(std::string_view source, ir::Stage stage, Api api) {
       Checker(*shader).translation_unit(parser.translation_unit());
     });
   } catch (const Error& error) {
-    log.add(error);
+    log.add(origin == Origin::kSpirv ? Error{{}, "the module is not valid: " + error.message} : error);
     shader = nullptr;
   }
   return {std::move(shader), log.text()};

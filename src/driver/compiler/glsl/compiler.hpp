@@ -25,8 +25,11 @@ struct CompileResult {
   std::string log;                               // A line for each message: "0:12(5): error: ...".
 };
 
+// Text that spirv::translate wrote is in a dialect, which docs/glsl.md describes.
+enum class Origin : uint8_t { kSource, kSpirv };
+
 // `api` decides the versions and extensions that a shader may ask for. Desktop contexts also take the ES languages.
-CompileResult compile(std::string_view source, ir::Stage stage, Api api);
+CompileResult compile(std::string_view source, ir::Stage stage, Api api, Origin origin = Origin::kSource);
 
 struct FragmentBinding {
   int location = 0;

@@ -48,8 +48,8 @@ struct Language {
   ir::Stage stage = ir::Stage::kVertex;
   int version = 110;
   bool es = false;
-  FeatureSet extensions;    // Those enabled. A version or profile that implies kCompatibility sets it too.
-  bool from_spirv = false;  // The text was translated from SPIR-V, and may use what docs/glsl.md lists for that.
+  FeatureSet extensions;               // Those enabled. A version or profile that implies kCompatibility sets it too.
+  bool from_spirv = false;             // See Origin.
   bool all_outputs_invariant = false;  // #pragma STDGL invariant(all)
 
   [[nodiscard]] bool enabled(const FeatureSet& any) const { return extensions.has_any(any); }

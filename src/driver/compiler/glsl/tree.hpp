@@ -158,6 +158,7 @@ enum class StatementKind : uint8_t {
 struct Statement {
   StatementKind kind = StatementKind::kList;
   bool tests_after_body = false;           // Of do-while.
+  uint32_t levels = 1;                     // How many loops and switches a break leaves.
   const Expression* expression = nullptr;  // Also a condition.
   const Variable* variable = nullptr;      // Also one that a loop's condition declares.
   const Expression* step = nullptr;

@@ -1,1 +1,1 @@
-penumbra_layer(api USES state)
+penumbra_layer(api USES state spirv)

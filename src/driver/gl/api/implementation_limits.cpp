@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "api/strings.hpp"
+#include "spirv/translate.hpp"
 #include "state/limits.hpp"
 
 namespace penumbra::api {
@@ -48,11 +49,15 @@ bool get_implementation_limit(Context& ctx, GLenum pname, StateValue& value) {
     case GL_CONTEXT_PROFILE_MASK:
       return !ctx.is_es() &&
              value.set(ctx.is_core() ? GL_CONTEXT_CORE_PROFILE_BIT : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
-    case GL_NUM_PROGRAM_BINARY_FORMATS:
     case GL_NUM_SHADER_BINARY_FORMATS:
+      return value.set(ctx.has(Feature::kGlSpirv) ? 1 : 0);
+    case GL_SHADER_BINARY_FORMATS:
+      return ctx.has(Feature::kGlSpirv) ? value.set(GL_SHADER_BINARY_FORMAT_SPIR_V) : value.set();
+    case GL_NUM_SPIR_V_EXTENSIONS:
+      return ctx.has(Feature::kGlSpirv) && value.set(spirv::kExtensions.size());
+    case GL_NUM_PROGRAM_BINARY_FORMATS:
       return value.set(0);
     case GL_PROGRAM_BINARY_FORMATS:
-    case GL_SHADER_BINARY_FORMATS:
       return value.set();
     default:
       return get_listed_limit(ctx.api(), pname, value);

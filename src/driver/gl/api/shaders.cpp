@@ -1,9 +1,12 @@
-// Shader objects: GL 3.3, section 2.11.1.
+// Shader objects: GL 4.6, sections 7.1 and 7.2.
+#include <map>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "api/shader_objects.hpp"
 #include "api/strings.hpp"
+#include "spirv/translate.hpp"
 #include "state/enumerants.hpp"
 #include "state/share_group.hpp"
 
@@ -51,11 +54,13 @@ void shader_source(Context& ctx, GLuint name, GLsizei count, const GLchar* const
   }
   shader->source = std::move(source);
   shader->has_source = true;
+  if (std::exchange(shader->module, nullptr)) shader->compiled = nullptr;
 }
 
 void compile_shader(Context& ctx, GLuint name) {
   const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
   if (!shader) return;
+  if (shader->module) return ctx.error(GL_INVALID_OPERATION, "a shader of SPIR-V is specialized, not compiled");
   shader->compiled = nullptr;
   glsl::CompileResult result{.log = "error: the shader has no source\n"};
   if (shader->has_source) result = glsl::compile(shader->source, stage_of_shader(*shader), ctx.api());
@@ -82,6 +87,12 @@ void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
     case GL_SHADER_TYPE:
       *out = static_cast<GLint>(shader->type);
       break;
+    case GL_SPIR_V_BINARY:
+      if (ctx.has(Feature::kGlSpirv)) {
+        *out = to_boolean(shader->module != nullptr);
+        break;
+      }
+      [[fallthrough]];
     default:
       ctx.error(GL_INVALID_ENUM, "pname is not a parameter of shaders");
   }
@@ -111,10 +122,47 @@ void get_shader_precision_format(Context& ctx, GLenum shader_type, GLenum precis
   *precision = is_float ? 23 : 0;
 }
 
-void shader_binary(Context& ctx, GLsizei count, const GLuint* /*shaders*/, GLenum /*format*/, const void* /*binary*/,
+void shader_binary(Context& ctx, GLsizei count, const GLuint* names, GLenum format, const void* binary,
                    GLsizei length) {
   if (count < 0 || length < 0) return ctx.error(GL_INVALID_VALUE, "count or length is negative");
-  ctx.error(GL_INVALID_ENUM, "there are no formats of shader binaries");
+  if (format != GL_SHADER_BINARY_FORMAT_SPIR_V || !ctx.has(Feature::kGlSpirv))
+    return ctx.error(GL_INVALID_ENUM, "binaryFormat is not a format of shader binaries that this context has");
+  std::map<GLenum, std::shared_ptr<ShaderObject>> shaders;
+  for (const GLuint name : std::span(names, names ? count : 0)) {
+    const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
+    if (!shader) return;
+    if (!shaders.emplace(shader->type, shader).second)
+      return ctx.error(GL_INVALID_OPERATION, "two of the shaders are of one stage");
+  }
+  const auto module = std::make_shared<const std::vector<uint32_t>>(
+      spirv::module_words({static_cast<const std::byte*>(binary), static_cast<size_t>(binary ? length : 0)}));
+  if (module->empty()) return ctx.error(GL_INVALID_VALUE, "binary is not a module of SPIR-V");
+  for (const auto& [type, shader] : shaders) {
+    shader->module = module;
+    shader->has_source = false;
+    shader->source.clear();
+    shader->compiled = nullptr;
+  }
+}
+
+void specialize_shader(Context& ctx, GLuint name, const GLchar* entry_point, GLuint count, const GLuint* numbers,
+                       const GLuint* values) {
+  const std::shared_ptr<ShaderObject> shader = find_shader(ctx, name);
+  if (!shader) return;
+  if (!shader->module || shader->compiled)
+    return ctx.error(GL_INVALID_OPERATION, "the shader has no SPIR-V, or is already specialized");
+  if (!entry_point || (count > 0 && (!numbers || !values))) return ctx.error(GL_INVALID_VALUE, "a pointer is null");
+  spirv::Specialization wanted{stage_of_shader(*shader), entry_point};
+  for (GLuint i = 0; i < count; ++i) wanted.constants[numbers[i]] = values[i];
+  spirv::Translation translation = spirv::translate(*shader->module, wanted);
+  glsl::CompileResult result{.log = std::move(translation.log)};
+  if (!translation.text.empty())
+    result = glsl::compile(translation.text, wanted.stage, ctx.api(), glsl::Origin::kSpirv);
+  shader->compiled = std::move(result.shader);
+  shader->log = std::move(result.log);
+  shader->translation = std::move(translation.text);
+  if (translation.lacks_what_was_named)
+    ctx.error(GL_INVALID_VALUE, "the module has no such entry point, or no such constant");
 }
 
 // The compiler holds nothing between shaders.

@@ -7,6 +7,7 @@
 
 #include "base/fork.hpp"
 #include "base/settings.hpp"
+#include "spirv/translate.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -93,6 +94,11 @@ const GLubyte* get_stringi(Context& ctx, GLenum name, GLuint index) {
     const std::vector<std::string> versions = language_versions(ctx);
     if (index < versions.size()) return lasting_string(versions[index]);
     ctx.error(GL_INVALID_VALUE, "index is not less than GL_NUM_SHADING_LANGUAGE_VERSIONS");
+    return nullptr;
+  }
+  if (name == GL_SPIR_V_EXTENSIONS && ctx.has(Feature::kGlSpirv)) {
+    if (index < spirv::kExtensions.size()) return as_gl_string(spirv::kExtensions[index]);
+    ctx.error(GL_INVALID_VALUE, "index is not less than GL_NUM_SPIR_V_EXTENSIONS");
     return nullptr;
   }
   if (name != GL_EXTENSIONS) {

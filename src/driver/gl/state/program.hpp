@@ -35,6 +35,8 @@ struct ShaderObject : ShaderOrProgram {
   GLenum type;
   bool has_source = false;
   std::string source;
+  std::shared_ptr<const std::vector<uint32_t>> module;   // Of SPIR-V, in place of a source.
+  std::string translation;                               // What specializing made of it.
   std::shared_ptr<const glsl::CompiledShader> compiled;  // Null unless the last compile succeeded.
 };
 

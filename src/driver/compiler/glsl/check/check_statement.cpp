@@ -115,9 +115,13 @@ const Statement* Checker::switch_statement(const syntax::Statement& source) {
 
 const Statement* Checker::jump(const syntax::Statement& source) {
   switch (source.kind) {
-    case syntax::StatementKind::kBreak:
-      if (open_loops_ + open_switches_ == 0) fail(source.where, "'break' must be inside a loop or a switch");
-      return arena_.make(Statement{.kind = StatementKind::kBreak});
+    case syntax::StatementKind::kBreak: {
+      const uint32_t levels =
+          source.expression != nullptr ? constant_integer(*source.expression, "a depth")->constant[0] : 1;
+      if (levels == 0 || levels > static_cast<uint32_t>(open_loops_ + open_switches_))
+        fail(source.where, "'break' must be inside a loop or a switch");
+      return arena_.make(Statement{.kind = StatementKind::kBreak, .levels = levels});
+    }
     case syntax::StatementKind::kContinue:
       if (open_loops_ == 0) fail(source.where, "'continue' must be inside a loop");
       return arena_.make(Statement{.kind = StatementKind::kContinue});

@@ -72,7 +72,7 @@ const Type* Checker::define_struct(const syntax::TypeSpecifier& source) {
     if (member.type->has(holds::kAtomicCounter)) fail(source.where, "a structure cannot hold an atomic counter");
   }
   check_distinct_names(members, source.where);
-  const Type* type = struct_type(arena_, source.name, members, false, source.where);
+  const Type* type = struct_type(arena_, language_.from_spirv ? "" : source.name, members, false, source.where);
   if (source.name.empty()) return type;
   Symbol& symbol = claim_name(source.name, source.where);
   if (!symbol.functions.empty()) fail(source.where, "'", source.name, "' is already a function in this scope");

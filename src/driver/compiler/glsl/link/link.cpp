@@ -131,7 +131,7 @@ class Linker {
     LinkedStage* last = nullptr;
     for (LinkedStage& stage : stages_) {
       for (const Storage storage : {Storage::kIn, Storage::kOut}) {
-        if (is_varying(storage, stage.stage)) check_cells(stage, storage);
+        if (is_varying(storage, stage.stage) && !stage.language().from_spirv) check_cells(stage, storage);
         if (is_open(stage, storage)) place_by_cells(stage, storage);
       }
       if (stage.stage < ir::Stage::kFragment && stage.stage != ir::Stage::kTessControl) last = &stage;

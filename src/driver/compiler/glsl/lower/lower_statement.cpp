@@ -33,7 +33,7 @@ void Lowering::statement(const Statement& statement) {
     case StatementKind::kLoop:
       return loop(statement);
     case StatementKind::kBreak:
-      return builder_.break_from(targets_.break_label);
+      return builder_.break_from(break_labels_[break_labels_.size() - statement.levels]);
     case StatementKind::kContinue:
       return builder_.break_from(targets_.continue_label);
     case StatementKind::kReturn:
@@ -80,11 +80,11 @@ void Lowering::branch(const Statement& statement) {
 void Lowering::loop(const Statement& statement) {
   const ir::Label whole = builder_.begin_loop();
   if (!statement.tests_after_body) leave_unless(statement, whole);
-  const ir::Label outer_break = std::exchange(targets_.break_label, whole);
+  break_labels_.push_back(whole);
   const ir::Label outer_continue = std::exchange(targets_.continue_label, builder_.begin_block());
   statements(statement.body->children);
   builder_.end();
-  targets_.break_label = outer_break;
+  break_labels_.pop_back();
   targets_.continue_label = outer_continue;
   if (statement.step != nullptr) effects(*statement.step);
   if (statement.tests_after_body) leave_unless(statement, whole);
@@ -112,7 +112,7 @@ void Lowering::switch_statement(const Statement& statement) {
       places_[child->variable] = allocate(*child->variable);
     }
   }
-  const ir::Label outer_break = std::exchange(targets_.break_label, builder_.begin_block());
+  break_labels_.push_back(builder_.begin_block());
   ir::Bool entered = false;
   for (const Statement* label : statement.children) {
     entered = entered | (label->expression != nullptr ? matches(*label) : !matched);
@@ -122,7 +122,7 @@ void Lowering::switch_statement(const Statement& statement) {
     if (ends_in_jump(*label)) entered = false;
   }
   builder_.end();
-  targets_.break_label = outer_break;
+  break_labels_.pop_back();
 }
 
 void Lowering::return_statement(const Statement& statement) {

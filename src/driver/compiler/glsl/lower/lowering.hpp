@@ -21,7 +21,6 @@ class Lowering {
  private:
   // Where jumps go, in the function that is being inlined.
   struct Targets {
-    ir::Label break_label;
     ir::Label continue_label;
     ir::Label return_label;
     Place result;
@@ -86,6 +85,7 @@ class Lowering {
   std::unordered_map<const Variable*, Place> arrays_;          // Shared by all the calls of a function.
   std::unordered_set<const Variable*> hoisted_;                // Declared directly in a switch.
   Targets targets_;
+  std::vector<ir::Label> break_labels_;  // The innermost is last.
   int depth_ = 0;
 };
 

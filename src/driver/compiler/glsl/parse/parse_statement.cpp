@@ -42,6 +42,7 @@ const syntax::Statement* Parser::statement() {
   } else if (at("break") || at("continue") || at("discard")) {
     result.kind = at("break") ? kBreak : at("continue") ? kContinue : kDiscard;
     take();
+    if (result.kind == kBreak && language_.from_spirv) result.expression = conditional_expression();
     expect(";");
   } else {
     return simple_statement();

@@ -1,0 +1,2 @@
+penumbra_layer(spirv USES glsl)
+target_compile_definitions(penumbra_spirv PRIVATE SPV_ENABLE_UTILITY_CODE)
