@@ -42,7 +42,7 @@ foreach(layer base driver/features
               driver/drawing/compute driver/drawing/geometry driver/drawing/raster driver/drawing/exec
               driver/gl/state driver/gl/api driver/gl/legacy driver/gl/dispatch
               driver/fronts/window driver/fronts/egl driver/fronts/osmesa driver/fronts/glx driver/fronts/library
-              renderer/scene renderer/readers renderer/render renderer/output
+              renderer/scene renderer/readers renderer/render renderer/output renderer/dataset
               cli python)
   add_subdirectory(src/${layer})
 endforeach()

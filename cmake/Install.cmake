@@ -6,16 +6,17 @@ set(staged ${PROJECT_BINARY_DIR}/packaging)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME system)
 
 # The C++ library.
-set_target_properties(penumbra_scene penumbra_render penumbra_output PROPERTIES CXX_VISIBILITY_PRESET default)
+set_target_properties(penumbra_scene penumbra_render penumbra_output penumbra_dataset PROPERTIES CXX_VISIBILITY_PRESET default)
 add_library(penumbra_library SHARED)
-penumbra_link_layers(penumbra_library output)
+penumbra_link_layers(penumbra_library dataset)
 target_link_options(penumbra_library PRIVATE LINKER:-z,nodelete)
 set_target_properties(penumbra_library PROPERTIES OUTPUT_NAME penumbra SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LIBRARY_OUTPUT_DIRECTORY ${staged})
 install(TARGETS penumbra_library DESTINATION lib)
 install(DIRECTORY include/ DESTINATION include/penumbra)
-foreach(header scene/error scene/math scene/model scene/scene scene/source_file render/camera render/depth_buffer render/frame render/options
-               render/renderer output/camera_files output/files output/products)
+foreach(header scene/error scene/math scene/memo scene/model scene/scene scene/source_file render/camera render/depth_buffer render/frame render/instance render/optics render/options
+               render/renderer render/view_patterns output/camera_files output/files output/products output/sidecar
+               output/video dataset/formats dataset/writer)
   get_filename_component(layer ${header} DIRECTORY)
   install(FILES src/renderer/${header}.hpp DESTINATION include/penumbra/${layer})
 endforeach()
@@ -75,7 +76,7 @@ foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
 endforeach()
 install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in} libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip1
                 libpng-dev libtinyexr-dev libpugixml-dev libzip-dev libssl3 libbz2-1.0 libjpeg62-turbo libwebp-dev libtiff-dev
-                libdeflate0 libjbig0 liblerc4 liblzma5)
+                libdeflate0 libgif7 libjbig0 liblerc4 liblzma5)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME penumbra)

@@ -10,6 +10,7 @@ namespace penumbra::cli {
 
 void add_render_command(CLI::App& app);
 void add_batch_commands(CLI::App& app);
+void add_animate_command(CLI::App& app);
 void add_compare_shadows_command(CLI::App& app);
 void add_depth_precision_command(CLI::App& app);
 void add_run_command(CLI::App& app, std::span<char*> program);

@@ -107,6 +107,7 @@ struct CompareShadowsCommand {
 
   void run() {
     flags.finish();
+    output::check_output_paths({&path, 1}, {&flags.background_file, 1});
     output::Canvas::check_name(path);
     const scene::Scene scene = open_model(model, flags.model);
     output::check_output_paths({&path, 1}, *scene.snapshot()->inputs);

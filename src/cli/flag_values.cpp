@@ -22,6 +22,7 @@ Numbers parse_numbers(const std::string& flag, const std::string& text, std::str
     }
     at = end;
   }
+  if (shape.ends_with("...") && !numbers.empty()) return numbers;
   if (numbers.size() != wanted) {
     throw CLI::ValidationError(
         flag, scene::text("expected ", wanted, wanted == 1 ? " number" : " numbers", " but got '", text, "'"));

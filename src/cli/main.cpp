@@ -51,6 +51,7 @@ int run_command_line(std::span<char*> arguments) {
   app.get_formatter()->column_width(36);
   add_render_command(app);
   add_batch_commands(app);
+  add_animate_command(app);
   add_compare_shadows_command(app);
   add_depth_precision_command(app);
   add_run_command(app, split_off_program(arguments));

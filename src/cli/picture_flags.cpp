@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "cli/flag_values.hpp"
+#include "output/codecs.hpp"
 #include "render/lights.hpp"
 #include "render/missing.hpp"
 #include "scene/paths.hpp"
@@ -56,6 +57,21 @@ void parse_joints(std::string_view text, std::map<std::string, double>& joints) 
   }
 }
 
+// PATTERN=ID, and for a class also PATTERN=ID:NAME.
+LabelRule parse_label(const std::string& flag, const std::string& text, bool is_class) {
+  // A node's name may hold '=' too, but seldom before a number and a colon.
+  for (size_t equals = text.find('='); equals != std::string::npos; equals = text.find('=', equals + 1)) {
+    int id = -1;
+    const std::string_view rest(std::from_chars(&text[equals + 1], text.data() + text.size(), id).ptr);
+    if (id < 0 || !(rest.empty() || (is_class && rest[0] == ':'))) continue;
+    const std::string name(rest.substr(rest.empty() ? 0 : 1));
+    return {text.substr(0, equals),
+            is_class ? scene::Label{.class_id = id, .class_name = name} : scene::Label{.instance_id = id}};
+  }
+  throw CLI::ValidationError(flag,
+                             scene::text("expected PATTERN=ID", is_class ? "[:NAME]" : "", " but got '", text, "'"));
+}
+
 render::Resolution to_resolution(const Numbers& sides) {
   for (const double side : sides) {
     if (side != std::trunc(side) || std::abs(side) > 1e9)
@@ -74,6 +90,8 @@ scene::Scene open_model(const std::string& path, const ModelSettings& settings, 
       scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
     }
     if (!settings.joints.empty()) scene.set_joints(settings.joints);
+    for (const LabelRule& rule : settings.labels) scene.label_matching(rule.pattern, rule.label);
+    if (settings.normalize) scene.normalize();
   } catch (const scene::Error& error) {
     throw scene::LoadError(error.what(), scene.model().source_files);
   }
@@ -90,7 +108,7 @@ std::vector<std::string> warnings_of(const scene::Scene& scene, const render::Op
 void PictureFlags::add_to(CLI::App& command) {
   for (const auto& [group, add] :
        {std::pair("Model", &PictureFlags::add_model_flags), std::pair("Camera", &PictureFlags::add_camera_flags),
-        std::pair("Picture", &PictureFlags::add_look_flags),
+        std::pair("Labels", &PictureFlags::add_label_flags), std::pair("Picture", &PictureFlags::add_look_flags),
         std::pair("Lights and shadows", &PictureFlags::add_light_flags)}) {
     command.option_defaults()->group(group);
     (this->*add)(command);
@@ -111,6 +129,7 @@ void PictureFlags::add_model_flags(CLI::App& command) {
           "Set joints of a URDF, in radians or metres; repeat it, or put commas between them")
       ->trigger_on_parse()
       ->type_name("NAME=VALUE");
+  command.add_flag("--normalize", model.normalize, "Centre the model on the origin, and make its longest side 1");
   command
       .add_option("--confine", model.confine,
                   "The one folder that the model may read; default its own, with ../textures and ../materials")
@@ -129,6 +148,9 @@ void PictureFlags::add_camera_flags(CLI::App& command) {
              "With no position: around the model from its front; default 30");
   add_number(command, "--camera-elevation-angle", "DEG", camera.elevation_degrees,
              "With no position: above its horizon; default 22");
+  add_number(command, "--camera-distance", "D", camera.distance, "With no position: this far from the focal point");
+  add_choice(command, "--camera-fit", camera.fit, render::kCameraFitNames,
+             "With no distance: show all of the model from this bearing, from any azimuth, or from any side");
   command.add_option("--camera-index", camera.index, "Use one of the file's own cameras, from 0")->type_name("N");
   command
       .add_option_function<std::string>(
@@ -145,8 +167,27 @@ void PictureFlags::add_camera_flags(CLI::App& command) {
       command, "--intrinsics", "FX,FY,CX,CY",
       [this](const Numbers& values) { camera.intrinsics = {values[0], values[1], values[2], values[3]}; },
       "In pixels, as OpenCV has them: the top-left pixel's centre is 0,0");
+  add_choice(command, "--lens", camera.lens, render::kLensModelNames,
+             "OpenCV's usual lens, its fisheye, or a 360-degree panorama");
+  add_numbers(
+      command, "--distortion", "K1,K2,...", [this](const Numbers& values) { camera.distortion = values; },
+      "As OpenCV has it: K1,K2,P1,P2,K3,K4,K5,K6, or a fisheye's K1,K2,K3,K4; the last may be left out");
   add_number(command, "--near", "D", camera.near, "The nearest distance drawn; default fitted to the model");
   add_number(command, "--far", "D", camera.far, "The farthest distance drawn; default fitted to the model");
+}
+
+void PictureFlags::add_label_flags(CLI::App& command) {
+  const auto add_rule = [&](const std::string& flag, bool is_class, const std::string& description) {
+    const auto take = [=, this](const std::string& text) { model.labels.push_back(parse_label(flag, text, is_class)); };
+    command.add_option_function<std::string>(flag, take, description)
+        ->trigger_on_parse()
+        ->type_name(is_class ? "PATTERN=ID[:NAME]" : "PATTERN=ID");
+  };
+  add_rule("--label-class", true,
+           "Each node whose name matches is an instance of this class, with all below it; repeat it");
+  add_rule("--label-instance", false, "The nodes whose names match are together this instance; 0 for none; repeat it");
+  add_number(command, "--depth-scale", "FACTOR", options.depth_scale,
+             "A 16-bit PNG holds distances times this; default 1000");
 }
 
 void PictureFlags::add_look_flags(CLI::App& command) {
@@ -160,6 +201,11 @@ void PictureFlags::add_look_flags(CLI::App& command) {
   command.add_option("--samples", options.samples, "Colour samples for each pixel, from 1 to 64; default 4")
       ->type_name("N");
   command.add_flag_callback("--no-background", [this] { options.background = false; }, "A transparent background");
+  command.add_flag("--shadow-in-alpha", options.shadow_in_alpha, "With no background, keep the shadow on the ground");
+  command
+      .add_option("--background-image", background_file,
+                  "A PNG or JPEG behind the model, cropped to the picture's shape")
+      ->type_name("FILE");
   command
       .add_option_function<std::string>(
           "--background-color,--bg-color",
@@ -210,9 +256,9 @@ void PictureFlags::add_light_flags(CLI::App& command) {
 }
 
 void PictureFlags::exclude_camera_flags(CLI::App& command, CLI::Option& camera_file) {
-  for (const char* flag :
-       {"--camera-position", "--camera-focal-point", "--camera-view-up", "--camera-azimuth-angle",
-        "--camera-elevation-angle", "--camera-pose", "--camera-view-angle", "--orthographic-height", "--intrinsics"}) {
+  for (const char* flag : {"--camera-position", "--camera-focal-point", "--camera-view-up", "--camera-azimuth-angle",
+                           "--camera-elevation-angle", "--camera-pose", "--camera-view-angle", "--orthographic-height",
+                           "--intrinsics", "--lens", "--distortion", "--camera-distance", "--camera-fit"}) {
     // A check, because CLI11's own exclusions would fill the help.
     const CLI::Option* other = command.get_option(flag);
     camera_file.check([other](const std::string&) {
@@ -238,6 +284,9 @@ void PictureFlags::finish() {
   if (camera.pose && pose_axes == render::PoseAxes::kOpenCv) camera.pose = render::swap_opencv_axes(*camera.pose);
   for (scene::Light& light : options.lights)
     light.intensity = render::kKeyBrightness / static_cast<double>(options.lights.size());
+  // Instances come first, so that a class does not give their nodes ids of its own.
+  std::ranges::stable_partition(model.labels, [](const LabelRule& rule) { return rule.label.instance_id.has_value(); });
+  if (!background_file.empty()) options.background_image = output::read_picture(background_file);
   render::validate(options);
 }
 

@@ -12,12 +12,19 @@
 
 namespace penumbra::cli {
 
+struct LabelRule {
+  std::string pattern;  // Of nodes' names.
+  scene::Label label;
+};
+
 struct ModelSettings {
   std::string confine;
   std::optional<glm::dvec3> up;
   std::optional<double> animation_time;
   std::optional<int> animation_index;
   std::map<std::string, double> joints;
+  bool normalize = false;
+  std::vector<LabelRule> labels;
 };
 
 // Loads and poses a model. Throws scene::LoadError.
@@ -46,10 +53,12 @@ class PictureFlags {
   render::Driver driver = render::Driver::kPenumbra;
   render::PoseAxes pose_axes = render::PoseAxes::kOpenGl;
   bool has_resolution = false;
+  std::string background_file;  // `finish` reads it into the options.
 
  private:
   void add_model_flags(CLI::App& command);
   void add_camera_flags(CLI::App& command);
+  void add_label_flags(CLI::App& command);
   void add_look_flags(CLI::App& command);
   void add_light_flags(CLI::App& command);
 };

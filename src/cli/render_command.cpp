@@ -4,6 +4,7 @@
 #include <future>
 
 #include "cli/commands.hpp"
+#include "cli/flag_values.hpp"
 #include "cli/picture_flags.hpp"
 #include "output/camera_files.hpp"
 #include "output/products.hpp"
@@ -30,6 +31,9 @@ std::string describe_fights(const render::Frame& frame) {
 struct RenderCommand {
   std::string model;
   std::string camera_file;
+  std::string flow_camera_file;
+  std::optional<int> flow_camera_index;
+  std::optional<double> flow_time;
   std::array<std::optional<std::string>, output::kProductNames.size()> paths;
   PictureFlags flags;
 
@@ -43,24 +47,53 @@ struct RenderCommand {
     return wanted;
   }
 
-  void use_camera_file(std::span<const std::string> written) {
-    const std::vector<output::StoredCamera> cameras = output::read_cameras(camera_file, flags.pose_axes);
-    output::check_output_paths(written, output::pictures_of(cameras));
-    const int index = flags.camera.index.value_or(0);
+  [[nodiscard]] output::StoredCamera stored_camera(const std::string& path, std::optional<int> chosen,
+                                                   std::span<const std::string> written) const {
+    const std::vector<output::StoredCamera> cameras = output::read_cameras(path, flags.pose_axes);
+    output::check_output_paths(written, output::inputs_of(path, cameras));
+    const int index = chosen.value_or(0);
     if (index < 0 || std::cmp_greater_equal(index, cameras.size())) {
-      scene::fail("there is no camera ", index, ": ", camera_file, " has ", cameras.size());
+      scene::fail("there is no camera ", index, ": ", path, " has ", cameras.size());
     }
-    flags.camera = flags.apply(cameras[index], flags.options.resolution);
+    return cameras[index];
+  }
+
+  [[nodiscard]] render::Motion next_pose(scene::Scene scene, std::span<const std::string> written) const {
+    if (flow_time) scene.animate(*flow_time, flags.model.animation_index.value_or(0));
+    if (flow_time && !flags.model.joints.empty()) scene.set_joints(flags.model.joints);
+    render::CameraRequest request = flags.camera;
+    const std::string& file = flow_camera_file.empty() ? camera_file : flow_camera_file;
+    if (!flow_camera_file.empty() || (flow_camera_index && !file.empty())) {
+      request = stored_camera(file, flow_camera_index, written).at(flags.options.resolution);
+    } else if (flow_camera_index) {
+      request = {.index = flow_camera_index,
+                 .view_angle_degrees = request.view_angle_degrees,
+                 .orthographic_height = request.orthographic_height,
+                 .intrinsics = request.intrinsics,
+                 .lens = request.lens,
+                 .distortion = request.distortion};
+    } else if (!request.index) {
+      return {scene.snapshot()};  // The camera stays. One of the model's own moves with the animation.
+    }
+    return {scene.snapshot(), render::choose_camera(*scene.snapshot(), request, flags.options.resolution)};
   }
 
   void run() {
     flags.finish();
+    if (paths[static_cast<size_t>(Product::kFlow)].has_value() !=
+        (flow_time || flow_camera_index || !flow_camera_file.empty())) {
+      scene::fail("--flow goes with a next pose: --flow-time, --flow-camera-file or --flow-camera-index");
+    }
     const std::vector<output::Destination> wanted = destinations();
     flags.options.outputs = output::outputs_for(wanted);
     std::vector<std::string> written;
     for (const output::Destination& destination : wanted) written.push_back(destination.path);
-    output::check_output_paths(written, {{model, camera_file}});
-    if (!camera_file.empty()) use_camera_file(written);
+    output::check_output_paths(written, {{model, camera_file, flags.background_file}});
+    if (!camera_file.empty()) {
+      const output::StoredCamera stored = stored_camera(camera_file, flags.camera.index, written);
+      flags.camera = flags.apply(stored, flags.options.resolution);
+      flags.has_resolution |= stored.resolution.has_value();
+    }
 
     // The driver starts while the model is read.
     std::future<render::Renderer> starting =
@@ -69,7 +102,8 @@ struct RenderCommand {
     output::check_output_paths(written, *scene.snapshot()->inputs);
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
     const render::Camera camera = flags.choose_camera(*scene.snapshot());
-    const render::Frame frame = starting.get().render(scene, camera, flags.options);
+    const render::Frame frame = starting.get().render(
+        scene, camera, flags.options, flags.options.outputs.flow ? next_pose(scene, written) : render::Motion());
     std::vector<output::File> files = output::encode_frame(frame, wanted);
     if (flags.options.outputs.z_fighting && std::ranges::count(written, "-") > 0) {
       print_aside(describe_fights(frame));
@@ -99,7 +133,7 @@ void add_render_command(CLI::App& app) {
   add_product(Product::kColor, "-o,--output",
               "The picture: .png, .jpg or .exr, or - for PNG on stdout; default MODEL-render.png");
   add_product(Product::kDepth, "--depth",
-              "Distance along the camera's axis, 0 for nothing: .npy, .exr, .pfm, or .png in thousandths");
+              "Distance along the camera's axis, 0 for nothing: .npy, .exr, .pfm, or .png times --depth-scale");
   add_product(Product::kDepthPreview, "--depth-preview", "Depth in colours, to look at: .png or .jpg");
   add_product(Product::kIds, "--ids", "Each part's number, 0 for nothing: .npy or .png");
   add_product(Product::kNormals, "--normals", "In the model's axes: .npy, .exr, .pfm or .png");
@@ -108,10 +142,25 @@ void add_render_command(CLI::App& app) {
   add_product(Product::kZFighting, "--z-fighting",
               "Where surfaces lie closer than the depth buffer resolves: .png or .jpg");
   add_product(Product::kSidecar, "--sidecar", "The camera and the ids' names: .json");
+  add_product(Product::kAlbedo, "--albedo", "The base colour, without light: .png or .jpg");
+  add_product(Product::kCameraNormals, "--camera-normals", "Normals in the camera's axes: .npy, .exr, .pfm or .png");
+  add_product(Product::kRayDistance, "--ray-distance", "Distance from the camera, in the formats of --depth");
+  add_product(Product::kInstanceIds, "--instance-ids", "Each pixel's instance, 0 for none: .npy or .png");
+  add_product(Product::kClassIds, "--class-ids", "Each pixel's class, 0 for none: .npy or .png");
+  add_product(Product::kLabels, "--labels", "The sidecar, with each instance's masks, boxes and pose: .json");
+  add_product(Product::kFlow, "--flow", "Optical flow to the next pose, in pixels: .npy or .flo");
+  command.option_defaults()->group("The next pose, for --flow");
+  add_number(command, "--flow-time", "S", state->flow_time, "The animation's time");
+  command.add_option("--flow-camera-file", state->flow_camera_file, "Its camera, as --camera-file")->type_name("FILE");
+  command
+      .add_option("--flow-camera-index", state->flow_camera_index,
+                  "Its camera, from that file, or else from where --camera-index picks")
+      ->type_name("N");
   state->flags.add_to(command);
   CLI::Option* camera_file =
       command
-          .add_option("--camera-file", state->camera_file, "A sidecar or transforms.json; --camera-index picks from it")
+          .add_option("--camera-file", state->camera_file,
+                      "A sidecar, a transforms.json or a COLMAP folder; --camera-index picks from it")
           ->type_name("FILE")
           ->group("Camera");
   PictureFlags::exclude_camera_flags(command, *camera_file);

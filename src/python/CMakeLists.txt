@@ -1,4 +1,4 @@
-penumbra_layer(python USES output)
+penumbra_layer(python USES dataset)
 
 add_library(penumbra_bridge MODULE)
 penumbra_link_layers(penumbra_bridge python)

@@ -14,7 +14,10 @@ Calls list_calls() {
     return Json();
   };
   add_scene_calls(calls);
+  add_node_calls(calls);
+  add_material_calls(calls);
   add_frame_calls(calls);
+  add_writer_calls(calls);
   return calls;
 }
 

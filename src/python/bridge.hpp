@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <sstream>
 #include <string_view>
 
 #include "output/json_forms.hpp"
@@ -13,7 +14,15 @@ using output::Json;
 using Calls = std::map<std::string_view, Json (*)(const Json& arguments)>;
 
 void add_scene_calls(Calls& calls);
+void add_node_calls(Calls& calls);
+void add_material_calls(Calls& calls);
 void add_frame_calls(Calls& calls);
+void add_writer_calls(Calls& calls);
+
+// Its images are added to the scene, unless that has the same ones already.
+scene::Material material_from(scene::Scene& scene, const Json& form);
+// A frame's arrays and sidecar come back from Python, which may have changed or pickled them.
+render::Frame frame_from(const Json& arguments);
 
 // Python owns the object from here on, and ends it with the call "release".
 template <class T>
@@ -26,6 +35,8 @@ std::shared_ptr<T> object_of(const Json& handle) {
   const auto* held = reinterpret_cast<const std::shared_ptr<const void>*>(handle.get<uintptr_t>());
   return std::static_pointer_cast<T>(std::const_pointer_cast<void>(*held));
 }
+
+inline scene::Scene& scene_of(const Json& arguments) { return *object_of<scene::Scene>(arguments.at("scene")); }
 
 // An array is its address and its size in bytes, or null.
 template <class T>
@@ -57,6 +68,13 @@ inline Json give_paths(std::span<const std::string> paths) {
 inline std::string path_of(const Json& array) {
   const std::vector<char> bytes = copy_array<char>(array);
   return {bytes.begin(), bytes.end()};
+}
+
+inline std::vector<std::string> paths_of(const Json& array) {
+  std::vector<std::string> paths;
+  std::istringstream joined(path_of(array));
+  for (std::string path; std::getline(joined, path, '\0');) paths.push_back(path);
+  return paths;
 }
 
 }  // namespace penumbra::python

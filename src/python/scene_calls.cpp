@@ -8,29 +8,6 @@ namespace {
 
 using scene::Scene;
 
-Scene& scene_of(const Json& arguments) { return *object_of<Scene>(arguments.at("scene")); }
-
-int add_material(Scene& scene, const Json& form) {
-  if (form.is_null()) return scene::kNone;
-  constexpr std::array<std::string_view, 3> kAlphaModes{"opaque", "mask", "blend"};
-  scene::Material material{.base_color = form.at("color").get<glm::vec4>(),
-                           .emissive = form.at("emissive").get<glm::vec3>(),
-                           .metallic = form.at("metallic"),
-                           .roughness = form.at("roughness"),
-                           .alpha_cutoff = form.at("alpha_cutoff"),
-                           .alpha_mode = static_cast<scene::AlphaMode>(
-                               output::index_of_name(kAlphaModes, form.at("alpha_mode").get<std::string>())),
-                           .double_sided = form.at("double_sided"),
-                           .unlit = form.at("unlit")};
-  for (size_t role = 0; role < form.at("maps").size(); ++role) {
-    const Json& map = form["maps"][role];
-    if (map.is_null()) continue;
-    material.textures.at(role).image =
-        scene.add_image({map.at("width"), map.at("height"), copy_array<uint8_t>(map.at("rgba"))});
-  }
-  return scene.add_material(material);
-}
-
 Json add_mesh(const Json& arguments) {
   scene::Geometry geometry{.topology = static_cast<scene::Topology>(3 - arguments.at("corners").get<int>()),
                            .normals = copy_array<glm::vec3>(arguments.at("normals")),
@@ -41,16 +18,10 @@ Json add_mesh(const Json& arguments) {
   scene::set_positions(geometry, copy_array<glm::dvec3>(arguments.at("positions")));
   scene::validate(geometry);
   Scene& scene = scene_of(arguments);
-  return scene.add_mesh(arguments.at("name"), std::move(geometry), add_material(scene, arguments.at("material")),
+  const Json& form = arguments.at("material");
+  const int material = form.is_null() ? scene::kNone : scene.add_material(material_from(scene, form));
+  return scene.add_mesh(arguments.at("name"), std::move(geometry), material,
                         arguments.at("transform").get<glm::dmat4>(), arguments.at("parent"));
-}
-
-Json describe_node(const Json& arguments) {
-  const Scene& scene = scene_of(arguments);
-  const int index = arguments.at("node");
-  const glm::dmat4 transform = scene.transform(index);
-  const scene::Node& node = scene.model().nodes[index];
-  return {{"name", node.name}, {"transform", transform}, {"visible", node.visible}};
 }
 
 Json lend_vertices(const Json& arguments) {
@@ -83,7 +54,7 @@ Json describe_scene(const Json& arguments) {
   const scene::Model& model = scene_of(arguments).model();
   Json animations = Json::array();
   for (const scene::Animation& animation : model.animations) animations.push_back(animation.name);
-  return {{"nodes", model.nodes.size()}, {"animations", animations}, {"up", model.up}, {"warnings", model.warnings}};
+  return {{"animations", animations}, {"up", model.up}, {"warnings", model.warnings}};
 }
 
 Json list_joints(const Json& arguments) {
@@ -117,7 +88,6 @@ void add_scene_calls(Calls& calls) {
   calls["vertices"] = lend_vertices;
   calls["snapshot"] = [](const Json& arguments) { return give_to_python(scene_of(arguments).snapshot()); };
   calls["describe_scene"] = describe_scene;
-  calls["describe_node"] = describe_node;
   calls["bounds"] = find_bounds;
   calls["find_node"] = [](const Json& arguments) -> Json {
     return scene_of(arguments).find_node(arguments.at("name").get<std::string>());

@@ -6,16 +6,17 @@
 #include "base/settings.hpp"
 #include "cli/batch/collector.hpp"
 #include "cli/batch/contact_sheet.hpp"
+#include "cli/batch/exports.hpp"
 #include "cli/batch/inputs.hpp"
 #include "cli/batch/ownership.hpp"
 #include "cli/batch/preparation.hpp"
 #include "cli/batch/runners.hpp"
+#include "cli/batch/views.hpp"
 #include "cli/commands.hpp"
+#include "cli/flag_values.hpp"
 
 namespace penumbra::cli {
 namespace {
-
-constexpr int kMaxViews = 100'000;
 
 // The views that each model lacks, cut into tasks.
 class BatchPlan {
@@ -44,9 +45,7 @@ class BatchPlan {
   [[nodiscard]] size_t task_count() const { return pieces_.size(); }
   [[nodiscard]] BatchTask task(size_t index, const std::string& folder) const {
     const auto& [model, views] = pieces_[index];
-    BatchTask task{model, manifest_.models[model].source, folder, manifest_.settings};
-    for (const size_t view : views) task.views.emplace_back(view, manifest_.views[view]);
-    return task;
+    return manifest_.task(model, manifest_.models[model], views, folder);
   }
 
  private:
@@ -91,13 +90,12 @@ size_t settle_statuses(Manifest& manifest, std::span<const size_t> models) {
 struct BatchCommand {
   std::vector<std::string> inputs;
   std::string folder;
-  int view_count = 1;
-  std::vector<std::string> camera_files;
-  std::string color_format = "png";
-  std::string depth_format = "npy";
-  std::string ids_format = "png";
-  bool normals = false;
-  bool shadow_mask = false;
+  ViewFlags views;
+  dataset::ViewFormats view_formats;
+  render::Outputs extras;
+  dataset::Formats formats;
+  bool labels = false;
+  bool label_parts = false;
   bool contact_sheet = false;
   bool overwrite = false;
   int jobs = 0;
@@ -105,41 +103,26 @@ struct BatchCommand {
   PictureFlags flags;
 
   [[nodiscard]] BatchSettings choose_settings() const {
-    using enum output::Product;
-    BatchSettings chosen{flags.model, flags.options, flags.driver, {{kColor, "." + color_format}}};
+    const bool has_labels = labels || formats.coco || formats.bop;
+    const bool has_ids = view_formats.ids != "none";
+    render::Outputs outputs = extras;
+    outputs.depth = view_formats.depth != "none";
+    outputs.ids = has_ids;
+    outputs.instance_ids = outputs.class_ids = has_labels && has_ids;
+    outputs.instances = has_labels;
+    dataset::validate(formats, view_formats);
+    const dataset::ViewFormats endings{view_formats.color, outputs.depth ? view_formats.depth : "npy",
+                                       view_formats.ids};
+    BatchSettings chosen{flags.model, flags.options, flags.driver, dataset::view_files(outputs, endings)};
     if (!chosen.model.confine.empty()) chosen.model.confine = scene::real_path(chosen.model.confine);
-    if (depth_format != "none") chosen.files.push_back({kDepth, ".depth." + depth_format});
-    if (ids_format != "none") chosen.files.push_back({kIds, ".ids." + ids_format});
-    if (normals) chosen.files.push_back({kNormals, ".normals.npy"});
-    if (shadow_mask) chosen.files.push_back({kShadowMask, ".shadow.png"});
-    chosen.files.push_back({kSidecar, ".json"});
+    chosen.formats = formats;
+    chosen.labels_models = has_labels && !label_parts && chosen.model.labels.empty();
+    if (!flags.background_file.empty()) {
+      chosen.background_file = scene::absolute_path(flags.background_file);
+      chosen.background_checksum = checksum_of(output::read_file(flags.background_file));
+    }
     chosen.options.outputs = output::outputs_for(chosen.files);
     return chosen;
-  }
-
-  // Adds the camera files and their photographs to `read`.
-  std::vector<BatchView> choose_views(std::vector<std::string>& read) const {
-    std::vector<BatchView> views;
-    for (const std::string& path : camera_files) {
-      read.push_back(path);
-      for (const output::StoredCamera& stored : output::read_cameras(path, flags.pose_axes)) {
-        if (!stored.picture.empty()) read.push_back(stored.picture);
-        BatchView& view = views.emplace_back();
-        view.camera = flags.apply(stored, view.resolution);
-      }
-    }
-    if (view_count > 1 && (flags.camera.position || flags.camera.pose || flags.camera.index)) {
-      scene::fail("--views moves the camera around the model, so it cannot have a position, pose or index");
-    }
-    for (int i = 0; camera_files.empty() && i < view_count; ++i) {
-      views.push_back({.camera = flags.camera,
-                       .resolution = flags.options.resolution,
-                       .shaped_by_camera = flags.camera.index && !flags.has_resolution});
-      views.back().camera.azimuth_degrees += 360.0 * i / view_count;
-    }
-    if (views.size() > kMaxViews) scene::fail("there are more cameras than the limit of ", kMaxViews);
-    for (size_t i = 0; i < views.size(); ++i) views[i].name = fmt::format("{:05}", i);
-    return views;
   }
 
   [[nodiscard]] int workers() const { return jobs > 0 ? jobs : settings().threads; }
@@ -167,15 +150,24 @@ struct BatchCommand {
     // The reader of our messages may go away. Unlike SIG_IGN, a handler is not inherited.
     std::signal(SIGPIPE, [](int) {});
     flags.finish();
-    if (contact_sheet && color_format == "exr")
+    if (contact_sheet && view_formats.color == "exr")
       scene::fail("a contact sheet is made from PNG or JPEG pictures, not EXR");
-    std::vector<std::string> camera_inputs;
-    const BatchRequest request{.wanted = {.settings = choose_settings(), .views = choose_views(camera_inputs)},
-                               .sources = find_models(inputs),
-                               .other_inputs = camera_inputs,
-                               .overwrite = overwrite,
-                               .contact_sheet = contact_sheet,
-                               .run_tasks = [this](const TaskList& tasks) { run_tasks(tasks); }};
+    const BatchSettings settings = choose_settings();
+    std::vector<std::string> other_inputs{settings.background_file};
+    const BatchRequest request{
+        .wanted = {.settings = settings, .views = views.choose(flags, settings.files, other_inputs)},
+        .sources = find_models(inputs),
+        .other_inputs = other_inputs,
+        .overwrite = overwrite,
+        .contact_sheet = contact_sheet,
+        .run_tasks = [this](const TaskList& tasks) { run_tasks(tasks); }};
+    if (extras.flow && request.wanted.views.size() < 2)
+      scene::fail("--flow leads from each view to the next, so it needs two or more");
+    for (const BatchView& view : request.wanted.views) {
+      dataset::validate(formats, {.orthographic_height = view.camera.orthographic_height.value_or(0),
+                                  .lens = view.camera.lens,
+                                  .distortion = view.camera.distortion});
+    }
     check_sources_exist(request.sources, overwrite);
     BatchFolder place(folder);
     auto [manifest, models] = prepare_batch(place, request);
@@ -186,6 +178,7 @@ struct BatchCommand {
 
     const BatchPlan plan(manifest, models, ray_address.empty() ? workers() : kSupposedRayWorkers);
     warn_of_mixed_releases(folder, manifest, plan.task_count() > 0);
+    if (plan.task_count() > 0) withdraw_exports(place, manifest, other_inputs);
     if (plan.task_count() > 0) draw(place, manifest, plan);
     const size_t failed = settle_statuses(manifest, models);
     // A complete batch of an earlier version stays as it is, for the release that wrote it to open.
@@ -193,6 +186,7 @@ struct BatchCommand {
                        (!contact_sheet || state_of(place.path_of(kContactSheetName), kAnyChecksum) == FileState::kOwn);
     if (!stays) place.finish(manifest);
     if (!stays && contact_sheet) write_contact_sheet(place, manifest);
+    if (!stays) write_exports(place, manifest, models, other_inputs);
     print_aside(fmt::format("{} of {} models are done, with {} views each, in {}\n", models.size() - failed,
                             models.size(), manifest.views.size(), scene::one_line(folder)),
                 stdout);
@@ -214,23 +208,29 @@ void add_batch_commands(CLI::App& app) {
       ->multi_option_policy(kAll)
       ->required();
   command.add_option("-o,--output", state->folder, "The folder to write")->type_name("DIR")->required();
-  CLI::Option* views =
-      command.add_option("--views", state->view_count, "Views spaced evenly around each model; default 1")
-          ->check(CLI::Range(1, kMaxViews).description(""))
-          ->type_name("N");
-  CLI::Option* cameras =
-      command.add_option("--cameras", state->camera_files, "Instead, the cameras in sidecars or a transforms.json")
-          ->type_name("FILE")
-          ->multi_option_policy(kAll)
-          ->excludes(views);
+  CLI::Option* cameras = state->views.add_to(command);
   const auto add_format = [&](const std::string& flag, std::string& format, const std::vector<std::string>& choices) {
     command.add_option(flag, format, "Default " + format)->check(CLI::IsMember(choices))->type_name("NAME");
   };
-  add_format("--color-format", state->color_format, {"png", "jpg", "exr"});
-  add_format("--depth-format", state->depth_format, {"npy", "png", "exr", "pfm", "none"});
-  add_format("--ids-format", state->ids_format, {"png", "npy", "none"});
-  command.add_flag("--normals", state->normals, "Also write normals");
-  command.add_flag("--shadow-mask", state->shadow_mask, "Also write shadow masks");
+  add_format("--color-format", state->view_formats.color, {"png", "jpg", "exr"});
+  add_format("--depth-format", state->view_formats.depth, {"npy", "png", "exr", "pfm", "none"});
+  add_format("--ids-format", state->view_formats.ids, {"png", "npy", "none"});
+  command.add_flag("--normals", state->extras.normals, "Also write normals");
+  command.add_flag("--shadow-mask", state->extras.shadow_mask, "Also write shadow masks");
+  command.add_flag("--albedo", state->extras.albedo, "Also write base colours");
+  command.add_flag("--camera-normals", state->extras.camera_normals, "Also write normals in the camera's axes");
+  command.add_flag("--ray-distance", state->extras.ray_distance, "Also write distances from the camera");
+  command.add_flag("--flow", state->extras.flow,
+                   "Also write optical flow to the next view, and from the last to the first");
+  command.add_flag("--labels", state->labels,
+                   "Also write instance and class ids, and masks, boxes and poses in the sidecars");
+  CLI::Option* parts = command.add_flag("--label-parts", state->label_parts,
+                                        "Each part is an instance and a class; by default each model is");
+  command.add_flag("--coco", state->formats.coco, "Also write labels, and coco.json");
+  CLI::Option* bop =
+      command.add_flag("--bop", state->formats.bop, "Also write labels, and a BOP data set in the folder bop");
+  add_number(command, "--metres-per-unit", "M", state->formats.metres_per_unit, "For BOP's millimetres; default 1")
+      ->needs(bop);
   command.add_flag("--contact-sheet", state->contact_sheet, "Also write contact-sheet.png");
   command.add_flag("--overwrite", state->overwrite,
                    "Replace the batch in the folder, once the new inputs have been tried");
@@ -241,9 +241,12 @@ void add_batch_commands(CLI::App& app) {
   state->flags.add_to(command);
   PictureFlags::exclude_camera_flags(command, *cameras);
   cameras->excludes("--camera-index");
+  parts->excludes("--label-class", "--label-instance");
   command.footer(R"(Examples:
   penumbra batch models/ --views 24 --resolution 640,480 --contact-sheet --output dataset/
   penumbra batch 'parts/**/*.stl' --up +Z --no-background --depth-format none --output thumbnails/
+  penumbra batch models/ --normalize --views 100 --view-pattern sphere --no-background --output nerf/
+  penumbra batch table.glb --label-class 'mug*=1:mug' --views 50 --view-pattern hemisphere --coco --bop --output mugs/
   penumbra batch chair.glb --cameras transforms.json --ray auto --output chair/)");
   command.callback([state] { state->run(); });
 }

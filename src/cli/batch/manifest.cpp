@@ -86,6 +86,7 @@ Json look_of(const Manifest& manifest) {
   BatchSettings settings = manifest.settings;
   settings.model.confine.clear();
   settings.options.allow_missing = false;
+  settings.background_file.clear();  // Its checksum counts, wherever it lies.
   return settings;
 }
 
@@ -138,6 +139,16 @@ std::vector<size_t> Manifest::missing_views(const BatchModel& model) const {
   return missing;
 }
 
+BatchTask Manifest::task(size_t index, const BatchModel& model, std::span<const size_t> wanted_views,
+                         const std::string& folder) const {
+  BatchTask task{index, model.source, folder, settings, {}, model.folder};
+  for (const size_t view : wanted_views) {
+    task.views.emplace_back(view, views[view]);
+    if (settings.options.outputs.flow) task.next_views.push_back(views[(view + 1) % views.size()]);
+  }
+  return task;
+}
+
 Manifest parse_manifest(std::string_view text) {
   try {
     const Json form = output::parse_json(text);
@@ -171,8 +182,11 @@ std::string first_difference(const Manifest& one, const Manifest& other) {
   if (difference.empty() && one.views.size() != other.views.size()) return "the number of views";
   for (size_t i = 0; difference.empty() && i < one.views.size(); ++i) {
     BatchView view = one.views[i];
-    // Version 1 does not say whether a resolution was given.
-    if (std::min(one.version, other.version) == 1) view.shaped_by_camera = other.views[i].shaped_by_camera;
+    // Version 1 does not say whether a resolution was given, and framed each view of an orbit by itself.
+    if (std::min(one.version, other.version) == 1) {
+      view.shaped_by_camera = other.views[i].shaped_by_camera;
+      view.camera.fit = other.views[i].camera.fit;
+    }
     difference = first_difference(view, other.views[i], scene::text("views/", i));
   }
   return difference;

@@ -47,6 +47,8 @@ struct Manifest {
   [[nodiscard]] size_t slot_count() const { return views.size() * settings.files.size(); }
   [[nodiscard]] std::string file_name(size_t slot) const;
   [[nodiscard]] std::vector<size_t> missing_views(const BatchModel& model) const;
+  [[nodiscard]] BatchTask task(size_t index, const BatchModel& model, std::span<const size_t> wanted_views,
+                               const std::string& folder) const;
 };
 
 // Of any version. What version 1 lacks is left empty. Throws scene::Error.

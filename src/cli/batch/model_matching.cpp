@@ -4,30 +4,13 @@
 #include <filesystem>
 #include <map>
 
+#include "cli/batch/folder_names.hpp"
 #include "scene/paths.hpp"
 
 namespace penumbra::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Names differ in more than case, so that the batch can be copied to any file system.
-class FolderNames {
- public:
-  bool take(const std::string& name) { return taken_.insert(scene::lower_case(name)).second; }
-
-  std::string take_for(const std::string& source) {
-    std::string stem = fs::path(source).stem();
-    if (stem.empty() || stem.starts_with('.')) stem.insert(0, "model");
-    std::string name = stem;
-    while (!take(name)) name = scene::text(stem, "-", ++repeats_[stem] + 1);
-    return name;
-  }
-
- private:
-  std::set<std::string> taken_{kManifestName, kContactSheetName};
-  std::map<std::string, size_t> repeats_;
-};
 
 // In this order, the paths that end most alike are neighbours.
 std::string backwards(const std::string& path) { return {path.rbegin(), path.rend()}; }
@@ -113,15 +96,13 @@ class Matcher {
 std::vector<size_t> match_models(std::span<const std::string> sources, const std::string& batch_folder,
                                  ChangeDetector& changes, Manifest& manifest) {
   std::vector<BatchModel>& models = manifest.models;
-  FolderNames names;
-  for (const BatchModel& model : models) names.take(model.folder);
   Matcher matcher(sources, batch_folder, models);
   const std::vector<std::optional<size_t>> matches = matcher.run(changes);
   std::vector<size_t> indices;
   for (size_t i = 0; i < sources.size(); ++i) {
     const std::string source = output::as_utf8(sources[i]);
     indices.push_back(matches[i].value_or(models.size()));
-    if (!matches[i]) models.push_back({.folder = names.take_for(source)});
+    if (!matches[i]) models.emplace_back();
     BatchModel& model = models[indices.back()];
     model.source = source;
     model.relative_source = output::as_utf8(matcher.relative(source));
@@ -129,6 +110,7 @@ std::vector<size_t> match_models(std::span<const std::string> sources, const std
     model.status = "pending";
     model.error = source == sources[i] ? "" : "its path is not UTF-8";
   }
+  name_folders(manifest);
   return indices;
 }
 

@@ -10,10 +10,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_sidecar_of_a_view(const fs::path& path) {
-  if (path.extension() != ".json" || path.stem().string().find_first_not_of("0123456789") != std::string::npos) {
-    return false;
-  }
+bool is_sidecar_of_a_view(const fs::path& path, const Manifest& manifest) {
+  const std::string name = path.stem();
+  if (path.extension() != ".json") return false;
+  const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
+  if (!is_number && std::ranges::find(manifest.views, name, &BatchView::name) == manifest.views.end()) return false;
   const scene::MappedFile file(path);
   const output::Json form = output::Json::parse(file.bytes().value_or(""), nullptr, false);
   return form.contains("format") && form["format"] == output::kSidecarFormat;
@@ -52,7 +53,7 @@ std::vector<std::string> files_beside_sidecars(const BatchFolder& folder, const 
   std::vector<std::string> paths;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.path_of(model.folder), ignored)) {
-    if (!is_sidecar_of_a_view(entry.path())) continue;
+    if (!is_sidecar_of_a_view(entry.path(), manifest)) continue;
     for (const output::Destination& file : manifest.settings.files) {
       std::string path = folder.path_of(model, entry.path().stem().string() + file.path);
       if (fs::is_regular_file(path, ignored)) paths.push_back(std::move(path));

@@ -83,6 +83,7 @@ class Preparation {
     }
     manifest_ = std::move(*earlier);
     manifest_.settings = request_.wanted.settings;
+    manifest_.views = request_.wanted.views;
   }
 
   void doom(const std::string& folder, std::span<const std::string> paths) {
@@ -162,9 +163,7 @@ class Preparation {
       if (model.unrecorded_since != 0 && model.has_views()) trials.push_back({.source = model.source});
     }
     Progress progress(trials.size(), "models tried");
-    const auto make = [&](size_t i) {
-      return BatchTask{i, trials[i].source, "", manifest_.settings, {{0, manifest_.views[0]}}};
-    };
+    const auto make = [&](size_t i) { return manifest_.task(i, trials[i], std::array{size_t{0}}, ""); };
     const auto take = [&](const TaskEvent& event) {
       BatchModel& trial = trials.at(event.model_index);
       if (event.report) trial.report = *event.report;

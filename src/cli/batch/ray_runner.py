@@ -51,7 +51,8 @@ def store(folder: Path, files: dict[str, bytes]) -> None:
     for name, content in files.items():
         with (folder / name).open("wb") as file:
             file.write(content)
-            file.flush()
+    for name in files:  # Only now, so that they share the wait for the file system's journal.
+        with (folder / name).open("ab") as file:
             os.fsync(file.fileno())
 
 

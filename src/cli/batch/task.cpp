@@ -9,6 +9,7 @@
 #include <future>
 #include <iostream>
 
+#include "output/codecs.hpp"
 #include "render/missing.hpp"
 #include "render/renderer.hpp"
 #include "scene/paths.hpp"
@@ -49,12 +50,18 @@ void from_json(const output::Json& form, SourceFile& value) {
 
 }  // namespace penumbra::scene
 
+namespace penumbra::dataset {
+PENUMBRA_JSON_MEMBERS(Formats, coco, bop, metres_per_unit)
+}
+
 namespace penumbra::cli {
 
-PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index, joints)
+PENUMBRA_JSON_MEMBERS(LabelRule, pattern, label)
+PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index, joints, normalize, labels)
 PENUMBRA_JSON_MEMBERS(BatchView, name, camera, resolution, shaped_by_camera)
-PENUMBRA_JSON_MEMBERS(BatchSettings, model, options, driver, files)
-PENUMBRA_JSON_MEMBERS(BatchTask, model_index, source, folder, settings, views)
+PENUMBRA_JSON_MEMBERS(BatchSettings, model, options, driver, files, formats, labels_models, background_file,
+                      background_checksum)
+PENUMBRA_JSON_MEMBERS(BatchTask, model_index, source, folder, settings, views, model_name, next_views)
 PENUMBRA_JSON_MEMBERS(LoadReport, files, warnings, lacks)
 PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, report, view, checksums, error)
 
@@ -66,7 +73,7 @@ class TaskRun {
 
   void run() {
     try {
-      render_views(open_model(task_.source, task_.settings.model, true));
+      render_views(open_model(task_));
     } catch (const scene::LoadError& error) {
       send({.report = report_of(error.source_files), .error = placeless(error.what())});
     } catch (const std::bad_alloc&) {
@@ -108,24 +115,40 @@ class TaskRun {
     std::ranges::copy(warnings_of(scene, options), std::inserter(report.warnings, report.warnings.end()));
     send({.report = report});
 
+    if (const std::string& path = task_.settings.background_file; !path.empty()) {
+      options.background_image = output::read_picture(path);
+      if (checksum_of(output::read_file(path)) != task_.settings.background_checksum)
+        scene::fail(path, " has changed since the batch began");
+    }
+    const scene::Snapshot& snapshot = *scene.snapshot();
     render::Renderer renderer(task_.settings.driver);
-    std::future<void> storing;  // The disk syncs one view while the next is drawn.
-    for (const auto& [index, view] : task_.views) {
-      std::vector<output::Destination> destinations = task_.settings.files;
-      for (output::Destination& file : destinations) file.path = staged_path(view.name + file.path);
-      options.resolution = view.shaped_by_camera
-                               ? render::resolution_for(*scene.snapshot(), view.camera, view.resolution)
-                               : view.resolution;
-      const render::Camera camera = render::choose_camera(*scene.snapshot(), view.camera, options.resolution);
-      std::vector<output::File> files = output::encode_frame(renderer.render(scene, camera, options), destinations);
+    std::future<void> storing;  // One view is encoded and synced while the next is drawn.
+    for (size_t i = 0; i < task_.views.size(); ++i) {
+      const BatchView& view = task_.views[i].second;
+      options.resolution = resolution_of(snapshot, view);
+      const render::Camera camera = render::choose_camera(snapshot, view.camera, options.resolution);
+      render::Motion motion;
+      if (options.outputs.flow) {
+        const BatchView& next = task_.next_views.at(i);
+        motion.camera = render::choose_camera(snapshot, next.camera, resolution_of(snapshot, next));
+      }
+      render::Frame frame = renderer.render(scene, camera, options, motion);
       if (storing.valid()) storing.get();
-      storing = std::async(std::launch::async, &TaskRun::store_view, this, index, std::move(files));
+      storing = std::async(std::launch::async, &TaskRun::store_view, this, i, std::move(frame));
     }
     if (storing.valid()) storing.get();
   }
 
-  void store_view(size_t index, const std::vector<output::File>& files) const {
-    if (!task_.folder.empty()) output::write_files(files);
+  static render::Resolution resolution_of(const scene::Snapshot& scene, const BatchView& view) {
+    return view.shaped_by_camera ? render::resolution_for(scene, view.camera, view.resolution) : view.resolution;
+  }
+
+  void store_view(size_t place, const render::Frame& frame) const {
+    const auto& [index, view] = task_.views[place];
+    std::vector<output::Destination> destinations = task_.settings.files;
+    for (output::Destination& file : destinations) file.path = staged_path(view.name + file.path);
+    const std::vector<output::File> files = output::encode_frame(frame, destinations);
+    if (!task_.folder.empty()) output::write_work_files(files);
     TaskEvent event{.view = index};
     for (const output::File& file : files) event.checksums.push_back(checksum_of(file.bytes));
     send(event);
@@ -137,6 +160,13 @@ class TaskRun {
 }  // namespace
 
 Checksum checksum_of(std::string_view bytes) { return 1 + scene::digest_of(bytes) % (kAnyChecksum - 1); }
+
+scene::Scene open_model(const BatchTask& task) {
+  scene::Scene scene = open_model(task.source, task.settings.model, true);
+  if (task.settings.labels_models)
+    scene.label(scene.add_root(task.model_name), {static_cast<int>(task.model_index) + 1, 1, task.model_name});
+  return scene;
+}
 
 void serve_task() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

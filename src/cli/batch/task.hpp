@@ -8,10 +8,15 @@
 #include <vector>
 
 #include "cli/picture_flags.hpp"
+#include "dataset/formats.hpp"
 #include "output/json_forms.hpp"
 
 namespace penumbra::scene {
 PENUMBRA_JSON_FORM(SourceFile);
+}
+
+namespace penumbra::dataset {
+PENUMBRA_JSON_FORM(Formats);
 }
 
 namespace penumbra::cli {
@@ -23,12 +28,21 @@ struct BatchView {
   bool shaped_by_camera = false;  // The picture is as much of `resolution` as has the shape of the model's camera.
 };
 
+// Of a file that a batch wrote. Never 0 or kAnyChecksum.
+using Checksum = uint32_t;
+inline constexpr Checksum kAnyChecksum = UINT32_MAX;  // Version 1 of the manifest has none.
+Checksum checksum_of(std::string_view bytes);
+
 // What all of a batch's pictures share.
 struct BatchSettings {
   ModelSettings model;
   render::Options options;
   render::Driver driver = render::Driver::kPenumbra;
   std::vector<output::Destination> files;  // Each path is an ending for a view's name. The sidecar is last.
+  dataset::Formats formats;                // Every batch also has NeRF's.
+  bool labels_models = false;              // Each model is one instance, of a class of its own.
+  std::string background_file;
+  Checksum background_checksum = 0;
 };
 
 struct BatchTask {
@@ -37,6 +51,8 @@ struct BatchTask {
   std::string folder;  // Empty for a trial, which draws its views and keeps nothing.
   BatchSettings settings;
   std::vector<std::pair<size_t, BatchView>> views;  // Each with its index.
+  std::string model_name;
+  std::vector<BatchView> next_views;  // For each of the views, the one to which its optical flow leads.
 };
 
 // What loading a model has shown.
@@ -45,11 +61,6 @@ struct LoadReport {
   std::set<std::string> warnings;
   std::string lacks;  // The error that --allow-missing has set aside.
 };
-
-// Of a file that a batch wrote. Never 0 or kAnyChecksum.
-using Checksum = uint32_t;
-inline constexpr Checksum kAnyChecksum = UINT32_MAX;  // Version 1 of the manifest has none.
-Checksum checksum_of(std::string_view bytes);
 
 // One line of JSON on a task's standard output: first the report, then each view, and perhaps an error.
 struct TaskEvent {
@@ -60,11 +71,15 @@ struct TaskEvent {
   std::string error;
 };
 
+PENUMBRA_JSON_FORM(ModelSettings);
 PENUMBRA_JSON_FORM(BatchView);
 PENUMBRA_JSON_FORM(BatchSettings);
 PENUMBRA_JSON_FORM(BatchTask);
 PENUMBRA_JSON_FORM(LoadReport);
 PENUMBRA_JSON_FORM(TaskEvent);
+
+// Loads, poses and labels the task's model. Throws scene::LoadError.
+scene::Scene open_model(const BatchTask& task);
 
 // What a task calls a file in its folder.
 inline std::string staged_name(size_t model_index, const std::string& name) {

@@ -22,6 +22,10 @@ class Camera:
     Place it by one of: `position` with `focal_point`; `azimuth` and `elevation`, in degrees around the model; a 4x4
     camera-to-world `pose`; or the `index` of one of the file's cameras. Its lens is one of: a vertical `view_angle` in
     degrees; an `orthographic_height`; or OpenCV's `intrinsics`, as (fx, fy, cx, cy) or as a 3x3 matrix.
+
+    `distortion` is OpenCV's: k1, k2, p1, p2, k3, k4, k5, k6, or with `lens="fisheye"` k1, k2, k3, k4. With no position,
+    the camera stands `distance` from the focal point, or where it sees the model from this "view", from all of an
+    "orbit", or from all of a "sphere", as `fit` says.
     """
 
     position: ArrayLike | None = None
@@ -38,13 +42,23 @@ class Camera:
     near: float | None = None
     far: float | None = None
     resolution: tuple[int, int] | None = None  # Width and height. It replaces the renderer's.
+    lens: Literal["perspective", "fisheye", "equirectangular"] = "perspective"
+    distortion: ArrayLike | None = None
+    distance: float | None = None
+    fit: Literal["view", "orbit", "sphere"] = "view"
+    name: str = ""  # Of its photograph, if it is from a COLMAP model.
     _file: bytes = dataclasses.field(default=b"", repr=False)  # What it was loaded from, as in Inputs.paths.
 
     def orbit(self, views: int) -> list["Camera"]:
-        """That many cameras like this one, spaced evenly around the model."""
-        if any(place is not None for place in (self.position, self.pose, self.index)):
-            raise Error("an orbit moves the camera around the model, so it cannot have a position, pose or index")
-        return [dataclasses.replace(self, azimuth=self.azimuth + 360 * i / views) for i in range(views)]
+        """That many cameras like this one, spaced evenly around the model, at one distance."""
+        return self.views(views) if views else []
+
+    def views(
+        self, count: int, pattern: Literal["orbit", "sphere", "hemisphere", "random"] = "orbit", *, seed: int = 0
+    ) -> list["Camera"]:
+        """The cameras of `penumbra batch --views COUNT --view-pattern PATTERN --seed SEED`."""
+        bearings = call("views", camera=describe_camera(self), count=count, pattern=pattern, seed=seed)
+        return [dataclasses.replace(self, azimuth=turn, elevation=rise, fit=fit) for turn, rise, fit in bearings]
 
     @staticmethod
     def load(
@@ -53,20 +67,24 @@ class Camera:
         *,
         pose_axes: Literal["opengl", "opencv"] = "opengl",
     ) -> list["Camera"]:
-        """The cameras of a sidecar, a transforms.json or a list of those, at their own resolution or at this one.
+        """The cameras of a sidecar, a transforms.json, a COLMAP folder or a list of those.
 
+        They have their own resolution, or this one.
         `pose_axes` are those of the matrices in a transforms.json.
         """
         size = None if resolution is None else describe_resolution(resolution)
         cameras = []
-        for file in path_list(path):
+        given = b"".join(path_bytes(file).tobytes() + b"\0" for file in path_list(path))
+        for file in os.fsdecode(lent_bytes(call("camera_files", paths=np.frombuffer(given, np.uint8)))).split("\0")[
+            :-1
+        ]:
             read = call("read_cameras", path=path_bytes(file), resolution=size, pose_axes=pose_axes)
-            files = os.fsencode(os.path.realpath(file)) + b"\0" + lent_bytes(read["pictures"])
-            cameras += [_from_request(stored["request"], stored["resolution"], files) for stored in read["cameras"]]
+            files = lent_bytes(read["files"])
+            cameras += [_from_request(**stored, files=files) for stored in read["cameras"]]
         return cameras
 
 
-def _from_request(request: dict[str, Any], size: dict[str, int], files: bytes) -> Camera:
+def _from_request(request: dict[str, Any], resolution: dict[str, int], name: str, files: bytes) -> Camera:
     lens = request["intrinsics"]
     return Camera(
         pose=np.array(request["pose"]),
@@ -74,7 +92,10 @@ def _from_request(request: dict[str, Any], size: dict[str, int], files: bytes) -
         orthographic_height=request["orthographic_height"],
         near=request["near"],
         far=request["far"],
-        resolution=(size["width"], size["height"]),
+        resolution=(resolution["width"], resolution["height"]),
+        lens=request["lens"],
+        distortion=tuple(request["distortion"]) or None,
+        name=name,
         _file=files,
     )
 
@@ -93,7 +114,10 @@ def describe_camera(camera: Camera) -> dict[str, Any]:
     """As render::CameraRequest."""
     if camera.pose_axes not in ("opengl", "opencv"):
         raise Error(f"pose_axes is {camera.pose_axes!r}, not 'opengl' or 'opencv'")
-    request = {name: getattr(camera, name) for name in ("index", "orthographic_height", "near", "far")}
+    request = {
+        name: getattr(camera, name)
+        for name in ("index", "orthographic_height", "near", "far", "lens", "distance", "fit")
+    }
     request |= {f"{name}_degrees": getattr(camera, name) for name in ("azimuth", "elevation", "view_angle")}
     for name in ("position", "focal_point", "view_up"):
         if (vector := getattr(camera, name)) is not None:
@@ -104,4 +128,6 @@ def describe_camera(camera: Camera) -> dict[str, Any]:
         request["pose"] = (pose @ _OPENCV_AXES).tolist() if camera.pose_axes == "opencv" else pose
     if camera.intrinsics is not None:
         request["intrinsics"] = describe_intrinsics(camera.intrinsics)
+    if camera.distortion is not None:
+        request["distortion"] = numbers("distortion", np.ravel(camera.distortion), np.size(camera.distortion))
     return request

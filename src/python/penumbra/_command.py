@@ -1,7 +1,7 @@
 """The command's other subcommands, as functions. A keyword is a flag: `no_ground=True`, `resolution=(640, 480)`.
 
 A flag that may be repeated takes a list: `cameras=["a.json", "b.json"]`, `point_light=[(0, 2, 0), (1, 2, 0)]`.
-`joint` takes a dictionary.
+`joint`, `label_class` and `label_instance` take dictionaries.
 """
 
 import json
@@ -20,6 +20,7 @@ from penumbra._native import FOLDER, AnyPath, Error, path_list
 
 PROGRAM = FOLDER / "penumbra"
 _FILE_LISTS = ("cameras",)
+_RULES = ("label_class", "label_instance")
 _LIGHTS = ("light_direction", "point_light", "spot_light")
 
 
@@ -51,6 +52,8 @@ def _flag_words(name: str, value: Any) -> list[str]:
         if not values:
             raise Error(f"{name} is an empty list")
         return [f"{flag}={_path_word(path)}" for path in values]
+    if name in _RULES:
+        return [f"{flag}={rule}" for rule in values]
     if name in _LIGHTS and all(_is_several(light) or "," in str(light) for light in values):
         return [word for light in values for word in _flag_words(name, light)]
     if name == "intrinsics":
@@ -74,6 +77,11 @@ def batch(inputs: AnyPath | Iterable[AnyPath], output: AnyPath, **flags: Any) ->
     """Runs `penumbra batch`, and returns its manifest. If a model fails, the rest are done before Error is raised."""
     _run("batch", {"output": output, **flags}, path_list(inputs))
     return dict(json.loads(Path(output, "manifest.json").read_bytes()))
+
+
+def animate(model: AnyPath, output: AnyPath, **flags: Any) -> None:
+    """Writes a turntable or the model's animation, as `penumbra animate` does."""
+    _run("animate", {"output": output, **flags}, [model])
 
 
 def compare_shadows(model: AnyPath, output: AnyPath, **flags: Any) -> None:

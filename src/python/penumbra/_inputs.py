@@ -22,5 +22,8 @@ class Inputs:
         """Reads the foreign models only if an output would replace a file."""
         if not self.foreign_models or not any(map(os.path.isfile, outputs)):
             return self.paths
+        return self.all_paths()
+
+    def all_paths(self) -> bytes:
         models = filter(os.path.exists, self.foreign_models)
         return self.paths + b"".join(_files_named_by(model, os.path.getmtime(model)) for model in models)

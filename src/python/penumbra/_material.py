@@ -1,15 +1,28 @@
-"""The looks of meshes that are built from arrays."""
+"""The looks of meshes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from penumbra._native import Error, numbers
+from penumbra._native import Error, Handle, numbers
 
-# In the order of scene::TextureRole.
-_MAPS = ("texture", "metallic_roughness_texture", "normal_texture", "occlusion_texture", "emissive_texture")
+Wrap = Literal["repeat", "clamp", "mirror"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sampler:
+    """How a texture is laid on a mesh."""
+
+    wrap_u: Wrap = "repeat"
+    wrap_v: Wrap = "repeat"
+    nearest: bool = False  # Magnifies without filtering.
+    nearest_minified: bool = False
+    mipmaps: Literal["blended", "nearest", "off"] = "blended"
+    uv_set: int = 0  # Or 1.
+    uv_transform: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1))  # It multiplies the column (u, v, 1).
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +42,17 @@ class Material:
     normal_texture: ArrayLike | None = None  # Linear bytes, in tangent space.
     occlusion_texture: ArrayLike | None = None  # Linear bytes, in red.
     emissive_texture: ArrayLike | None = None  # sRGB bytes. It multiplies `emissive`.
+    normal_scale: float = 1
+    occlusion_strength: float = 1
+    transmission: float = 0
+    transmission_texture: ArrayLike | None = None  # Linear bytes, in red.
+    opacity_texture: ArrayLike | None = None  # Its alpha multiplies the colour's.
+    samplers: Mapping[str, Sampler] | None = None  # By the names of the textures.
+
+
+# material_calls.cpp has the same names.
+_MAPS = tuple(field.name for field in fields(Material) if field.name.endswith("texture"))
+_FACTORS = tuple(field.name for field in fields(Material) if field.name not in (*_MAPS, "samplers"))
 
 
 def with_alpha(name: str, colors: NDArray[Any], dimensions: int, opaque: float) -> NDArray[Any]:
@@ -51,21 +75,46 @@ def linear_colors(colors: ArrayLike) -> NDArray[np.float32]:
     return rgba.astype(np.float32)
 
 
-def _describe_map(texture: ArrayLike | None) -> dict[str, Any] | None:
-    if texture is None:
-        return None
-    rgba = with_alpha("a texture", np.asarray(texture), 3, 255)
+def describe_picture(name: str, picture: ArrayLike) -> dict[str, Any]:
+    rgba = np.asarray(picture)
+    if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.flags.c_contiguous:
+        rgba = with_alpha(name, rgba, 3, 255)
     if rgba.dtype != np.uint8:
-        raise Error(f"a texture must be of uint8, not {rgba.dtype}")
+        raise Error(f"{name} must be of uint8, not {rgba.dtype}")
     return {"width": rgba.shape[1], "height": rgba.shape[0], "rgba": rgba}
 
 
 def describe_material(material: Material) -> dict[str, Any]:
+    samplers = material.samplers or {}
+    for name in samplers.keys() - set(_MAPS):
+        raise Error(f"samplers: {name!r} is not one of {', '.join(_MAPS)}")
+    maps = {}
+    for name in _MAPS:
+        if (texture := getattr(material, name)) is not None:
+            sampler = samplers.get(name, Sampler())
+            transform = numbers("uv_transform", sampler.uv_transform, 3, 3)
+            maps[name] = describe_picture("a texture", texture) | vars(sampler) | {"uv_transform": transform}
+    form = {name: getattr(material, name) for name in _FACTORS}
+    form |= {name: value.tolist() for name, value in form.items() if isinstance(value, np.ndarray)}
     color = with_alpha("a material's color", np.asarray(material.color, float), 1, 1)
-    return {
-        **{name: value for name, value in vars(material).items() if name not in _MAPS},
+    return form | {
         "color": color.tolist(),
         "emissive": numbers("emissive", material.emissive, 3),
-        "maps": [_describe_map(getattr(material, name)) for name in _MAPS],
+        "maps": maps,
         "alpha_mode": material.alpha_mode or ("blend" if color[3] < 1 else "opaque"),
     }
+
+
+def material_of(form: dict[str, Any]) -> Material:
+    """Its textures are the scene's own memory, so they cannot be written to."""
+    values = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in form.items() if name != "maps"
+    }
+    samplers = {}
+    for name, lent in form["maps"].items():
+        values[name] = Handle(lent.pop("handle")).array(lent.pop("rgba"), np.uint8).reshape(lent.pop("shape"))
+        values[name].flags.writeable = False
+        samplers[name] = Sampler(**lent)
+    if form["alpha_mode"] == "opaque" and form["color"][3] == 1:
+        values["alpha_mode"] = None  # So that a colour with less alpha blends, as in a new material.
+    return Material(**values, samplers=samplers)

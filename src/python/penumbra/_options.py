@@ -2,15 +2,34 @@
 
 import difflib
 import operator
+import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from penumbra._lights import Light, describe_light
-from penumbra._native import Error, numbers
+from penumbra._material import describe_picture
+from penumbra._native import AnyPath, Error, Handle, call, numbers, path_bytes
 
-Output = Literal["color", "linear_color", "depth", "ids", "normals", "shadow_mask", "z_fighting"]
+Output = Literal[
+    "color",
+    "linear_color",
+    "depth",
+    "ids",
+    "normals",
+    "shadow_mask",
+    "z_fighting",
+    "albedo",
+    "camera_normals",
+    "ray_distance",
+    "flow",
+    "instance_ids",
+    "class_ids",
+    "instances",
+]
 DEFAULT_OUTPUTS = ("color", "depth", "ids", "normals")
 
 
@@ -22,6 +41,9 @@ class Options(TypedDict, total=False):
     samples: int  # 4.
     background: bool  # False makes it transparent, and colour RGBA.
     background_color: ArrayLike  # sRGB, from 0 to 1.
+    background_image: AnyPath | ArrayLike | None  # A PNG or JPEG, or sRGB bytes. It is cropped to the picture's shape.
+    shadow_in_alpha: bool  # With no background, keeps the shadow on the ground.
+    depth_scale: float  # A 16-bit PNG holds distances times this; 1000.
     ground: bool
     point_size: float
     depth_buffer: Literal["none", "z8", "z16", "z24", "z32", "z32f", "reversed", "w"]
@@ -36,6 +58,20 @@ class Options(TypedDict, total=False):
     allow_missing: bool  # Draws without the textures and material files that the model lacks.
 
 
+@dataclass(frozen=True)
+class Background:
+    picture: dict[str, Any]
+    file: bytes = b""  # As in Inputs.paths.
+
+
+def _background_of(given: AnyPath | ArrayLike) -> Background:
+    if not isinstance(given, str | os.PathLike):
+        return Background(describe_picture("background_image", given))
+    lent = call("read_picture", path=path_bytes(given))
+    rgba = Handle(lent["handle"]).array(lent["rgba"], np.uint8).reshape(lent["shape"])
+    return Background(describe_picture("background_image", rgba), os.fsencode(os.path.realpath(given)) + b"\0")
+
+
 def describe_resolution(resolution: tuple[int, int]) -> dict[str, int]:
     if len(resolution) != 2 or not all(abs(side) < 2**31 for side in resolution):
         raise Error(f"resolution must be a width and a height, not {resolution}")
@@ -43,7 +79,9 @@ def describe_resolution(resolution: tuple[int, int]) -> dict[str, int]:
 
 
 def settled(options: Mapping[str, Any]) -> dict[str, Any]:
-    """With `lights` and `outputs` as lists, which unlike a generator can be read for every frame."""
+    """With `lights` and `outputs` as lists, which can be read for every frame, and with the background read."""
+    if (picture := options.get("background_image")) is not None and not isinstance(picture, Background):
+        options = {**options, "background_image": _background_of(picture)}
     several = {name: options[name] for name in ("lights", "outputs") if name in options}
     return {**options, **{name: [one] if isinstance(one, str | Light) else list(one) for name, one in several.items()}}
 
@@ -59,6 +97,8 @@ def describe_options(options: Mapping[str, Any]) -> dict[str, Any]:
         raise Error(f"outputs: {name!r} is not one of {', '.join(get_args(Output))}")
     form: dict[str, Any] = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}
     form["lights"] = [describe_light(light) for light in options.get("lights", ())]
+    if background := options.get("background_image"):
+        form["background_image"] = background.picture
     if "resolution" in options:
         form["resolution"] = describe_resolution(options["resolution"])
     if "background_color" in options:

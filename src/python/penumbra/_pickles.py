@@ -21,7 +21,7 @@ def _replay(source: tuple[str, str] | None, edits: list[tuple[str, dict[str, Any
         if "positions" in stored:
             arguments["positions"] = stored["positions"].astype(np.float64)
         if material := stored.get("material"):
-            arguments["material"] = material | {"maps": [material["texture"]]}
+            arguments["material"] = material | {"maps": {"texture": material["texture"]} if material["texture"] else {}}
         call(function, scene=scene, **arguments)
     return scene
 

@@ -1,7 +1,7 @@
 """From a scene and a camera to a frame."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Unpack
 
 from penumbra._camera import Camera, describe_camera
@@ -56,21 +56,53 @@ class Renderer:
         """Frees its memory now, rather than when it is collected."""
         self._handle = None
 
-    def render(self, scene: Scene, camera: Camera | None = None, **options: Unpack[Options]) -> Frame:
-        """One frame. With no camera, the whole model is seen."""
-        return self.render_many(scene, [camera or Camera()], **options)[0]
+    def render(
+        self,
+        scene: Scene,
+        camera: Camera | None = None,
+        *,
+        flow_scene: Scene | None = None,
+        flow_camera: Camera | None = None,
+        **options: Unpack[Options],
+    ) -> Frame:
+        """One frame. With no camera, the whole model is seen.
+
+        With `flow_scene`, `flow_camera` or both, it has the optical flow to that next pose. Keep the earlier pose with
+        `scene.copy()` before you move anything.
+        """
+        return self._render(scene, [camera or Camera()], options, flow_scene, flow_camera)[0]
 
     def render_many(self, scene: Scene, cameras: Iterable[Camera], **options: Unpack[Options]) -> list[Frame]:
         """A frame for each camera, of the scene as it is now."""
-        if not isinstance(scene, Scene):
-            raise TypeError(f"expected a penumbra.Scene, not {type(scene).__name__}")
-        shared = describe_options({**self._options, **options})
+        return self._render(scene, cameras, options)
+
+    def _render(
+        self,
+        scene: Scene,
+        cameras: Iterable[Camera],
+        options: Mapping[str, Any],
+        flow_scene: Scene | None = None,
+        flow_camera: Camera | None = None,
+    ) -> list[Frame]:
+        for given in (scene, flow_scene or scene):
+            if not isinstance(given, Scene):
+                raise TypeError(f"expected a penumbra.Scene, not {type(given).__name__}")
+        options = settled({**self._options, **options})
+        shared = describe_options(options)
+        shared["outputs"]["flow"] |= bool(flow_scene or flow_camera)
         snapshot = take_snapshot(scene)
+        motion = {
+            "flow_snapshot": flow_scene and take_snapshot(flow_scene),
+            "flow_camera": flow_camera and describe_camera(flow_camera),
+        }
+        files = flow_camera._file if flow_camera else b""
+        files += background.file if (background := options.get("background_image")) else b""
         frames = []
         for camera in cameras:
             own = {"resolution": describe_resolution(camera.resolution)} if camera.resolution is not None else {}
-            drawn = self._draw(snapshot=snapshot, camera=describe_camera(camera), options=shared | own)
-            frames.append(Frame(drawn, Inputs(lent_bytes(drawn["inputs"]) + camera._file, scene._foreign_models)))
+            drawn = self._draw(snapshot=snapshot, camera=describe_camera(camera), options=shared | own, **motion)
+            inputs = Inputs(lent_bytes(drawn["inputs"]) + camera._file + files, scene._foreign_models)
+            frames.append(Frame(drawn, inputs, snapshot))
         return frames
 
     def _draw(self, **arguments: Any) -> Any:

@@ -1,11 +1,9 @@
-"""Scenes and their nodes."""
+"""Scenes."""
 
 import os
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -14,14 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from penumbra._locks import lock_that_forks_wait_for
 from penumbra._material import Material, describe_material, linear_colors
 from penumbra._native import AnyPath, Error, Handle, call, lent_bytes, numbers, path_bytes, rows
+from penumbra._node import Node, describe_label, joints_below, matrix_of, move_joints
 from penumbra._pickles import current_state
 from penumbra._trimesh import mesh_arguments, source_paths
 
 _AXES = {"X": (1, 0, 0), "Y": (0, 1, 0), "Z": (0, 0, 1)}
-
-
-def _matrix(transform: ArrayLike | None) -> list[Any]:
-    return numbers("transform", np.eye(4) if transform is None else transform, 4, 4)
 
 
 def _indices(faces: ArrayLike) -> NDArray[np.uint32]:
@@ -133,7 +128,7 @@ class Scene:
             flat=bool(flat),
             material=material and describe_material(material),
             name=name,
-            transform=_matrix(transform),
+            transform=matrix_of(transform),
             parent=self._parent_index(parent),
         )
         return Node(self, index)
@@ -141,7 +136,7 @@ class Scene:
     def add_node(self, name: str = "", *, transform: ArrayLike | None = None, parent: "Node | None" = None) -> "Node":
         """Adds a node that draws nothing, to move its children together."""
         return Node(
-            self, self._ask("add_node", name=name, transform=_matrix(transform), parent=self._parent_index(parent))
+            self, self._ask("add_node", name=name, transform=matrix_of(transform), parent=self._parent_index(parent))
         )
 
     def add(
@@ -164,7 +159,7 @@ class Scene:
         check_nothing_to_confine(confine)
         if isinstance(model, Scene):
             other = Handle(model._ask("copy_scene"))
-            node = Node(self, self._ask("add_scene", other=other, name=name, transform=_matrix(transform)))
+            node = Node(self, self._ask("add_scene", other=other, name=name, transform=matrix_of(transform)))
             foreign_models = model._foreign_models
         else:
             node = self._add_trimesh(model, name, transform)
@@ -194,7 +189,26 @@ class Scene:
 
     @property
     def nodes(self) -> list["Node"]:
-        return [Node(self, index) for index in range(self._ask("describe_scene")["nodes"])]
+        return [Node(self, index) for index in self._ask("nodes")]
+
+    def copy(self) -> "Scene":
+        """The scene as it is now, as for one end of optical flow. It shares meshes and textures, so it is cheap."""
+        other = Scene(confine=self._confine, allow_missing=self._allow_missing)
+        other._handle, other._foreign_models = Handle(self._ask("copy_scene")), self._foreign_models
+        return other
+
+    def label(
+        self, pattern: str, class_id: int | None = None, class_name: str = "", *, instance_id: int | None = None
+    ) -> list[Node]:
+        """Calls Node.label on the highest nodes whose names match a shell pattern, and returns them."""
+        found = self._ask("label_matching", pattern=pattern, label=describe_label(class_id, class_name, instance_id))
+        if not found:
+            warnings.warn(f"no node's name matches the label's {pattern!r}", stacklevel=2)
+        return [Node(self, index) for index in found]
+
+    def normalize(self) -> Node:
+        """Centres what is drawn on the origin, and makes its longest side 1. Returns the new node that does it."""
+        return Node(self, self._ask("normalize"))
 
     @property
     def animations(self) -> list[str]:
@@ -232,93 +246,13 @@ class Scene:
     @property
     def joints(self) -> Mapping[str, float]:
         """The positions of a URDF's joints, in the file's order. Fixed joints and those that mimic are left out."""
-        return _joints(self, -1)
+        return joints_below(self, -1)
 
     def set_joints(self, positions: Mapping[str, float] | ArrayLike) -> None:
         """Moves some joints by name, or all in the order of `joints`. Positions are in radians or metres."""
-        _set_joints(self, -1, positions)
-
-
-def _joints(scene: Scene, node: int) -> Mapping[str, float]:
-    found = scene._ask("joints", node=node)
-    if len(dict(found)) < len(found):
-        raise Error("several robots have joints of the same name; use the node that `add` returned for each")
-    return MappingProxyType(dict(found))
-
-
-def _set_joints(scene: Scene, node: int, positions: Mapping[str, float] | ArrayLike) -> None:
-    names = list(positions if isinstance(positions, Mapping) else _joints(scene, node))
-    values = numbers("positions", list(positions.values()) if isinstance(positions, Mapping) else positions, len(names))
-    scene._ask("set_joints", node=node, positions=dict(zip(names, values, strict=True)))
+        move_joints(self, -1, positions)
 
 
 def take_snapshot(scene: Scene) -> Handle:
     """The scene as it is now; later edits leave it alone."""
     return Handle(scene._ask("snapshot"))
-
-
-@dataclass(slots=True, weakref_slot=True)
-class Node:
-    """A place in a scene, perhaps with a mesh and children. Get one from the scene."""
-
-    scene: Scene
-    index: int
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"scene": self.scene, "index": self.index}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.scene, self.index = state["scene"], state["index"]
-
-    def _describe(self) -> Any:
-        return self.scene._ask("describe_node", node=self.index)
-
-    @property
-    def name(self) -> str:
-        return str(self._describe()["name"])
-
-    @property
-    def transform(self) -> NDArray[np.float64]:
-        """4x4, relative to its parent. Assign a whole matrix to move the node."""
-        matrix = np.array(self._describe()["transform"])
-        matrix.flags.writeable = False  # A change in place would be lost without a word.
-        return matrix
-
-    @transform.setter
-    def transform(self, matrix: ArrayLike) -> None:
-        self.scene._ask("set_transform", node=self.index, transform=_matrix(matrix))
-
-    @property
-    def visible(self) -> bool:
-        """False hides its children too. No id changes."""
-        return bool(self._describe()["visible"])
-
-    @visible.setter
-    def visible(self, visible: bool) -> None:
-        self.scene._ask("set_visible", node=self.index, visible=bool(visible))
-
-    @property
-    def joints(self) -> Mapping[str, float]:
-        """As Scene.joints, of the robot below this node."""
-        return _joints(self.scene, self.index)
-
-    def set_joints(self, positions: Mapping[str, float] | ArrayLike) -> None:
-        """As Scene.set_joints, for the robot below this node."""
-        _set_joints(self.scene, self.index, positions)
-
-    def vertices(self, primitive: int = 0) -> NDArray[np.float64]:
-        """A copy of its mesh's positions. A mesh has one primitive for each of its materials."""
-        lent = self.scene._ask("vertices", node=self.index, primitive=primitive)
-        geometry = Handle(lent["handle"])
-        positions = geometry.array(lent["positions"], np.float32) if lent["positions"] else np.empty(0)
-        return np.asarray(positions.reshape(-1, 3) + np.array(lent["origin"]))
-
-    def set_vertices(self, vertices: ArrayLike, normals: ArrayLike | None = None, primitive: int = 0) -> None:
-        """Moves its mesh's vertices, for every node that shares the mesh. Without `normals`, they are computed."""
-        self.scene._ask(
-            "set_vertices",
-            node=self.index,
-            positions=rows("vertices", vertices, 3, np.float64),
-            normals=None if normals is None else rows("normals", normals, 3),
-            primitive=primitive,
-        )

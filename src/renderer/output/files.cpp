@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 #include <filesystem>
+#include <list>
 #include <set>
 #include <vector>
 
@@ -47,6 +48,36 @@ std::string partial_name() {
   return fmt::format(".{:016x}{:016x}{}", dice[0], dice[1], kPartialSuffix);
 }
 
+// Without a sync, a power cut could leave a new name on an empty file. It also reports a full disk. All the files go to
+// the disk at once, so that they wait for it, and for the file system's journal, together.
+class SyncedWrites {
+ public:
+  // Takes the descriptor over. `file` must last until `finish`.
+  void write(int descriptor, const File& file) {
+    constexpr size_t kMostOpenFiles = 64;
+    const Pending& added = pending_.emplace_back(descriptor, file);
+    if (descriptor < 0 || !added.descriptor.write(file.bytes.data(), file.bytes.size()))
+      fail_to_write(file.path, scene::system_error_text());
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (pending_.size() == kMostOpenFiles) finish();
+  }
+
+  void finish() {
+    for (; !pending_.empty(); pending_.pop_back()) {
+      if (!pending_.back().descriptor.sync()) fail_to_write(pending_.back().file.path, scene::system_error_text());
+    }
+  }
+
+ private:
+  struct Pending {
+    Pending(int number, const File& written) : descriptor(number), file(written) {}
+    scene::Descriptor descriptor;
+    const File& file;
+  };
+
+  std::list<Pending> pending_;
+};
+
 // Holds back Ctrl-C until every partial file has its name or is gone.
 class Staging {
  public:
@@ -66,18 +97,16 @@ class Staging {
   void add(const File& file) {
     const fs::path destination = destination_of(file.path);
     const fs::path partial = destination.parent_path() / partial_name();
-    const scene::Descriptor written(open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (written.get() < 0) fail_to_write(file.path, scene::system_error_text());
+    const int written = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (written < 0) fail_to_write(file.path, scene::system_error_text());
     files_.push_back({file.path, partial, destination});
     struct stat earlier{};
-    if (stat(destination.c_str(), &earlier) == 0) fchmod(written.get(), earlier.st_mode & 0777);
-    // Without the sync, a power cut could leave the new name on an empty file. It also reports a full disk.
-    if (!written.write(file.bytes.data(), file.bytes.size()) || !written.sync()) {
-      fail_to_write(file.path, scene::system_error_text());
-    }
+    if (stat(destination.c_str(), &earlier) == 0) fchmod(written, earlier.st_mode & 0777);
+    writes_.write(written, file);
   }
 
   void commit() {
+    writes_.finish();
     for (const Staged& file : files_) {
       if (rename(file.partial.c_str(), file.destination.c_str()) != 0)
         fail_to_write(file.path, scene::system_error_text());
@@ -94,6 +123,7 @@ class Staging {
 
   sigset_t signals_before_{};
   std::vector<Staged> files_;
+  SyncedWrites writes_;
 };
 
 void write_stream(const File& file) {
@@ -152,6 +182,15 @@ void write_files(std::span<const File> files) {
     if (!is_stream(file.path)) staging.add(file);
   }
   staging.commit();
+}
+
+void write_work_files(std::span<const File> files) {
+  SyncedWrites writes;
+  for (const File& file : files) {
+    unlink(file.path.c_str());
+    writes.write(open(file.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), file);
+  }
+  writes.finish();
 }
 
 std::string read_file(const std::string& path) {

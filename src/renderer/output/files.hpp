@@ -25,6 +25,9 @@ void check_output_paths(std::span<const std::string> paths, std::span<const std:
 // Throws scene::Error.
 void write_files(std::span<const File> files);
 
+// For a work folder of our own: writes the files in place, with no checks, and syncs them. Throws scene::Error.
+void write_work_files(std::span<const File> files);
+
 // Throws scene::Error. For lists and camera files, which have a limit of 1 GiB.
 std::string read_file(const std::string& path);
 

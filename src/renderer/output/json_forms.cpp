@@ -9,6 +9,8 @@ namespace penumbra::scene {
 
 PENUMBRA_JSON_MEMBERS(Light, type, position, direction, color, intensity, reference_distance, range, inner_cone_degrees,
                       outer_cone_degrees, size)
+PENUMBRA_JSON_MEMBERS(Box, min, max)
+PENUMBRA_JSON_MEMBERS(Label, class_id, instance_id, class_name)
 
 }  // namespace penumbra::scene
 
@@ -16,13 +18,14 @@ namespace penumbra::render {
 
 PENUMBRA_JSON_MEMBERS(Resolution, width, height)
 PENUMBRA_JSON_MEMBERS(Intrinsics, fx, fy, cx, cy)
-PENUMBRA_JSON_MEMBERS(Camera, pose, view_angle_degrees, orthographic_height, intrinsics, near, far)
+PENUMBRA_JSON_MEMBERS(Camera, pose, view_angle_degrees, orthographic_height, intrinsics, near, far, lens, distortion)
 PENUMBRA_JSON_MEMBERS(CameraRequest, pose, index, position, focal_point, view_up, azimuth_degrees, elevation_degrees,
-                      view_angle_degrees, orthographic_height, intrinsics, near, far)
-PENUMBRA_JSON_MEMBERS(Outputs, color, linear_color, depth, ids, normals, shadow_mask, z_fighting)
+                      view_angle_degrees, orthographic_height, intrinsics, near, far, lens, distortion, fit, distance)
+PENUMBRA_JSON_MEMBERS(Outputs, color, linear_color, depth, ids, normals, shadow_mask, z_fighting, albedo,
+                      camera_normals, ray_distance, flow, instance_ids, class_ids, instances)
 PENUMBRA_JSON_MEMBERS(Options, resolution, outputs, samples, background_color, background, ground, point_size,
                       depth_buffer, lights, scene_lights, light_intensity, light_size, ambient, shadows, shadow_fit,
-                      shadow_map_size, allow_missing)
+                      shadow_map_size, allow_missing, shadow_in_alpha, depth_scale)
 
 }  // namespace penumbra::render
 

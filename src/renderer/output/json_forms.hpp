@@ -55,6 +55,9 @@ using Json = nlohmann::json;
 // The place of `name` among `names`. Throws scene::Error that lists them.
 size_t index_of_name(std::span<const std::string_view> names, std::string_view name);
 
+// All that a sidecar says of its frame, which has no arrays and no scene. Throws scene::Error or Json::exception.
+render::Frame frame_of_sidecar(const Json& sidecar);
+
 // Throws scene::Error that gives the line. Nesting has the same limit as in glTF files.
 Json parse_json(std::string_view text);
 // Bytes that are not UTF-8 become U+FFFD.
@@ -81,11 +84,15 @@ namespace penumbra::scene {
 inline constexpr std::array<std::string_view, 3> kLightTypeNames{"directional", "point", "spot"};
 PENUMBRA_JSON_ENUM(LightType, kLightTypeNames)
 PENUMBRA_JSON_FORM(Light);
+PENUMBRA_JSON_FORM(Box);
+PENUMBRA_JSON_FORM(Label);
 }  // namespace penumbra::scene
 
 namespace penumbra::render {
 PENUMBRA_JSON_ENUM(Driver, kDriverNames)
 PENUMBRA_JSON_ENUM(PoseAxes, kPoseAxesNames)
+PENUMBRA_JSON_ENUM(LensModel, kLensModelNames)
+PENUMBRA_JSON_ENUM(CameraFit, kCameraFitNames)
 PENUMBRA_JSON_ENUM(DepthBuffer, kDepthBufferNames)
 PENUMBRA_JSON_ENUM(ShadowMode, kShadowModeNames)
 PENUMBRA_JSON_ENUM(ShadowFit, kShadowFitNames)
@@ -125,6 +132,20 @@ void read_member(const Json& form, const char* name, T& value) {
   } catch (const scene::Error& error) {
     scene::fail(name, ": ", error.what());
   }
+}
+
+template <class T>
+std::optional<T> optional_member(const Json& form, const char* name) {
+  std::optional<T> value;
+  read_member(form, name, value);
+  return value;
+}
+
+template <class T>
+T required_member(const Json& form, const char* name) {
+  const std::optional<T> value = optional_member<T>(form, name);
+  if (!value) scene::fail("it has no '", name, "'");
+  return *value;
 }
 
 }  // namespace penumbra::output

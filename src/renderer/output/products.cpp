@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "output/camera_files.hpp"
+#include "base/tasks.hpp"
 #include "output/codecs.hpp"
 #include "output/previews.hpp"
+#include "output/sidecar.hpp"
 #include "scene/error.hpp"
 #include "scene/paths.hpp"
 
@@ -23,11 +24,18 @@ std::vector<std::string_view> formats_of(Product product) {
       return {"png", "jpg", "jpeg", "exr"};
     case Product::kDepth:
     case Product::kNormals:
+    case Product::kCameraNormals:
+    case Product::kRayDistance:
     case Product::kShadowMask:
       return {"npy", "png", "exr", "pfm"};
     case Product::kIds:
+    case Product::kInstanceIds:
+    case Product::kClassIds:
       return {"npy", "png"};
+    case Product::kFlow:
+      return {"npy", "flo"};
     case Product::kSidecar:
+    case Product::kLabels:
       return {"json"};
     default:
       return {"png", "jpg", "jpeg"};
@@ -78,19 +86,6 @@ std::string encode_as_bytes(Pixels<float> pixels, float lowest) {
   return encode_png(Pixels<uint8_t>{pixels.size, bytes});
 }
 
-std::string encode_thousandths(Pixels<float> depth) {
-  std::vector<uint16_t> values(depth.values.size());
-  std::ranges::transform(depth.values, values.begin(), [](float distance) {
-    const double thousandths = std::nearbyint(distance * 1000.0);
-    if (distance != 0 && !(thousandths >= 1 && thousandths <= UINT16_MAX)) {
-      scene::fail("a depth of ", distance,
-                  " does not fit a 16-bit PNG, which holds 0.001 to 65.535; use .npy, .exr or .pfm");
-    }
-    return static_cast<uint16_t>(thousandths);
-  });
-  return encode_png(Pixels<uint16_t>{depth.size, values});
-}
-
 std::string encode_ids(Pixels<uint32_t> ids, std::string_view format) {
   if (format == "npy") return encode_npy(ids);
   if (const uint32_t largest = std::ranges::max(ids.values); largest > UINT16_MAX) {
@@ -105,16 +100,34 @@ std::string encode_product(const Frame& frame, Product product, std::string_view
     case Product::kColor:
       if (format == "exr") return encode_exr(pixels_of(frame, frame.linear_color, "linear colour"));
       return encode_rgba(frame.color, frame, frame.transparent, format);
-    case Product::kDepth: {
-      const Pixels<float> depth = pixels_of(frame, frame.depth, "depth");
-      return format == "png" ? encode_thousandths(depth) : encode_floats(depth, format);
+    case Product::kDepth:
+    case Product::kRayDistance: {
+      const Pixels<float> distances = product == Product::kDepth
+                                          ? pixels_of(frame, frame.depth, "depth")
+                                          : pixels_of(frame, frame.ray_distance, "ray distances");
+      return format == "png" ? encode_scaled_png(distances, frame.depth_scale) : encode_floats(distances, format);
     }
     case Product::kDepthPreview:
       return encode_rgba(depth_preview(pixels_of(frame, frame.depth, "depth").values), frame, false, format);
     case Product::kIds:
       return encode_ids(pixels_of(frame, frame.ids, "ids"), format);
-    case Product::kNormals: {
-      const Pixels<float> normals = pixels_of(frame, frame.normals, "normals");
+    case Product::kInstanceIds:
+      return encode_ids(pixels_of(frame, frame.instance_ids, "instance ids"), format);
+    case Product::kClassIds:
+      return encode_ids(pixels_of(frame, frame.class_ids, "class ids"), format);
+    case Product::kAlbedo: {
+      const Pixels<uint8_t> albedo = pixels_of(frame, frame.albedo, "albedo");
+      return format == "png" ? encode_png(albedo) : encode_jpeg(albedo);
+    }
+    case Product::kFlow: {
+      const Pixels<float> flow = pixels_of(frame, frame.flow, "optical flow");
+      return format == "flo" ? encode_flo(flow) : encode_npy(flow);
+    }
+    case Product::kNormals:
+    case Product::kCameraNormals: {
+      const Pixels<float> normals = product == Product::kNormals
+                                        ? pixels_of(frame, frame.normals, "normals")
+                                        : pixels_of(frame, frame.camera_normals, "camera normals");
       return format == "png" ? encode_as_bytes(normals, -1) : encode_floats(normals, format);
     }
     case Product::kShadowMask: {
@@ -125,6 +138,9 @@ std::string encode_product(const Frame& frame, Product product, std::string_view
       return encode_rgba(fights_preview(pixels_of(frame, frame.color, "colour").values,
                                         pixels_of(frame, frame.z_fighting, "z-fighting").values),
                          frame, false, format);
+    case Product::kLabels:
+      if (!frame.instances) scene::fail("the frame was rendered without instances");
+      return sidecar_text(frame);
     case Product::kSidecar:
       return sidecar_text(frame);
   }
@@ -145,21 +161,29 @@ render::Outputs outputs_for(std::span<const Destination> destinations) {
     outputs.normals |= product == Product::kNormals;
     outputs.shadow_mask |= product == Product::kShadowMask;
     outputs.z_fighting |= product == Product::kZFighting;
+    outputs.albedo |= product == Product::kAlbedo;
+    outputs.camera_normals |= product == Product::kCameraNormals;
+    outputs.ray_distance |= product == Product::kRayDistance;
+    outputs.flow |= product == Product::kFlow;
+    outputs.instance_ids |= product == Product::kInstanceIds;
+    outputs.class_ids |= product == Product::kClassIds;
+    outputs.instances |= product == Product::kLabels;
   }
   return outputs;
 }
 
 std::vector<File> encode_frame(const Frame& frame, std::span<const Destination> destinations) {
-  std::vector<File> files;
-  for (const Destination& destination : destinations) {
+  std::vector<File> files(destinations.size());
+  parallel_for(static_cast<uint32_t>(files.size()), [&](uint32_t i) {
+    const Destination& destination = destinations[i];
     const std::string format = format_of(destination);
     try {
-      files.push_back({destination.path, encode_product(frame, destination.product, format),
-                       frame.scene ? frame.scene->inputs : nullptr});
+      files[i] = {destination.path, encode_product(frame, destination.product, format),
+                  frame.scene ? frame.scene->inputs : nullptr};
     } catch (const scene::Error& error) {
       scene::fail("cannot write ", scene::one_line(destination.path), ": ", error.what());
     }
-  }
+  });
   return files;
 }
 

@@ -12,9 +12,26 @@
 
 namespace penumbra::output {
 
-enum class Product : uint8_t { kColor, kDepth, kDepthPreview, kIds, kNormals, kShadowMask, kZFighting, kSidecar };
-inline constexpr std::array<std::string_view, 8> kProductNames{"color",   "depth",       "depth_preview", "ids",
-                                                               "normals", "shadow_mask", "z_fighting",    "sidecar"};
+enum class Product : uint8_t {
+  kColor,
+  kDepth,
+  kDepthPreview,
+  kIds,
+  kNormals,
+  kShadowMask,
+  kZFighting,
+  kSidecar,
+  kAlbedo,
+  kCameraNormals,
+  kRayDistance,
+  kFlow,
+  kInstanceIds,
+  kClassIds,
+  kLabels,  // The sidecar of a frame that has its instances.
+};
+inline constexpr auto kProductNames = std::to_array<std::string_view>(
+    {"color", "depth", "depth_preview", "ids", "normals", "shadow_mask", "z_fighting", "sidecar", "albedo",
+     "camera_normals", "ray_distance", "flow", "instance_ids", "class_ids", "labels"});
 
 struct Destination {
   Product product = Product::kColor;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "render/optics.hpp"
+#include "render/view_patterns.hpp"
 #include "scene/error.hpp"
 
 namespace penumbra::render {
@@ -74,9 +76,11 @@ void validate_pose(const glm::dmat4& pose) {
 }
 
 void validate_lens(const Camera& camera) {
-  if (!(camera.view_angle_degrees > 0 && camera.view_angle_degrees < 180)) {
-    fail("the view angle is ", camera.view_angle_degrees, "; it must lie between 0 and 180 degrees");
+  const int widest = camera.lens == LensModel::kFisheye ? 360 : 180;
+  if (!(camera.view_angle_degrees > 0 && camera.view_angle_degrees < widest)) {
+    fail("the view angle is ", camera.view_angle_degrees, "; it must lie between 0 and ", widest, " degrees");
   }
+  validate_optics(camera);
   if (!(camera.orthographic_height >= 0) || std::isinf(camera.orthographic_height)) {
     fail("the orthographic height must be positive");
   }
@@ -123,8 +127,14 @@ void add_planes(const scene::Lens& lens, Camera& camera) {
 
 }  // namespace
 
+bool Camera::is_pinhole() const {
+  return lens == LensModel::kPerspective && std::ranges::all_of(distortion, [](double value) { return value == 0; });
+}
+
 Resolution resolution_for(const scene::Snapshot& scene, const CameraRequest& request, Resolution most) {
-  const double aspect = request.index && !request.intrinsics ? camera_at(scene, *request.index).lens.aspect : 0;
+  const double aspect = request.lens == LensModel::kEquirectangular ? 2
+                        : request.index && !request.intrinsics      ? camera_at(scene, *request.index).lens.aspect
+                                                                    : 0;
   if (!(aspect > 0) || std::isinf(aspect)) return most;
   const auto side = [](double pixels, int longest) {
     return static_cast<int>(std::clamp<double>(std::round(pixels), 1, longest));
@@ -140,19 +150,33 @@ Camera choose_camera(const scene::Snapshot& scene, const CameraRequest& request,
   }
   if (request.orthographic_height && !(*request.orthographic_height > 0))
     fail("the orthographic height must be positive");
-  Camera camera{.intrinsics = request.intrinsics, .near = request.near, .far = request.far};
+  Camera camera{.intrinsics = request.intrinsics,
+                .near = request.near,
+                .far = request.far,
+                .lens = request.lens,
+                .distortion = request.distortion};
+  if (request.lens == LensModel::kFisheye) camera.view_angle_degrees = 180;
+  if (request.lens == LensModel::kEquirectangular && request.view_angle_degrees)
+    fail("an equirectangular camera sees all round, so it takes no view angle");
+  const bool stands_back = !request.position && !request.pose && !request.index;
+  if (request.distance && !stands_back) fail("a camera with a position, pose or index cannot also have a distance");
   if (request.index) {
     const scene::PlacedLens& placed = camera_at(scene, *request.index);
     camera.pose = *placed.pose;
     const Lens lens = upright(placed.lens, resolution);
     camera.view_angle_degrees = lens.view_angle_degrees;
-    if (!request.intrinsics && !request.view_angle_degrees) camera.orthographic_height = lens.orthographic_height;
+    if (!request.intrinsics && !request.view_angle_degrees && camera.is_pinhole())
+      camera.orthographic_height = lens.orthographic_height;
   }
   camera.view_angle_degrees = request.view_angle_degrees.value_or(camera.view_angle_degrees);
   camera.orthographic_height = request.orthographic_height.value_or(camera.orthographic_height);
   if (request.index) add_planes(camera_at(scene, *request.index).lens, camera);
   validate_lens(camera);
-  if (!request.index) camera.pose = request.pose ? *request.pose : aim(scene, request, camera, resolution);
+  if (stands_back && (request.distance || request.fit != CameraFit::kView)) {
+    camera.pose = pose_at_shared_distance(scene, request, camera, resolution);
+  } else if (!request.index) {
+    camera.pose = request.pose ? *request.pose : aim(scene, request, camera, resolution);
+  }
   validate_pose(camera.pose);
   return camera;
 }
@@ -178,6 +202,13 @@ Intrinsics resized(const Intrinsics& lens, Resolution from, Resolution to) {
 
 Intrinsics intrinsics_of(const Camera& camera, Resolution resolution) {
   if (camera.intrinsics) return *camera.intrinsics;
+  const glm::dvec2 size(resolution.width, resolution.height);
+  if (camera.lens != LensModel::kPerspective) {
+    const glm::dvec2 per_radian = camera.lens == LensModel::kFisheye
+                                      ? glm::dvec2(size.y / glm::radians(camera.view_angle_degrees))
+                                      : size / glm::radians(glm::dvec2(360, 180));
+    return {per_radian.x, per_radian.y, (size.x - 1) / 2, (size.y - 1) / 2};
+  }
   const double height = camera.orthographic_height > 0 ? camera.orthographic_height
                                                        : 2 * std::tan(glm::radians(camera.view_angle_degrees) / 2);
   const double focal = resolution.height / height;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "scene/scene.hpp"
 
@@ -22,6 +23,12 @@ struct Intrinsics {
   double cy = 0;
 };
 
+// docs/cameras.md has the formulas.
+enum class LensModel : uint8_t { kPerspective, kFisheye, kEquirectangular };
+
+// From where a camera with no position must see the whole model. Views with the same fit share one distance.
+enum class CameraFit : uint8_t { kView, kOrbit, kSphere };
+
 struct Camera {
   glm::dmat4 pose{1};                    // Camera to world, rigid. It looks down -Z, and +Y is up (OpenGL's axes).
   double view_angle_degrees = 30;        // Vertical.
@@ -29,6 +36,12 @@ struct Camera {
   std::optional<Intrinsics> intrinsics;  // Replaces the view angle.
   std::optional<double> near;            // If absent, each is fitted to the scene.
   std::optional<double> far;
+  LensModel lens = LensModel::kPerspective;
+  // As OpenCV lists them: k1, k2, p1, p2, k3, k4, k5, k6; or a fisheye's k1, k2, k3, k4. Those left out are 0.
+  std::vector<double> distortion;
+
+  // Whether straight lines stay straight, as they also do for an orthographic camera.
+  [[nodiscard]] bool is_pinhole() const;
 };
 
 // What a user says about a camera. Whatever is absent is chosen so that the whole model is seen.
@@ -45,6 +58,10 @@ struct CameraRequest {
   std::optional<Intrinsics> intrinsics;
   std::optional<double> near;
   std::optional<double> far;
+  LensModel lens = LensModel::kPerspective;
+  std::vector<double> distortion;
+  CameraFit fit = CameraFit::kView;
+  std::optional<double> distance;  // From the focal point, for a camera with no position.
 };
 
 // These throw scene::Error for values that make no camera.
@@ -64,10 +81,11 @@ enum class PoseAxes : uint8_t { kOpenGl, kOpenCv };
 // Converts a pose between OpenGL's axes and OpenCV's (looking down +Z, +Y down), in either direction.
 glm::dmat4 swap_opencv_axes(const glm::dmat4& pose);
 
-// For an orthographic camera, fx and fy are in pixels per model unit.
+// For an orthographic camera, fx and fy are in pixels per model unit; for a fisheye or a panorama, per radian.
 Intrinsics intrinsics_of(const Camera& camera, Resolution resolution);
 
-// The point in the camera's own axes that is seen at `pixel` (OpenCV's coordinates), `distance` along its axis.
+// For a pinhole: the point in the camera's own axes that is seen at `pixel` (OpenCV's coordinates), `distance` along
+// its axis.
 glm::dvec3 unproject(const Intrinsics& intrinsics, bool orthographic, const glm::dvec2& pixel, double distance);
 
 // The unit vector from a model towards that bearing. The front is +Z if +Y is up, and -Y if +Z is up.

@@ -48,7 +48,7 @@ class FramePasses {
       resources_.shadow_maps.update(frame_.scene, shadows_, options_.shadows, drawer_);
     }
     set_view(view_);
-    if (wanted.depth || wanted.ids || wanted.normals) draw_geometry();
+    if (wanted.depth || wanted.ids || wanted.normals || wanted.albedo) draw_geometry();
     if (wanted.z_fighting) find_z_fighting(drawer_, view_, options_.point_size, frame_);
     if (wanted.shadow_mask) draw_shadow_mask();
     if (wanted.color) frame_.color = draw_color<uint8_t>();
@@ -112,16 +112,23 @@ class FramePasses {
   void draw_geometry() {
     const Outputs& wanted = options_.outputs;
     // Unless depth is reversed, only the ids tell the farthest value from the background.
-    const bool with_ids = wanted.ids || wanted.normals || !is_reversed(options_.depth_buffer);
+    const bool with_ids = wanted.ids || wanted.normals || wanted.albedo || !is_reversed(options_.depth_buffer);
     Target& target = resources_.geometry;
     Target::Layout layout{view_.resolution, options_.depth_buffer};
     if (with_ids) layout.colors[0] = GL_R32UI;
     if (wanted.normals) layout.colors[1] = GL_RGBA32F;
+    if (wanted.albedo) layout.colors[2] = GL_SRGB8_ALPHA8;
     target.begin(layout);
     if (with_ids) glClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
     if (wanted.normals) glClearBufferfv(GL_COLOR, 1, std::array<GLfloat, 4>{}.data());
-    draw_parts(camera_pass(view_, with_ids ? PassKind::kIdsAndNormals : PassKind::kDepth, options_.point_size));
+    if (wanted.albedo) glClearBufferfv(GL_COLOR, 2, std::array<GLfloat, 4>{}.data());
+    Pass pass = camera_pass(view_, with_ids ? PassKind::kIdsAndNormals : PassKind::kDepth, options_.point_size);
+    pass.variant.albedo = wanted.albedo;
+    gl::set_enabled(GL_FRAMEBUFFER_SRGB, wanted.albedo);
+    draw_parts(pass);
+    glDisable(GL_FRAMEBUFFER_SRGB);
 
+    if (wanted.albedo) frame_.albedo = target.read<uint8_t>(2, GL_RGB, GL_UNSIGNED_BYTE, 3);
     if (with_ids) frame_.ids = target.read<uint32_t>(0, GL_RED_INTEGER, GL_UNSIGNED_INT, 1);
     if (wanted.normals) frame_.normals = target.read<float>(1, GL_RGB, GL_FLOAT, 3);
     if (wanted.depth) frame_.depth = target.read_distances(view_.range);
@@ -161,7 +168,8 @@ class FramePasses {
                   {kLinear ? GL_RGBA32F : GL_RGBA8},
                   multisampled ? kHardwareSamples : 0});
     glClearBufferfv(GL_COLOR, 0, &background.x);
-    draw_parts_and_ground(pass, shadowed_ground(scene_, view, shadows_));
+    const bool shows_ground = options_.background || options_.shadow_in_alpha;
+    draw_parts_and_ground(pass, shows_ground ? shadowed_ground(scene_, view, shadows_) : glm::ivec4(0));
     if (multisampled) target.resolve_into(resources_.resolved);
     return (multisampled ? resources_.resolved : target)
         .read<Channel>(0, GL_RGBA, kLinear ? GL_FLOAT : GL_UNSIGNED_BYTE, 4);

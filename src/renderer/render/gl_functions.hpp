@@ -20,7 +20,8 @@
   X(glGetUniformLocation) X(glLinkProgram) X(glPolygonOffset) X(glReadBuffer) X(glReadPixels) \
   X(glRenderbufferStorageMultisample) X(glSamplerParameteri) X(glScissor) X(glShaderSource) X(glTexImage2D) \
   X(glTexImage3D) X(glTexParameteri) X(glUniform1i) X(glUniform2f) X(glUniform2ui) X(glUniform4fv) \
-  X(glUniformMatrix3fv) X(glUniformMatrix4fv) X(glUseProgram) X(glVertexAttribPointer) X(glViewport)
+  X(glUniformMatrix3fv) X(glUniformMatrix4fv) X(glUseProgram) X(glVertexAttribPointer) X(glViewport) \
+  X(glPixelStorei)
 // clang-format on
 
 namespace penumbra::render {

@@ -8,10 +8,11 @@
 namespace penumbra::render {
 namespace {
 
-void add_needs(const scene::Part& part, bool colored, std::set<int>& needs) {
+void add_needs(const scene::Part& part, bool colored, bool albedo, std::set<int>& needs) {
   const scene::Material& material = part.material;
   // Outside colour, only holes count: alpha in the base or opacity map, or a cut-out map that a material file may name.
-  if (colored || !part.geometry->uvs[0].empty()) needs.insert(part.missing_material);
+  if (colored || albedo || !part.geometry->uvs[0].empty()) needs.insert(part.missing_material);
+  if (albedo) needs.insert(material.textures[scene::kBaseColorMap].missing);
   if (colored || material.alpha_mode != scene::AlphaMode::kOpaque) {
     needs.insert(material.textures[scene::kBaseColorMap].missing);
     needs.insert(material.textures[scene::kOpacityMap].missing);
@@ -25,11 +26,10 @@ void add_needs(const scene::Part& part, bool colored, std::set<int>& needs) {
 std::string missing_files_error(const scene::Snapshot& scene, const Outputs& outputs) {
   constexpr size_t kLongestList = 250;
   const bool colored = outputs.color || outputs.linear_color;
-  const bool drawn =
-      colored || outputs.depth || outputs.ids || outputs.normals || outputs.shadow_mask || outputs.z_fighting;
+  const bool drawn = outputs != Outputs{.color = false};
   if (scene.missing.empty() || !drawn) return {};
   std::set<int> needs;
-  for (const scene::Part& part : scene.parts) add_needs(part, colored, needs);
+  for (const scene::Part& part : scene.parts) add_needs(part, colored, outputs.albedo, needs);
   for (size_t i = 0; i < scene.missing.size(); ++i) {
     if (scene.missing[i].is_geometry) needs.insert(static_cast<int>(i));
   }

@@ -37,6 +37,10 @@ void validate(const Options& options) {
   validate(options.resolution);
   check_range("the number of samples", options.samples, 1, kMaxSamples);
   for (int i = 0; i < 3; ++i) check_range("a channel of the background colour", options.background_color[i], 0, 1);
+  check_range("the depth scale", options.depth_scale, 1e-30, kHuge);
+  if (options.background_image) scene::validate(*options.background_image);
+  if (options.background_image && !options.background)
+    scene::fail("a background picture cannot go with a transparent background");
   check_range("the point size", options.point_size, 0, 64);
   check_range("the number of lights", static_cast<double>(options.lights.size()), 0, kMaxLights);
   for (const scene::Light& light : options.lights) validate_light(light);

@@ -15,6 +15,8 @@ enum class Driver : uint8_t { kPenumbra, kSystem };
 inline constexpr std::array<std::string_view, 2> kDriverNames{"penumbra", "system"};
 
 inline constexpr std::array<std::string_view, 2> kPoseAxesNames{"opengl", "opencv"};
+inline constexpr std::array<std::string_view, 3> kLensModelNames{"perspective", "fisheye", "equirectangular"};
+inline constexpr std::array<std::string_view, 3> kCameraFitNames{"view", "orbit", "sphere"};
 
 enum class DepthBuffer : uint8_t { kNone, kZ8, kZ16, kZ24, kZ32, kZ32F, kReversed, kW };
 inline constexpr std::array<std::string_view, 8> kDepthBufferNames{"none", "z8",   "z16",      "z24",
@@ -41,6 +43,16 @@ struct Outputs {
   bool normals = false;
   bool shadow_mask = false;
   bool z_fighting = false;
+
+  bool albedo = false;
+  bool camera_normals = false;
+  bool ray_distance = false;
+  bool flow = false;
+  bool instance_ids = false;
+  bool class_ids = false;
+  bool instances = false;
+
+  bool operator==(const Outputs&) const = default;
 };
 
 struct Options {
@@ -64,6 +76,10 @@ struct Options {
   int shadow_map_size = 0;  // In texels on a side. 0: chosen from the resolution.
 
   bool allow_missing = false;  // Draws without the textures and material files that could not be had.
+
+  bool shadow_in_alpha = false;  // With no background, keeps the ground's shadow. Else alpha is the model alone.
+  std::shared_ptr<const scene::Image> background_image;  // Replaces the background, cropped to the picture's shape.
+  double depth_scale = 1000;                             // A 16-bit PNG of distances holds them times this.
 };
 
 // Throws scene::Error for a value out of range.

@@ -5,7 +5,7 @@
 
 #include "render/context.hpp"
 #include "render/depth_probe.hpp"
-#include "render/frame_passes.hpp"
+#include "render/labels/labelled_frame.hpp"
 #include "render/missing.hpp"
 #include "scene/error.hpp"
 
@@ -20,7 +20,7 @@ class Renderer::Implementation {
                reinterpret_cast<const char*>(glGetString(GL_VERSION))};
       if (!gl::has_extension("GL_ARB_clip_control"))
         scene::fail("the driver lacks GL_ARB_clip_control: ", info_.renderer);
-      resources_ = std::make_unique<FrameResources>();
+      resources_ = std::make_unique<RendererResources>();
     });
   }
   Implementation(const Implementation&) = delete;
@@ -45,7 +45,7 @@ class Renderer::Implementation {
  private:
   std::unique_ptr<Context> context_;
   DriverInfo info_;
-  std::unique_ptr<FrameResources> resources_;
+  std::unique_ptr<RendererResources> resources_;
 };
 
 Renderer::Renderer(Driver driver) : implementation_(std::make_unique<Implementation>(driver)) {}
@@ -53,23 +53,25 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-Frame Renderer::render(const scene::Scene& scene, const Camera& camera, const Options& options) {
-  return render(scene.snapshot(), camera, options);
+Frame Renderer::render(const scene::Scene& scene, const Camera& camera, const Options& options, const Motion& motion) {
+  return render(scene.snapshot(), camera, options, motion);
 }
 
 Frame Renderer::render(const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera,
-                       const Options& options) {
+                       const Options& options, const Motion& motion) {
   validate(camera);
   validate(options);
+  if (motion.camera) validate(*motion.camera);
   check_nothing_missing(*scene, options);
-  return implementation_->use([&](FrameResources& resources) { return draw_frame(resources, scene, camera, options); });
+  return implementation_->use(
+      [&](RendererResources& resources) { return draw_labelled_frame(resources, scene, camera, options, motion); });
 }
 
 double Renderer::measure_depth_step(const DepthRange& range, double distance) {
   validate(Camera{.near = range.near, .far = range.far});
   if (!(distance >= range.near && distance <= range.far)) scene::fail("the distance must lie from near to far");
   return implementation_->use(
-      [&](FrameResources& resources) { return probe_depth_step(resources.drawer, range, distance); });
+      [&](RendererResources& resources) { return probe_depth_step(resources.frame.drawer, range, distance); });
 }
 
 const DriverInfo& Renderer::driver() const { return implementation_->info(); }

@@ -25,9 +25,10 @@ class Renderer {
   ~Renderer();
 
   // The result depends on the arguments alone, not on earlier frames.
-  Frame render(const scene::Scene& scene, const Camera& camera, const Options& options = {});
+  Frame render(const scene::Scene& scene, const Camera& camera, const Options& options = {}, const Motion& motion = {});
   // A snapshot never changes, so renderers on several threads may share one.
-  Frame render(const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera, const Options& options = {});
+  Frame render(const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera, const Options& options = {},
+               const Motion& motion = {});
 
   // The average step in distance between the values that the driver really stores, from `distance` on.
   double measure_depth_step(const DepthRange& range, double distance);

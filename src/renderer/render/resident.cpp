@@ -107,6 +107,7 @@ void Resident::update(const std::shared_ptr<const scene::Snapshot>& scene) {
   for (const scene::Part& part : scene->parts) {
     if (used.insert(part.geometry.get()).second && !meshes_.contains(part.geometry)) missing.push_back(&part);
   }
+  for (const auto& geometry : scene->hidden) used.insert(geometry.get());
   for (const auto& image : scene->images) used.insert(image.get());
   std::erase_if(meshes_, [&](const auto& entry) { return !used.contains(entry.first.get()); });
   std::erase_if(textures_, [&](const auto& entry) { return !used.contains(entry.first.first.get()); });

@@ -12,14 +12,6 @@ namespace {
 using scene::AlphaMode;
 using scene::Topology;
 
-// In a shadow map, a blended surface blocks the light or lets it pass. In depth and ids, it counts unless it is
-// invisible.
-float least_alpha(const scene::Material& material, PassKind pass_kind) {
-  if (material.alpha_mode == AlphaMode::kMask) return material.alpha_cutoff;
-  if (material.alpha_mode == AlphaMode::kOpaque) return 0;
-  return pass_kind == PassKind::kShadowMap ? 0.5F : 0.01F;
-}
-
 Variant variant_for(const Pass& pass, const scene::Part& part, const ResidentMesh& mesh) {
   const scene::Material& material = part.material;
   const scene::Geometry& geometry = *part.geometry;
@@ -36,7 +28,7 @@ Variant variant_for(const Pass& pass, const scene::Part& part, const ResidentMes
   // The colours of scanned points already hold their lighting.
   variant.unlit = colored && (material.unlit || !mesh.has_normals || (!variant.surface && !geometry.colors.empty()));
   variant.normals = mesh.has_normals && (colored ? !variant.unlit : variant.pass_kind == PassKind::kIdsAndNormals);
-  if (colored || variant.cutout) {
+  if (colored || variant.cutout || variant.albedo) {
     variant.colors = !geometry.colors.empty();
     use_map(scene::kBaseColorMap);
     use_map(scene::kOpacityMap);
@@ -50,16 +42,24 @@ Variant variant_for(const Pass& pass, const scene::Part& part, const ResidentMes
   return variant;
 }
 
+void set_matrix(GLint location, const glm::mat4& matrix) { glUniformMatrix4fv(location, 1, GL_FALSE, &matrix[0].x); }
+
+}  // namespace
+
+// In a shadow map, a blended surface blocks the light or lets it pass. In depth and ids, it counts unless it is
+// invisible.
+float least_alpha(const scene::Material& material, PassKind pass_kind) {
+  if (material.alpha_mode == AlphaMode::kMask) return material.alpha_cutoff;
+  if (material.alpha_mode == AlphaMode::kOpaque) return 0;
+  return pass_kind == PassKind::kShadowMap ? 0.5F : 0.01F;
+}
+
 // As if the points covered the two largest sides of their box evenly.
 double point_spacing(const scene::Part& part) {
   const glm::dvec3 size = part.local_bounds.transformed(part.to_world).size();
   const double area = std::max({size.x * size.y, size.y * size.z, size.z * size.x});
   return std::sqrt(area / static_cast<double>(scene::element_count(*part.geometry)));
 }
-
-void set_matrix(GLint location, const glm::mat4& matrix) { glUniformMatrix4fv(location, 1, GL_FALSE, &matrix[0].x); }
-
-}  // namespace
 
 Pass camera_pass(const View& view, PassKind pass_kind, double point_size) {
   return {{.pass_kind = pass_kind,

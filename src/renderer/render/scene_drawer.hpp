@@ -20,6 +20,12 @@ struct Pass {
 // A pass that sees what the view does, and stores depth as its buffer does.
 Pass camera_pass(const View& view, PassKind pass_kind, double point_size);
 
+// A fragment with less alpha than this is no part of the surface.
+float least_alpha(const scene::Material& material, PassKind pass_kind);
+
+// How far apart the points of a cloud lie, in model units.
+double point_spacing(const scene::Part& part);
+
 class SceneDrawer {
  public:
   SceneDrawer();

@@ -28,6 +28,7 @@ std::string preamble_of(const Variant& variant) {
   define("QUANTISE_DEPTH", variant.quantise_depth);
   define("LINEAR_DEPTH", variant.linear_depth);
   define("LINEAR_COLOR", variant.linear_color);
+  define("ALBEDO", variant.albedo);
   define("SHADOWS", variant.shadows);
   define("LIGHT_COUNT", variant.light_count);
   define("LOCAL_LIGHTS", variant.local_lights);

@@ -33,6 +33,7 @@ struct Variant {
   bool quantise_depth = false;
   bool linear_depth = false;
   bool linear_color = false;
+  bool albedo = false;  // Beside ids and normals.
   ShadowMode shadows = ShadowMode::kOff;
   uint8_t light_count = 0;
   bool local_lights = false;   // Whether any is a point or spot light.

@@ -36,7 +36,7 @@ void Target::allocate(const Layout& layout) {
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, name);
   };
   if (layout.depth) attach(GL_DEPTH_ATTACHMENT, depth_format(*layout.depth));
-  std::array<GLenum, 2> drawn{GL_NONE, GL_NONE};
+  decltype(layout.colors) drawn{};
   for (GLenum i = 0; i < drawn.size(); ++i) {
     if (layout.colors[i] == GL_NONE) continue;
     drawn[i] = GL_COLOR_ATTACHMENT0 + i;
@@ -71,6 +71,7 @@ void Target::resolve_into(Target& other) const {
 void Target::read_into(void* values, int attachment, GLenum format, GLenum type) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
   if (format != GL_DEPTH_COMPONENT) glReadBuffer(GL_COLOR_ATTACHMENT0 + attachment);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glReadPixels(0, 0, layout_.resolution.width, layout_.resolution.height, format, type, values);
   gl::check_errors("drawing");
 }

@@ -15,7 +15,7 @@ class Target {
   struct Layout {
     Resolution resolution;
     std::optional<DepthBuffer> depth;
-    std::array<GLenum, 2> colors{};  // Internal formats; GL_NONE where there is no attachment.
+    std::array<GLenum, 3> colors{};  // Internal formats; GL_NONE where there is no attachment.
     int samples = 0;
     bool operator==(const Layout&) const = default;
   };

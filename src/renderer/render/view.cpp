@@ -57,13 +57,16 @@ View View::resized(Resolution other) const {
   return view;
 }
 
-View make_view(const scene::Snapshot& scene, const Camera& camera, Resolution resolution, DepthBuffer buffer) {
+View make_view(const scene::Snapshot& scene, const Camera& camera, Resolution resolution, DepthBuffer buffer,
+               const glm::ivec2& corner) {
   const bool orthographic = camera.orthographic_height > 0;
   View view{resolution,
             intrinsics_of(camera, resolution),
             {buffer, orthographic, 1, 2},
             camera.pose,
             glm::inverse(camera.pose)};
+  view.lens.cx -= corner.x;
+  view.lens.cy -= corner.y;
   const glm::dvec2 span = distances_in_view(scene, view);
   constexpr double kSlack = 1.01;
   const double far = camera.far.value_or(std::max(span.y, camera.near.value_or(0)) * kSlack);

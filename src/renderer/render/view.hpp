@@ -22,8 +22,9 @@ struct View {
   [[nodiscard]] View resized(Resolution other) const;
 };
 
-// Fits whichever of near and far the camera leaves open.
-View make_view(const scene::Snapshot& scene, const Camera& camera, Resolution resolution, DepthBuffer buffer);
+// Fits whichever of near and far the camera leaves open. `corner` is the camera's pixel that is the view's first.
+View make_view(const scene::Snapshot& scene, const Camera& camera, Resolution resolution, DepthBuffer buffer,
+               const glm::ivec2& corner = {0, 0});
 
 // False if the box is wholly beyond one of the four sides of the clip volume.
 bool may_be_seen(const scene::Box& box, const glm::dmat4& to_clip);

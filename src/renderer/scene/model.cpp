@@ -52,6 +52,7 @@ void validate_nodes(const Model& model) {
     check_reference(node.skin, model.skins.size(), "skin");
     check_reference(node.camera, model.cameras.size(), "camera");
     check_reference(node.light, model.lights.size(), "light");
+    for (const auto& [primitive, material] : node.materials) validate(material, model.images.size());
     if (node.mesh == kNone || !node.visible) continue;
     const size_t copies = std::max<size_t>(node.instances.size(), 1);
     for (const Primitive& primitive : model.meshes[node.mesh].primitives) {
@@ -156,7 +157,7 @@ void validate(const Model& model) {
     check_required_reference(joint.node, model.nodes.size(), "node");
     check_reference(joint.mimics, model.joints.size(), "joint");
   }
-  for (const int node : model.numbering) check_required_reference(node, model.nodes.size(), "node");
+  for (const int node : model.numbering) check_reference(node, model.nodes.size(), "node");
   for (const auto& rest : model.rest_poses) check_required_reference(rest.first, model.nodes.size(), "node");
 }
 

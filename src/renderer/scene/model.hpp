@@ -132,6 +132,12 @@ struct Node {
   int light = kNone;
   std::vector<double> morph_weights;
   std::vector<glm::dmat4> instances;  // If there are any, the mesh is drawn once for each.
+
+  // A Scene keeps the rest.
+  int key = kNone;          // What its methods call the node. Keys ascend, and are never used twice.
+  int instance_id = kNone;  // These two hold for the nodes below it too, unless those have their own.
+  int class_id = kNone;
+  std::map<int, Material> materials;  // By primitive, in place of the mesh's.
 };
 
 struct Skin {
@@ -233,11 +239,17 @@ struct Model {
   std::vector<SourceFile> source_files;
 
   // A Scene keeps these two.
-  std::vector<int> numbering;          // Every node, in the order in which ids are counted.
+  std::vector<int> numbering;          // Every node, in the order in which ids are counted. kNone is a free id.
   std::map<int, RestPose> rest_poses;  // Of the nodes that an animation has moved.
 
   std::vector<Joint> joints;
   double metres_per_unit = 1;  // As a Collada file states it. Only a robot's meshes are ever scaled by it.
+
+  // A Scene keeps these too.
+  int next_key = 0;
+  bool is_labelled = false;  // Whether it has ever been given a label.
+  std::map<int, std::string> class_names;
+  std::optional<glm::dmat4> normalization;
 };
 
 // These throw Error for a reference out of range, a cycle, attributes of unequal length, or a limit passed.
@@ -268,6 +280,15 @@ void for_each_attribute(SomeGeometry& geometry, const Visit& visit) {
   visit(geometry.tangents);
   visit(geometry.colors);
   for (auto& uvs : geometry.uvs) visit(uvs);
+}
+
+// Calls `visit` with each of the model's materials, and with those of its nodes.
+template <class Visit>
+void for_each_material(Model& model, const Visit& visit) {
+  for (Material& material : model.materials) visit(material);
+  for (Node& node : model.nodes) {
+    for (auto& [primitive, material] : node.materials) visit(material);
+  }
 }
 
 // Appends an item, and returns its index.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "scene/animation.hpp"
@@ -27,6 +28,23 @@ void check_transform(const glm::dmat4& transform) {
   if (glm::dvec4(transform[0].w, transform[1].w, transform[2].w, transform[3].w) != glm::dvec4(0, 0, 0, 1)) {
     fail("a transform's last row must be 0, 0, 0, 1");
   }
+}
+
+void check_new_material(const Material& material, const Model& model) {
+  validate(material, model.images.size());
+  for (const Texture& texture : material.textures) {
+    if (texture.missing < kNone || std::cmp_greater_equal(texture.missing, model.missing.size())) {
+      fail("a material has a texture that is missing");
+    }
+  }
+}
+
+Node new_node(const Model& model, std::string name, const glm::dmat4& transform, int parent) {
+  check_transform(transform);
+  size_t depth = 1;
+  for (int above = parent; above != kNone; above = model.nodes[above].parent) ++depth;
+  if (depth > kMaxNodeDepth) fail("nodes nest deeper than the limit of ", kMaxNodeDepth);
+  return {.name = std::move(name), .parent = parent, .transform = {.matrix = transform}};
 }
 
 // A file's hidden nodes come last, so that what it shows is numbered without gaps.
@@ -54,7 +72,14 @@ void turn_missing_into_warnings(Model& model) {
 
 Scene::Scene(Model model) : model_(std::move(model)) {
   validate(model_);
-  if (model_.numbering.size() != model_.nodes.size()) model_.numbering = shown_nodes_first(model_.nodes);
+  free_ids_ = std::ranges::count(model_.numbering, kNone);
+  if (model_.numbering.size() == model_.nodes.size() + free_ids_ &&
+      (model_.nodes.empty() || model_.nodes.back().key != kNone))
+    return;
+  model_.numbering = shown_nodes_first(model_.nodes);
+  free_ids_ = 0;
+  model_.next_key = 0;
+  for (Node& node : model_.nodes) node.key = model_.next_key++;
 }
 
 Scene Scene::load(const std::string& path, const LoadOptions& options) {
@@ -84,22 +109,30 @@ int Scene::add_image(Image image) {
 }
 
 int Scene::add_material(const Material& material) {
-  validate(material, model_.images.size());
-  for (const Texture& texture : material.textures) {
-    if (texture.missing != kNone) fail("a material has a texture that is missing");
-  }
+  check_new_material(material, model_);
   return append_item(model_.materials, material);
 }
 
-int Scene::add_node(std::string name, const glm::dmat4& transform, int parent) {
-  if (parent != kNone) check_node(parent);
-  check_transform(transform);
-  size_t depth = 1;
-  for (int above = parent; above != kNone; above = model_.nodes[above].parent) ++depth;
-  if (depth > kMaxNodeDepth) fail("nodes nest deeper than the limit of ", kMaxNodeDepth);
+int Scene::append_node(Node node) {
   snapshot_.reset();
-  model_.numbering.push_back(static_cast<int>(model_.nodes.size()));
-  return append_item(model_.nodes, Node{.name = std::move(name), .parent = parent, .transform = {.matrix = transform}});
+  node.key = model_.next_key++;
+  return append_item(model_.nodes, std::move(node));
+}
+
+// A loop that adds and removes nodes would otherwise run out of ids that fit a PNG.
+void Scene::give_ids(int index) {
+  const Node& node = model_.nodes[index];
+  if (free_ids_ > 0 && node.mesh != kNone && node.instances.size() <= 1) {
+    *std::ranges::find(model_.numbering, kNone) = index;
+    --free_ids_;
+  } else {
+    model_.numbering.push_back(index);
+  }
+}
+
+int Scene::add_node(std::string name, const glm::dmat4& transform, int parent) {
+  give_ids(append_node(new_node(model_, std::move(name), transform, index_or_none(parent))));
+  return model_.nodes.back().key;
 }
 
 int Scene::add_mesh(std::string name, Geometry geometry, int material, const glm::dmat4& transform, int parent) {
@@ -107,21 +140,22 @@ int Scene::add_mesh(std::string name, Geometry geometry, int material, const glm
   if (material < kNone || std::cmp_greater_equal(material, model_.materials.size())) {
     fail("material ", material, " does not exist");
   }
-  const int node = add_node(name, transform, parent);
+  Node node = new_node(model_, name, transform, index_or_none(parent));
   const Primitive primitive{.geometry = std::make_shared<const Geometry>(std::move(geometry)), .material = material};
-  model_.nodes[node].mesh = append_item(model_.meshes, Mesh{std::move(name), {primitive}});
-  return node;
+  node.mesh = append_item(model_.meshes, Mesh{std::move(name), {primitive}});
+  give_ids(append_node(std::move(node)));
+  return model_.nodes.back().key;
 }
 
 int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& transform) {
   Model added = other.model_;
-  const int root = add_node(std::move(name), transform);
-  for (Material& material : added.materials) {
+  const int root = index_of(add_node(std::move(name), transform));
+  for_each_material(added, [&](Material& material) {
     for (Texture& texture : material.textures) {
       shift_reference(texture.image, model_.images);
       shift_reference(texture.missing, model_.missing);
     }
-  }
+  });
   for (Mesh& mesh : added.meshes) {
     for (Primitive& primitive : mesh.primitives) {
       shift_reference(primitive.material, model_.materials);
@@ -151,12 +185,16 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
     shift_reference(joint.node, model_.nodes);
     shift_reference(joint.mimics, model_.joints);
   }
-  std::ranges::for_each(added.numbering, shift_below_root);
-  append_all(model_.numbering, added.numbering);
+  for (Node& node : added.nodes) append_node(std::move(node));
+  for (const int node : added.numbering) {
+    if (node != kNone) give_ids(node + root + 1);
+  }
+  if (added.is_labelled) renew_instance_ids(root + 1);
+  model_.is_labelled |= added.is_labelled;
+  model_.class_names.merge(added.class_names);
   append_all(model_.images, added.images);
   append_all(model_.materials, added.materials);
   append_all(model_.meshes, added.meshes);
-  append_all(model_.nodes, added.nodes);
   append_all(model_.skins, added.skins);
   append_all(model_.animations, added.animations);
   append_all(model_.joints, added.joints);
@@ -166,23 +204,20 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
   append_all(model_.missing, added.missing);
   append_all(model_.source_files, added.source_files);
   inputs_.reset();
-  return root;
+  return model_.nodes[root].key;
 }
 
 int Scene::find_node(std::string_view name) const {
-  for (size_t i = 0; i < model_.nodes.size(); ++i) {
-    if (model_.nodes[i].name == name) return static_cast<int>(i);
+  for (const Node& node : model_.nodes) {
+    if (node.name == name) return node.key;
   }
   fail("no node is named '", name, "'");
 }
 
-glm::dmat4 Scene::transform(int node) const {
-  check_node(node);
-  return to_matrix(model_.nodes[node].transform);
-}
+glm::dmat4 Scene::transform(int node) const { return to_matrix(model_.nodes[index_of(node)].transform); }
 
 void Scene::set_transform(int node, const glm::dmat4& transform) {
-  check_node(node);
+  node = index_of(node);
   check_transform(transform);
   model_.nodes[node].transform.matrix = transform;
   if (const auto rest = model_.rest_poses.find(node); rest != model_.rest_poses.end()) {
@@ -192,19 +227,34 @@ void Scene::set_transform(int node, const glm::dmat4& transform) {
 }
 
 void Scene::set_visible(int node, bool visible) {
-  check_node(node);
+  node = index_of(node);
   model_.nodes[node].visible = visible;
   if (const auto rest = model_.rest_poses.find(node); rest != model_.rest_poses.end()) rest->second.visible.reset();
   snapshot_.reset();
 }
 
-const std::shared_ptr<const Geometry>& Scene::geometry(int node, int primitive) const {
-  check_node(node);
-  const int mesh = model_.nodes[node].mesh;
+const Primitive& Scene::primitive_of(int node, int primitive) const {
+  const int mesh = model_.nodes[index_of(node)].mesh;
   if (mesh == kNone || primitive < 0 || std::cmp_greater_equal(primitive, model_.meshes[mesh].primitives.size())) {
     fail("node ", node, " has no primitive ", primitive);
   }
-  return model_.meshes[mesh].primitives[primitive].geometry;
+  return model_.meshes[mesh].primitives[primitive];
+}
+
+const std::shared_ptr<const Geometry>& Scene::geometry(int node, int primitive) const {
+  return primitive_of(node, primitive).geometry;
+}
+
+Material Scene::material(int node, int primitive) const {
+  std::ignore = primitive_of(node, primitive);
+  return material_of(model_, model_.nodes[index_of(node)], primitive);
+}
+
+void Scene::set_material(int node, const Material& material, int primitive) {
+  std::ignore = primitive_of(node, primitive);
+  check_new_material(material, model_);
+  model_.nodes[index_of(node)].materials[primitive] = material;
+  snapshot_.reset();
 }
 
 void Scene::set_vertices(int node, const std::vector<glm::vec3>& positions, std::vector<glm::vec3> normals,
@@ -223,7 +273,7 @@ void Scene::set_precise_vertices(int node, std::span<const glm::dvec3> positions
   moved.normals = std::move(normals);
   moved.tangents.clear();
   validate(moved);
-  model_.meshes[model_.nodes[node].mesh].primitives[primitive].geometry =
+  model_.meshes[model_.nodes[index_of(node)].mesh].primitives[primitive].geometry =
       std::make_shared<const Geometry>(std::move(moved));
   snapshot_.reset();
 }
@@ -244,19 +294,15 @@ void Scene::animate(double seconds, int animation) {
 }
 
 void Scene::set_joints(const std::map<std::string, double>& positions, int below) {
-  if (below != kNone) check_node(below);
-  move_joints(model_, positions, below);
+  move_joints(model_, positions, index_or_none(below));
   snapshot_.reset();
 }
 
-std::vector<int> Scene::joints(int below) const {
-  if (below != kNone) check_node(below);
-  return joints_below(model_, below);
-}
+std::vector<int> Scene::joints(int below) const { return joints_below(model_, index_or_none(below)); }
 
 const std::shared_ptr<const Snapshot>& Scene::snapshot() const {
   if (!snapshot_) {
-    Snapshot posed = pose(model_);
+    Snapshot posed = pose(model_, memory_);
     if (!inputs_) inputs_ = std::make_shared<const std::vector<std::string>>(paths_of(model_.source_files));
     posed.inputs = inputs_;
     snapshot_ = std::make_shared<const Snapshot>(std::move(posed));
@@ -264,8 +310,10 @@ const std::shared_ptr<const Snapshot>& Scene::snapshot() const {
   return snapshot_;
 }
 
-void Scene::check_node(int node) const {
-  if (node < 0 || std::cmp_greater_equal(node, model_.nodes.size())) fail("node ", node, " does not exist");
+int Scene::index_of(int node) const {
+  const auto found = std::ranges::lower_bound(model_.nodes, node, {}, &Node::key);
+  if (found != model_.nodes.end() && found->key == node) return static_cast<int>(found - model_.nodes.begin());
+  fail("node ", node, node >= 0 && node < model_.next_key ? " has been removed" : " does not exist");
 }
 
 }  // namespace penumbra::scene

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "scene/memo.hpp"
 #include "scene/model.hpp"
 
 namespace penumbra::scene {
@@ -21,6 +23,23 @@ struct LoadOptions {
   bool digests = false;  // Fills in the digest of each source file.
 };
 
+// What a node is in a data set. Whatever is absent stays as it is.
+struct Label {
+  std::optional<int> class_id;
+  // Nodes with the same one are one instance, and 0 is no instance. A node that is given a class, and is no part of an
+  // instance yet, gets the lowest that is free.
+  std::optional<int> instance_id;
+  std::string class_name;
+};
+
+// Tells the same part in two poses of a scene.
+struct PartKey {
+  int node = kNone;
+  int primitive = 0;
+  int copy = 0;  // Among Node::instances.
+  auto operator<=>(const PartKey&) const = default;
+};
+
 // One primitive at one place.
 struct Part {
   std::shared_ptr<const Geometry> geometry;  // Morphed and skinned.
@@ -29,6 +48,17 @@ struct Part {
   Material material;
   int missing_material = kNone;
   uint32_t id = 0;  // Its value in the ids output, from 1. The primitives of one node or instance share it.
+  // 0 for none. Until a scene is given its first label, both are `id`.
+  uint32_t instance_id = 0;
+  uint32_t class_id = 0;
+  PartKey key;
+};
+
+// The first node that has an instance's id.
+struct InstanceRoot {
+  std::string name;
+  uint32_t class_id = 0;
+  glm::dmat4 to_world{1};
 };
 
 struct PlacedLens {
@@ -40,16 +70,27 @@ struct PlacedLens {
 struct Snapshot {
   std::vector<Part> parts;
   std::vector<std::shared_ptr<const Image>> images;
-  std::vector<std::string> id_names;  // The name of id i is element i - 1. A hidden node keeps its ids.
+  std::vector<std::string> id_names;  // The name of id i is element i - 1, empty if free. A hidden node keeps its ids.
   std::vector<PlacedLens> cameras;    // As Model::cameras, each at its first node; then those at any further nodes.
   std::vector<Light> lights;
   Box bounds;  // Of the vertices that are drawn.
   glm::dvec3 up{0, 1, 0};
   std::vector<MissingFile> missing;
   InputPaths inputs;  // The models' files, and those that they name.
+
+  std::vector<std::shared_ptr<const Geometry>> hidden;  // Of hidden nodes, for a renderer to hold on to.
+  bool is_labelled = false;
+  std::map<uint32_t, InstanceRoot> instance_roots;
+  std::map<int, std::string> class_names;
+  std::optional<glm::dmat4> normalization;  // What Scene::normalize has done to the model.
+  Memo<std::vector<glm::dvec2>> profile;    // For render/view_patterns.cpp.
 };
 
-// Every method throws Error on bad input, and then changes nothing. Use a Scene from one thread at a time.
+struct PoseMemory;
+
+// Every method throws Error on bad input, and then changes nothing. Use a Scene from one thread at a time. A copy
+// shares the meshes and images, so it is cheap. A node's number is its place in model().nodes until a node is removed;
+// it never changes, and index_of gives the place.
 class Scene {
  public:
   Scene() = default;
@@ -68,6 +109,28 @@ class Scene {
   // Adds all of another scene below a new node, and returns that node.
   int add_scene(std::string name, const Scene& other, const glm::dmat4& transform = glm::dmat4(1));
 
+  // Adds the node and all below it again, beside it, and returns the new one. They follow the same animations, and are
+  // new instances of the same classes. If they share meshes, set_vertices moves both.
+  int copy_node(int node, std::string name, bool shares_meshes = false);
+  // With all below it. No other node's number or id changes, but materials and images get new indices.
+  void remove_node(int node);
+  // Adds a node above all others, and returns it.
+  int add_root(std::string name = {});
+  // Centres what is drawn on the origin, and makes the longest side of its box 1. Returns the new node above it all.
+  int normalize();
+
+  void label(int node, const Label& label);
+  // Labels each node whose name matches a shell pattern, and that lies below no other that does. Returns those nodes,
+  // and adds a warning if there are none.
+  std::vector<int> label_matching(const std::string& pattern, const Label& label);
+
+  [[nodiscard]] Material material(int node, int primitive = 0) const;
+  // For this node alone, even if others share its mesh.
+  void set_material(int node, const Material& material, int primitive = 0);
+  // Frees the images that no material uses. The rest get new indices.
+  void drop_unused_images();
+
+  [[nodiscard]] int index_of(int node) const;
   [[nodiscard]] int find_node(std::string_view name) const;  // The first of that name.
   [[nodiscard]] glm::dmat4 transform(int node) const;        // Relative to its parent.
   void set_transform(int node, const glm::dmat4& transform);
@@ -92,9 +155,16 @@ class Scene {
   [[nodiscard]] const std::shared_ptr<const Snapshot>& snapshot() const;
 
  private:
-  void check_node(int node) const;
+  [[nodiscard]] int index_or_none(int node) const { return node == kNone ? kNone : index_of(node); }
+  [[nodiscard]] const Primitive& primitive_of(int node, int primitive) const;
+  int append_node(Node node);  // Returns its index.
+  void give_ids(int index);
+  void renew_instance_ids(size_t first_index);
+  void apply_label(std::span<const int> indices, const Label& label);
 
   Model model_;
+  size_t free_ids_ = 0;
+  mutable std::shared_ptr<const PoseMemory> memory_;
   mutable InputPaths inputs_;
   mutable std::shared_ptr<const Snapshot> snapshot_;
 };

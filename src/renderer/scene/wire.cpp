@@ -128,7 +128,7 @@ class Wire {
   void field(Transform& place) { (*this)(place.translation, place.rotation, place.scale, place.matrix); }
   void field(Node& node) {
     (*this)(node.name, node.parent, node.transform, node.visible, node.mesh, node.skin, node.camera, node.light,
-            node.morph_weights, node.instances);
+            node.morph_weights, node.instances, node.key, node.instance_id, node.class_id, node.materials);
   }
   void field(Skin& skin) { (*this)(skin.joints, skin.inverse_bind_matrices); }
   void field(Channel& channel) {
@@ -156,7 +156,8 @@ class Wire {
   void field(Model& model) {
     (*this)(model.images, model.materials, model.meshes, model.nodes, model.skins, model.animations, model.cameras,
             model.lights, model.up, model.warnings, model.missing, model.source_files, model.numbering,
-            model.rest_poses, model.joints, model.metres_per_unit);
+            model.rest_poses, model.joints, model.metres_per_unit, model.next_key, model.is_labelled, model.class_names,
+            model.normalization);
   }
 
   End& end_;

@@ -51,10 +51,19 @@ class Local(BatchCase):
         self.assertIn(b"broken.stl: it is not an STL file\n", done.stderr)
         self.assertNotIn(b"\r", done.stderr)
         models = [(model["folder"], model["status"]) for model in self.manifest()["models"]]
-        self.assertEqual(models, [("part", "done"), ("Part-2", "done"), ("broken", "failed")])
-        self.penumbra("render", SAMPLE, SMALL, "--camera-azimuth-angle=120", "-o", "1/00001.png", *self.render_flags())
-        self.assertLessEqual(self.files("1").items(), self.files("out/Part-2").items())
-        self.assertEqual(len(self.files("out/part")), 16)
+        self.assertEqual(models, [("a-part", "done"), ("b-Part", "done"), ("broken", "failed")])
+        self.penumbra(
+            "render",
+            SAMPLE,
+            SMALL,
+            "--camera-azimuth-angle=120",
+            "--camera-fit=orbit",
+            "-o",
+            "1/00001.png",
+            *self.render_flags(),
+        )
+        self.assertLessEqual(self.files("1").items(), self.files("out/b-Part").items())
+        self.assertEqual(len(self.files("out/a-part")), 19)
         self.assertGreater(Image.open(self.folder / "out/contact-sheet.png").width, 500)
 
     def render_flags(self):
@@ -75,6 +84,7 @@ class Local(BatchCase):
         self.penumbra(
             "batch", "models/b", "--output=second", "--cameras", *sorted(self.folder.glob("first/Part/*.json"))
         )
+        self.assertEqual(len(self.manifest("second")["views"]), 3)
         np.testing.assert_allclose(
             np.load(self.folder / "second/Part/00002.depth.npy"),
             np.load(self.folder / "first/Part/00002.depth.npy"),
@@ -85,7 +95,7 @@ class Local(BatchCase):
         flags = ["models", SMALL, "--views=150"]
         self.penumbra("batch", *flags, "--output=whole", "--jobs=3")
         killed = self.start(*flags, "--output=out", "--jobs=1")
-        first = self.folder / "out/part/00003.json"
+        first = self.folder / "out/a/00003.json"
         wait_for(first.exists)
         killed.kill()
         killed.communicate()
@@ -110,10 +120,11 @@ class Local(BatchCase):
         self.write("models/a/part.obj", SQUARE_OBJ.replace("f 1 2 3 4", "f 1 2 3"))
         self.penumbra("batch", "models/a", SMALL, "--views=2", "--output=out")
         self.assertEqual(
-            {name.split("/")[0] for name, _ in self.files("out").items() - before.items()}, {"part", "manifest.json"}
+            {name.split("/")[0] for name, _ in self.files("out").items() - before.items()},
+            {"a", "manifest.json", ".penumbra-files"},
         )
         self.penumbra("batch", "models", SMALL, "--output=out", "--overwrite")
-        self.assertEqual(len(self.files("out")), 9)
+        self.assertEqual(len(self.files("out")), 12)
 
     def test_globs_match_what_bash_matches(self):
         names = "top arm/leg arm/axle x/y/a1 x/y/a02 .hidden/ant é [x]/ant ../real/ape ../real/deep/asp"
@@ -135,7 +146,7 @@ class Local(BatchCase):
         self.write("models/first.txt", "a/*.obj\n")
         self.write("models/second.txt", "{b,a}\n")
         self.penumbra("batch", "models/*.txt", SMALL, "--output=out")
-        self.assertEqual([model["folder"] for model in self.manifest()["models"]], ["part", "Part-2"])
+        self.assertEqual([model["folder"] for model in self.manifest()["models"]], ["a", "b"])
 
     def test_it_goes_on_whatever_becomes_of_its_messages(self):
         self.write("models/c.obj", "mtllib gone.mtl\n" + SQUARE_OBJ)
@@ -197,7 +208,7 @@ class OnRay(BatchCase):
         self.assertRegex(address, r"\A127\.0\.0\.1:\d+\Z")
 
         self.write("models/broken.stl", "nonsense")
-        flags = ["models", "--resolution=320,240", "--views=24"]
+        flags = ["models", "--resolution=320,240", "--views=24", "--coco", "--bop"]
         self.attempt("batch", *flags, "--output=local")
         batch = self.start(*flags, "--output=out", f"--ray={address}", **variables)
         os.kill(wait_for(lambda: busy_ray_worker(cluster.pid)), signal.SIGKILL)

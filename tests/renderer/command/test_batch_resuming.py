@@ -145,7 +145,7 @@ class Ownership(ResumingCase):
         self.batch("in", "--views=2", "--contact-sheet")
         (self.folder / "out/manifest.json").unlink()
         self.batch("in", "--resolution=8,8", "--overwrite", "--contact-sheet")
-        self.assertEqual((len(self.files("out")), Image.open(self.folder / "out/n/00000.png").width), (10, 8))
+        self.assertEqual((len(self.files("out")), Image.open(self.folder / "out/n/00000.png").width), (13, 8))
         (self.folder / "out/manifest.json").unlink()
         self.assertIn("left alone", self.batch(status=1))
 

@@ -149,8 +149,8 @@ class CameraFiles(CommandCase):
             "base", {sidecar["ids"][str(number)] for number in np.unique(Image.open(self.folder / "ids.png"))[1:]}
         )
         np.testing.assert_array_equal(self.depth_of(SAMPLE, "--camera-file=frame.json"), depth)
-        self.write("frame.json", json.dumps(sidecar | {"version": 2}))
-        self.assert_refused("format version 2", "render", SAMPLE, "--camera-file=frame.json")
+        self.write("frame.json", json.dumps(sidecar | {"version": 3}))
+        self.assert_refused("format version 3", "render", SAMPLE, "--camera-file=frame.json")
 
     def test_a_sidecar_of_format_version_1(self):
         self.write("square.obj", SQUARE_OBJ)
@@ -173,9 +173,9 @@ class CameraFiles(CommandCase):
                 self.depth_of(SAMPLE, SMALL, "--camera-file=transforms.json", "--camera-index=1"), expected, rtol=1e-6
             )
 
-    def test_a_lens_that_is_no_pinhole_is_refused(self):
+    def test_a_lens_that_is_not_opencvs_is_refused(self):
         file = {"camera_angle_x": 1, "frames": [{"transform_matrix": np.eye(4).tolist()}]}
-        for cause, lens in (("distortion", {"k1": 0.1}), ("OPENCV_FISHEYE", {"camera_model": "OPENCV_FISHEYE"})):
+        for cause, lens in ((r"r\^8", {"k4": 0.1}), ("FISHEYE624", {"camera_model": "FISHEYE624"})):
             self.write("transforms.json", json.dumps(file | lens))
             self.assert_refused(cause, "render", SAMPLE, "--camera-file=transforms.json")
         self.write("transforms.json", json.dumps(file | {"camera_model": "OPENCV", "k1": 0}))

@@ -26,11 +26,10 @@ class Rays {
   // Through each pixel's centre, top row first.
   [[nodiscard]] std::vector<Hit> trace(const Camera& camera, render::Resolution size) const;
   [[nodiscard]] bool reaches(const Hit& from, const scene::Light& light) const;
-
- private:
   // Its depth is the multiple of `direction` that leads to it.
   [[nodiscard]] Hit first_hit(const glm::dvec3& origin, const glm::dvec3& direction) const;
 
+ private:
   std::shared_ptr<const scene::Snapshot> snapshot_;
   RTCDevice device_ = rtcNewDevice("threads=1");
   RTCScene scene_ = rtcNewScene(device_);

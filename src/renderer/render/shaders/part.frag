@@ -58,9 +58,15 @@ vec3 smooth_normal() {
 #if PASS_KIND == FOR_IDS_AND_NORMALS
 layout(location = 0) out uint id_out;
 layout(location = 1) out vec4 normal_out;
+#if ALBEDO
+layout(location = 2) out vec4 albedo_out;  // Linear, into an sRGB target.
+#endif
 
 void write_outputs(vec4 base) {
   id_out = identity.x;
+#if ALBEDO
+  albedo_out = base;
+#endif
 #if NORMALS
   normal_out = view_to_world * vec4(smooth_normal(), 0.0);
 #else

@@ -1,0 +1,1 @@
+penumbra_layer(dataset USES output LIBRARIES fmt::fmt)

@@ -1,0 +1,1 @@
+penumbra_python_test(dataset)
