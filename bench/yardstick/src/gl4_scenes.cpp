@@ -69,18 +69,19 @@ class Hills : public Scene {
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     program_.use();
-    glUniform1f(program_.at("segments_per_radian"), 260 * options.scale);
+    glUniform1f(program_.at("segments_per_radian"), 150 * options.scale);
   }
 
   const Picture& draw(int frame) override {
     target_.begin();
     program_.set("clip_from_world", orbit(view_angle(frame, seed_), target_.aspect(), 24.0f, 9.0f));
-    glDrawArrays(GL_PATCHES, 0, 4 * kSide * kSide);
+    // In strips, because llvmpipe loses what one call makes beyond 65,536 vertices.
+    for (int first = 0; first < kSide * kSide; first += kStrip) glDrawArrays(GL_PATCHES, 4 * first, 4 * kStrip);
     return target_.read(false);
   }
 
  private:
-  static constexpr int kSide = 64;
+  static constexpr int kSide = 64, kStrip = 32;
   int seed_;
   Target target_;
   std::string ground_ = R"(
@@ -99,7 +100,7 @@ class Hills : public Scene {
     out vec2 patch_uv[];
     uniform float segments_per_radian;
     float level(int a, int b) {
-      return clamp(segments_per_radian * 2.5 / max(gl_in[a].gl_Position.w + gl_in[b].gl_Position.w, 0.1), 2.0, 64.0);
+      return clamp(segments_per_radian * 2.5 / max(gl_in[a].gl_Position.w + gl_in[b].gl_Position.w, 0.1), 2.0, 32.0);
     }
     void main() {
       patch_uv[gl_InvocationID] = corner_uv[gl_InvocationID];

@@ -38,9 +38,9 @@ TEST(Errors, ANewerVersionIsReportedOnRequestAndItsFunctionsSayThatTheyAreMissin
   unsetenv("PENUMBRA_GL_VERSION");
   EXPECT_EQ(integer_state(GL_MAJOR_VERSION) * 10 + integer_state(GL_MINOR_VERSION), 41);
   glEnable(GL_DEBUG_OUTPUT);
-  glPatchParameteri(GL_PATCH_VERTICES, 3);
+  glUseProgramStages(1, 0, 0);
   EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
-  EXPECT_THAT(next_message(), AllOf(HasSubstr("glPatchParameteri"), HasSubstr("does not implement")));
+  EXPECT_THAT(next_message(), AllOf(HasSubstr("glUseProgramStages"), HasSubstr("does not implement")));
 }
 
 TEST(Errors, TheCoreProfileLacksTheOldQueries) {

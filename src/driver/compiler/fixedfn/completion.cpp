@@ -31,9 +31,10 @@ void complete_fragment_stage(glsl::LinkedProgram& program, const Key& key) {
 void complete_vertex_stages(glsl::LinkedProgram& program, const Key& key) {
   ShaderPtr& vertex = stage_of(program, ir::Stage::kVertex);
   ShaderPtr& geometry = stage_of(program, ir::Stage::kGeometry);
+  ShaderPtr& evaluation = stage_of(program, ir::Stage::kTessEvaluation);
   if (draws_pixels(key.purpose)) {
     vertex = pixel_vertex_shader(program);
-    geometry = nullptr;
+    geometry = evaluation = nullptr;
     program.feedback.clear();
     return;
   }
@@ -41,7 +42,7 @@ void complete_vertex_stages(glsl::LinkedProgram& program, const Key& key) {
     program.default_block.resize((program.default_block.size() / kStageAlignmentWords + 1) * kStageAlignmentWords);
     vertex = fixed_vertex_shader(program, key, stage_of(program, ir::Stage::kFragment).get());
   }
-  ShaderPtr& last = geometry ? geometry : vertex;
+  ShaderPtr& last = geometry ? geometry : evaluation ? evaluation : vertex;
   last = lower_last_vertex_stage(program, key.lowering, last);
 }
 
@@ -63,6 +64,7 @@ void interpolate_colors(glsl::LinkedProgram& program, const Key& key) {
 
 std::shared_ptr<const glsl::LinkedProgram> complete(const glsl::LinkedProgram* user, const Key& key) {
   auto program = user ? std::make_shared<glsl::LinkedProgram>(*user) : std::make_shared<glsl::LinkedProgram>();
+  stage_of(*program, ir::Stage::kCompute) = nullptr;
   complete_fragment_stage(*program, key);
   complete_vertex_stages(*program, key);
   interpolate_colors(*program, key);

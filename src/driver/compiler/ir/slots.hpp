@@ -18,6 +18,9 @@ inline constexpr int kTexCoordAttribute = 21;  // The first of kTexCoordSets.
 inline constexpr int kTexCoordSets = 8;
 inline constexpr int kAttributes = kTexCoordAttribute + kTexCoordSets;
 
+// Words 4 to 7 of generic attribute i, which holds three or four doubles, count as attribute kAttributes + i.
+inline constexpr int kAttributesWithHalves = kAttributes + kGenericAttributes;
+
 inline constexpr int kClipDistances = 8;
 inline constexpr int kCullDistances = 8;
 inline constexpr int kGenericVaryings = 128;  // Scalars.

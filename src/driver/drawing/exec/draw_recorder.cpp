@@ -122,7 +122,7 @@ void DrawRecorder::update_streams(const std::shared_ptr<const pipeline::VertexAr
     BufferReads::Held* held = shares_buffer ? stream_buffers_[index - 1] : &buffers_.hold(*array.buffer);
     stream_buffers_[index] = held;
     streams[index] = {held->storage.get(), array.offset, array.stride, array.divisor, array.format, array.attribute};
-    streamed_attributes_ |= 1U << array.attribute;
+    streamed_attributes_ |= uint64_t{1} << array.attribute;
   }
   streams_ = {streams, count};
   arrays_ = arrays;
@@ -138,7 +138,7 @@ const uint32_t* DrawRecorder::share_or_copy(std::span<const uint32_t> words, std
 }
 
 const uint32_t* DrawRecorder::constant_attributes(const pipeline::AttributeValues* values) {
-  uint32_t left = attributes_read_ & ~streamed_attributes_;
+  uint64_t left = attributes_read_ & ~streamed_attributes_;
   if (!left) return nullptr;
   pipeline::AttributeValues chosen;
   size_t count = 0;

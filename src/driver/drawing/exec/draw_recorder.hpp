@@ -56,13 +56,13 @@ class DrawRecorder {
   uint64_t texture_keys_version_ = 0;
   const Program* program_ = nullptr;
   uint32_t written_attachments_ = 0;
-  uint32_t attributes_read_ = 0;
+  uint64_t attributes_read_ = 0;
   bool geometry_reads_textures_ = false;
 
   std::shared_ptr<const pipeline::VertexArrays> arrays_;
   std::span<const geometry::Stream> streams_;
-  std::array<BufferReads::Held*, ir::kAttributes> stream_buffers_{};
-  uint32_t streamed_attributes_ = 0;
+  std::array<BufferReads::Held*, ir::kAttributesWithHalves> stream_buffers_{};
+  uint64_t streamed_attributes_ = 0;
   BufferReads::Held* index_buffer_ = nullptr;
   std::span<const uint32_t> uniforms_, attribute_values_;
 };

@@ -92,12 +92,12 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
   kernel.vertex_id = row_of(inputs, slot::kVertexId);
   kernel.instance_id = row_of(inputs, slot::kInstanceId);
   rows_of(inputs, slot::kBaseVertex, kernel.draw_parameters);
-  for (int attribute = 0; attribute < ir::kAttributes; ++attribute) {
+  for (int attribute = 0; attribute < ir::kAttributesWithHalves; ++attribute) {
     AttributeRows read{.attribute = static_cast<uint8_t>(attribute)};
     rows_of(inputs, slot::kAttribute + 4 * attribute, read.rows);
     if (read.rows == AttributeRows().rows) continue;
     kernel.attributes.push_back(read);
-    attributes_read |= 1U << attribute;
+    attributes_read |= uint64_t{1} << attribute;
   }
   note_facts(*kernel.code);
   return kernel;
@@ -171,7 +171,7 @@ std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, st
   return std::make_shared<const Program>(shaders, varyings);
 }
 
-uint32_t attributes_read(const Program& program) { return program.attributes_read; }
+uint64_t attributes_read(const Program& program) { return program.attributes_read; }
 bool reads_textures(const Program& program) { return program.reads_textures; }
 bool chooses_viewports(const Program& program) { return program.placement_rows.viewport != kAbsent; }
 

@@ -99,7 +99,7 @@ class Program {
   VaryingLayout varyings;
   std::array<FeedbackRecord, pipeline::kFeedbackBuffers> feedback;
 
-  uint32_t attributes_read = 0;
+  uint64_t attributes_read = 0;
   bool reads_textures = false;
   bool has_effects = false;
   bool is_split = false;

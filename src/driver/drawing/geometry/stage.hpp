@@ -24,7 +24,7 @@ class Program;
 std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings);
 
 // A bit for each attribute that the vertex shader reads.
-uint32_t attributes_read(const Program& program);
+uint64_t attributes_read(const Program& program);
 // Whether the vertex or geometry shader reads textures, so that its jobs must wait for whoever draws them.
 bool reads_textures(const Program& program);
 bool chooses_viewports(const Program& program);

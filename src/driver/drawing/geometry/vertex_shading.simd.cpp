@@ -183,8 +183,8 @@ void fetch_by_instance(const Stream& stream, const uint32_t* instances, const At
 }
 
 const uint32_t* constant_value(const Draw& draw, uint8_t attribute) {
-  uint32_t earlier = draw.setup->program->attributes_read & ((1U << attribute) - 1);
-  for (const Stream& stream : draw.streams) earlier &= ~(1U << stream.attribute);
+  uint64_t earlier = draw.setup->program->attributes_read & ((uint64_t{1} << attribute) - 1);
+  for (const Stream& stream : draw.streams) earlier &= ~(uint64_t{1} << stream.attribute);
   return draw.attribute_values + ptrdiff_t{4} * std::popcount(earlier);
 }
 

@@ -96,13 +96,15 @@ struct VertexArrays {
 };
 
 // The values of attributes that have no array, as float or integer bits.
-using AttributeValues = std::array<std::array<uint32_t, 4>, ir::kAttributes>;
+using AttributeValues = std::array<std::array<uint32_t, 4>, ir::kAttributesWithHalves>;
 
 // It ends with the buffer at the latest.
 struct BufferRange {
   std::shared_ptr<resource::Buffer> buffer;  // May be null.
   size_t offset = 0;
   size_t size = SIZE_MAX;
+
+  bool operator==(const BufferRange&) const = default;
 };
 
 // By the shaders' own indices, with an entry for every index that they use.

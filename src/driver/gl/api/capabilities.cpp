@@ -84,6 +84,9 @@ Capability find_capability(Context& ctx, GLenum name) {
       return {render.multisample.coverage_enabled, kDirtyFragment};
     case GL_SAMPLE_MASK:
       return {render.multisample.mask_enabled, kDirtyFragment};
+    case GL_SAMPLE_SHADING:
+      return ctx.has(Feature::kSampleShading) ? Capability{render.multisample.sample_shading, kDirtyFragment}
+                                              : Capability{};
     case GL_SCISSOR_TEST:
       return {render.scissor.enabled, kDirtyRaster};
     case GL_STENCIL_TEST:

@@ -46,6 +46,10 @@ void sample_coverage(Context& ctx, GLfloat value, GLboolean invert) {
   change(ctx, ctx.render().multisample.coverage_invert, invert != GL_FALSE, kDirtyFragment);
 }
 
+void min_sample_shading(Context& ctx, GLfloat share) {
+  change(ctx, ctx.render().multisample.min_sample_shading, clamp_to_unit(share), kDirtyFragment);
+}
+
 void sample_maski(Context& ctx, GLuint word, GLbitfield mask) {
   if (word != 0) return ctx.error(GL_INVALID_VALUE, "the sample mask has only one word");
   change(ctx, ctx.render().multisample.mask, mask, kDirtyFragment);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/shader_objects.hpp"
+#include "api/stage_queries.hpp"
 #include "api/strings.hpp"
 #include "state/state_value.hpp"
 
@@ -16,20 +17,6 @@ size_t longest_name(const Variables& variables, Naming naming) {
   size_t longest = 0;
   for (const auto& variable : variables) longest = std::max(longest, std::invoke(naming, variable).size() + 1);
   return longest;
-}
-
-bool find_geometry_parameter(Context& ctx, const glsl::LinkedProgram& program, GLenum pname, StateValue& value) {
-  constexpr std::array<GLenum, 5> kInputs{GL_POINTS, GL_LINES, GL_LINES_ADJACENCY, GL_TRIANGLES,
-                                          GL_TRIANGLES_ADJACENCY};
-  constexpr std::array<GLenum, 3> kOutputs{GL_POINTS, GL_LINE_STRIP, GL_TRIANGLE_STRIP};
-  if (ctx.is_es() || pname < GL_GEOMETRY_VERTICES_OUT || pname > GL_GEOMETRY_OUTPUT_TYPE) {
-    return ctx.fail(GL_INVALID_ENUM, "pname is not a parameter of programs");
-  }
-  if (!program.shader(ir::Stage::kGeometry))
-    return ctx.fail(GL_INVALID_OPERATION, "the program has no linked geometry shader");
-  if (pname == GL_GEOMETRY_INPUT_TYPE) return value.set(kInputs[static_cast<size_t>(program.geometry.input)]);
-  if (pname == GL_GEOMETRY_OUTPUT_TYPE) return value.set(kOutputs[static_cast<size_t>(program.geometry.output)]);
-  return value.set(program.geometry.max_vertices);
 }
 
 bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum pname, StateValue& value) {
@@ -68,7 +55,7 @@ bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum p
     case GL_VALIDATE_STATUS:
       return value.set(program.validated);
     default:
-      return find_geometry_parameter(ctx, linked, pname, value);
+      return find_stage_parameter(ctx, linked, pname, value);
   }
 }
 

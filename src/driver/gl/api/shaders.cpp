@@ -13,15 +13,26 @@
 namespace penumbra::api {
 namespace {
 
+// By ir::Stage.
+constexpr std::array<GLenum, glsl::kStages> kShaderTypes{GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
+                                                         GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                         GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
+
 ir::Stage stage_of_shader(const ShaderObject& shader) {
-  if (shader.type == GL_VERTEX_SHADER) return ir::Stage::kVertex;
-  return shader.type == GL_FRAGMENT_SHADER ? ir::Stage::kFragment : ir::Stage::kGeometry;
+  return static_cast<ir::Stage>(index_in(kShaderTypes, shader.type));
+}
+
+bool has_shader_type(const Context& ctx, GLenum type) {
+  if (type == GL_GEOMETRY_SHADER) return !ctx.is_es() || ctx.has(Feature::kEsGeometryShader);
+  if (type == GL_TESS_CONTROL_SHADER || type == GL_TESS_EVALUATION_SHADER) return ctx.has(Feature::kTessellationShader);
+  return type == GL_VERTEX_SHADER || type == GL_FRAGMENT_SHADER ||
+         (type == GL_COMPUTE_SHADER && ctx.has(Feature::kComputeShader));
 }
 
 }  // namespace
 
 GLuint create_shader(Context& ctx, GLenum type) {
-  if (type != GL_VERTEX_SHADER && type != GL_FRAGMENT_SHADER && (type != GL_GEOMETRY_SHADER || ctx.is_es())) {
+  if (!has_shader_type(ctx, type)) {
     ctx.error(GL_INVALID_ENUM, "type is not a stage that this context has");
     return 0;
   }

@@ -7,6 +7,7 @@
 #include "api/hints.hpp"
 #include "api/implementation_limits.hpp"
 #include "api/setters.hpp"
+#include "api/shader_memory.hpp"
 #include "api/variants.hpp"
 #include "api/vertex_arrays.hpp"
 #include "base/stats.hpp"
@@ -146,6 +147,21 @@ bool get_raster_state(const RenderState& render, GLenum pname, StateValue& value
   }
 }
 
+bool get_stage_state(Context& ctx, GLenum pname, StateValue& value) {
+  RenderState& render = ctx.render();
+  switch (pname) {
+    case GL_MIN_SAMPLE_SHADING_VALUE:
+      return ctx.has(Feature::kSampleShading) && value.set(render.multisample.min_sample_shading);
+    case GL_PATCH_DEFAULT_INNER_LEVEL:
+    case GL_PATCH_DEFAULT_OUTER_LEVEL:
+      return !ctx.is_es() && value.set_all(render.patch.levels_named(pname));
+    case GL_PATCH_VERTICES:
+      return ctx.has(Feature::kTessellationShader) && value.set(render.patch.vertices);
+    default:
+      return false;
+  }
+}
+
 // A query clamps the reference to the range of the stencil buffer.
 GLint visible_stencil_reference(Context& ctx, const StencilFace& face) {
   return ctx.framebuffers().draw->plane(kStencilAttachment) ? std::clamp(face.reference, 0, int{UINT8_MAX}) : 0;
@@ -220,7 +236,8 @@ bool get_debug_state(const DebugState& debug, GLenum pname, StateValue& value) {
 bool find_state(Context& ctx, GLenum pname, StateValue& value) {
   if (get_binding_state(ctx, pname, value) || get_raster_state(ctx.render(), pname, value) ||
       get_depth_stencil_state(ctx, pname, value) || get_color_state(ctx, pname, value) ||
-      get_debug_state(ctx.debug(), pname, value) || (!ctx.is_es() && get_desktop_render_state(ctx, pname, value))) {
+      get_debug_state(ctx.debug(), pname, value) || get_stage_state(ctx, pname, value) ||
+      (!ctx.is_es() && get_desktop_render_state(ctx, pname, value))) {
     return true;
   }
   if (const std::optional<bool> enabled = read_capability(ctx, pname)) return value.set(*enabled);
@@ -235,7 +252,8 @@ bool check_state_index(Context& ctx, GLuint index, size_t count) {
 }
 
 bool find_indexed_state(Context& ctx, GLenum pname, GLuint index, StateValue& value) {
-  for (const auto get : {get_buffer_range_state, get_vertex_binding_state}) {
+  for (const auto get :
+       {get_buffer_range_state, get_vertex_binding_state, get_image_unit_state, get_work_group_limit}) {
     if (const std::optional<bool> found = get(ctx, pname, index, value)) return *found;
   }
   const RenderState& render = ctx.render();

@@ -66,6 +66,9 @@ void delete_textures(Context& ctx, GLsizei count, const GLuint* names) {
     for (TextureUnit& unit : state.used_units()) {
       if (unit.textures[target] == texture) unit.textures[target] = state.defaults[target];
     }
+    for (ImageUnit& unit : state.image_units) {
+      if (unit.texture == texture) unit = {};
+    }
     detach_from_bound_framebuffers(ctx, *texture);
     ctx.touch(kDirtyTextures);
   });

@@ -20,14 +20,16 @@ void begin_transform_feedback(Context& ctx, GLenum mode) {
   if (!program || program->interface().feedback.empty())
     return ctx.error(GL_INVALID_OPERATION, "no program with varyings to record is in use");
   std::array<GLsizeiptr, kMaxFeedbackBuffers> vertex_bytes{};
-  for (const glsl::FeedbackVarying& varying : program->interface().feedback) {
-    if (!feedback.ranges[varying.buffer].buffer)
+  for (size_t buffer = 0; buffer < vertex_bytes.size(); ++buffer) {
+    vertex_bytes[buffer] = program->interface().feedback_buffers[buffer].stride_bytes;
+    if (vertex_bytes[buffer] != 0 && !feedback.ranges[buffer].buffer)
       return ctx.error(GL_INVALID_OPERATION, "a binding point that the program uses has no buffer");
-    vertex_bytes[varying.buffer] += static_cast<GLsizeiptr>(varying.slots.size() * sizeof(uint32_t));
   }
   feedback.program = program;
   feedback.mode = mode;
   feedback.vertex_bytes = vertex_bytes;
+  std::ranges::transform(program->interface().feedback_buffers, feedback.streams.begin(),
+                         &glsl::FeedbackBuffer::stream);
   feedback.written_bytes = {};
   ctx.touch(kDirtyFeedback);
 }

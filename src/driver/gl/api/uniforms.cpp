@@ -25,15 +25,16 @@ uint32_t uniform_word(const void* values, size_t index) {
 }
 
 bool uniform_accepts(const glsl::ValueType& type, UniformShape shape) {
-  if (type.is_sampler()) return shape.base == UniformShape::kInt && shape.rows == 1;
+  if (type.is_sampler() || type.is_image()) return shape.base == UniformShape::kInt && shape.rows == 1;
   return type.rows == shape.rows && type.columns == shape.columns &&
          (type.scalar == glsl::ScalarType::kBool || static_cast<int>(type.scalar) == shape.base);
 }
 
-void write_sampler_units(Context& ctx, std::span<uint32_t> words, const void* values) {
+void write_units(Context& ctx, const glsl::ValueType& type, std::span<uint32_t> words, const void* values) {
+  if (type.is_image() && ctx.is_es()) return ctx.error(GL_INVALID_OPERATION, "only a shader's layout binds an image");
   for (size_t i = 0; i < words.size(); ++i) {
-    if (uniform_word(values, i) >= kMaxCombinedTextureImageUnits)
-      return ctx.error(GL_INVALID_VALUE, "there is no such texture unit");
+    if (uniform_word(values, i) >= (type.is_image() ? kMaxImageUnits : kMaxCombinedTextureImageUnits))
+      return ctx.error(GL_INVALID_VALUE, "there is no such texture unit or image unit");
   }
   if (std::memcmp(words.data(), values, words.size_bytes()) != 0) ctx.touch(kDirtyTextures);
   std::memcpy(words.data(), values, words.size_bytes());
@@ -60,7 +61,7 @@ void read_uniform_words(const glsl::ValueType& type, std::span<const uint32_t> w
     std::ranges::transform(words, converted.begin(), from_word);
     value.set_all(std::span(converted).first(words.size()));
   };
-  switch (type.is_sampler() ? glsl::ScalarType::kInt : type.scalar) {
+  switch (type.is_sampler() || type.is_image() ? glsl::ScalarType::kInt : type.scalar) {
     case glsl::ScalarType::kFloat:
       return convert([](uint32_t word) { return std::bit_cast<float>(word); });
     case glsl::ScalarType::kInt:
@@ -113,7 +114,7 @@ void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GL
   const std::span words(program->values.data() + place.word_offset,
                         size_t{std::min<uint32_t>(count, place.elements)} * place.type.words());
   ctx.touch(kDirtyUniforms);
-  if (place.type.is_sampler()) return write_sampler_units(ctx, words, values);
+  if (place.type.is_sampler() || place.type.is_image()) return write_units(ctx, place.type, words, values);
   if (place.type.scalar == glsl::ScalarType::kBool) return write_booleans(words, shape, values);
   if (transpose) return write_transposed(words, shape, values);
   std::memcpy(words.data(), values, words.size_bytes());

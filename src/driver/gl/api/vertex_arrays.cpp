@@ -168,6 +168,9 @@ void vertex_attrib_pointer(Context& ctx, GLuint index, GLint size, GLenum type, 
 void vertex_attrib_i_pointer(Context& ctx, GLuint index, GLint size, GLenum type, GLsizei stride, const void* pointer) {
   point_generic_array(ctx, index, {.size = size, .type = type, .integer = true}, stride, pointer);
 }
+void vertex_attrib_l_pointer(Context& ctx, GLuint index, GLint size, GLenum type, GLsizei stride, const void* pointer) {
+  point_generic_array(ctx, index, {.size = size, .type = type, .keeps_doubles = true}, stride, pointer);
+}
 
 void enable_vertex_attrib_array(Context& ctx, GLuint index) {
   switch_generic_array(ctx, ctx.vertices().bound.get(), index, true);

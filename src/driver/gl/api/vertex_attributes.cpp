@@ -62,7 +62,9 @@ void answer_attribute_parameter(Context& ctx, GLuint index, GLenum pname, Answer
   StateValue value;
   if (pname == GL_CURRENT_VERTEX_ATTRIB) {
     if (index == 0 && ctx.is_compat()) return ctx.error(GL_INVALID_OPERATION, "attribute 0 has no current value");
-    value.set_all(std::bit_cast<std::array<Stored, 4>>(ctx.vertices().current[index]));
+    const std::array halves{ctx.vertices().current[index], ctx.vertices().current_high[index]};
+    const auto stored = std::bit_cast<std::array<Stored, sizeof halves / sizeof(Stored)>>(halves);
+    value.set_all(std::span(stored).first(4));
   } else if (!find_array_parameter(ctx, *ctx.vertices().bound, index, pname, value)) {
     return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of attributes");
   }
@@ -80,6 +82,14 @@ void vertex_attrib(Context& ctx, GLuint index, Float4 value) {
 
 void vertex_attrib_i(Context& ctx, GLuint index, Int4 value) {
   vertex_attrib(ctx, index, std::bit_cast<Float4>(value));
+}
+
+void vertex_attrib_l(Context& ctx, GLuint index, Double4 value) {
+  if (!check_attribute_index(ctx, index)) return;
+  const auto [low, high] = std::bit_cast<std::array<Float4, 2>>(value);
+  ctx.vertices().current_high[index] = high;
+  ctx.touch(kDirtyCurrentAttributes);
+  vertex_attrib(ctx, index, low);
 }
 
 bool unpack_attribute(Context& ctx, GLenum type, bool normalized, int count, GLuint word, Float4& out) {
@@ -113,6 +123,9 @@ void get_vertex_attribdv(Context& ctx, GLuint index, GLenum pname, GLdouble* out
 }
 void get_vertex_attribiv(Context& ctx, GLuint index, GLenum pname, GLint* out) {
   answer_attribute_parameter<float>(ctx, index, pname, {out});
+}
+void get_vertex_attrib_ldv(Context& ctx, GLuint index, GLenum pname, GLdouble* out) {
+  answer_attribute_parameter<double>(ctx, index, pname, {out});
 }
 void get_vertex_attrib_iiv(Context& ctx, GLuint index, GLenum pname, GLint* out) {
   answer_attribute_parameter<GLint>(ctx, index, pname, {out});

@@ -10,7 +10,7 @@
 
 namespace penumbra::legacy {
 
-constexpr bool is_primitive_mode(GLenum mode) { return mode <= GL_TRIANGLE_STRIP_ADJACENCY; }
+constexpr bool is_primitive_mode(GLenum mode) { return mode <= GL_PATCHES; }
 inline bool is_inside_primitive(const Context& ctx) { return (ctx.gates() & kInsideBeginEnd) != 0; }
 
 // These two raise their commands' errors.

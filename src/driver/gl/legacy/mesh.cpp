@@ -94,7 +94,8 @@ bool may_join(Context& ctx) {
   if (!user) return true;
   const glsl::LinkedProgram& program = user->interface();
   const ir::Shader* fragment = program.shader(ir::Stage::kFragment).get();
-  return !program.shader(ir::Stage::kGeometry) && program.feedback.empty() &&
+  const ir::Shader* vertex = program.shader(ir::Stage::kVertex).get();
+  return !(vertex && vertex->writes_memory()) && !program.shader(ir::Stage::kGeometry) && program.feedback.empty() &&
          !(fragment && fragment->reads[ir::slot::kPrimitiveId]);
 }
 

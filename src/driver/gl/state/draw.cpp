@@ -7,6 +7,7 @@
 #include "exec/queue.hpp"
 #include "state/buffer.hpp"
 #include "state/compatibility.hpp"
+#include "state/draw_checks.hpp"
 #include "state/draw_state.hpp"
 #include "state/feedback_state.hpp"
 #include "state/program.hpp"
@@ -104,6 +105,11 @@ void submit_from_client_arrays(Context& ctx, pipeline::DrawCall call, const reso
 void draw_prepared(Context& ctx, const DrawCall& call, const PrimitiveRestart& restart, const VertexArray& arrays,
                    bool arrays_are_described) {
   pipeline::DrawCall described = describe_call(call, restart);
+  if (call.mode == GL_PATCHES) {
+    described.primitive = static_cast<pipeline::Primitive>(tessellated_primitive(ctx));
+    described.patch_vertices = static_cast<uint8_t>(ctx.render().patch.vertices);
+    described.restart = false;
+  }
   const auto submit = [&](const resource::Buffer* indices) {
     if (arrays_are_described) return submit_draw(ctx, described, indices);
     submit_from_client_arrays(ctx, described, indices, arrays);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "ir/shader.hpp"
 #include "state/buffer.hpp"
 #include "state/enumerants.hpp"
 #include "state/feedback_state.hpp"
@@ -19,6 +20,21 @@ namespace {
 const glsl::GeometryLayout* active_geometry_layout(Context& ctx) {
   const LoadedProgram* program = ctx.programs().active.get();
   return program && program->interface().shader(ir::Stage::kGeometry) ? &program->interface().geometry : nullptr;
+}
+
+const ir::Shader* active_shader(Context& ctx, ir::Stage stage) {
+  const LoadedProgram* program = ctx.programs().active.get();
+  return program ? program->interface().shader(stage).get() : nullptr;
+}
+
+// GL 4.6, section 10.1.15; ES 3.2, section 11.2.
+bool check_tessellation(Context& ctx, GLenum mode) {
+  const bool has_control = active_shader(ctx, ir::Stage::kTessControl) != nullptr;
+  if (!active_shader(ctx, ir::Stage::kTessEvaluation))
+    return (mode != GL_PATCHES && !has_control) ||
+           ctx.fail(GL_INVALID_OPERATION, "patches and control shaders need a tessellation evaluation shader");
+  if (ctx.is_es() && !has_control) return ctx.fail(GL_INVALID_OPERATION, "OpenGL ES needs both tessellation shaders");
+  return mode == GL_PATCHES || ctx.fail(GL_INVALID_OPERATION, "a tessellation shader takes only GL_PATCHES");
 }
 
 // GL 3.3, section 4.1.7.
@@ -65,6 +81,8 @@ bool check_draw_state(Context& ctx, const DrawTarget& target) {
 
 bool check_draw_mode(Context& ctx, GLenum mode) {
   if ((mode_bit(mode) & modes_of(ctx.api())) == 0) return ctx.fail(GL_INVALID_ENUM, "mode is not a kind of primitive");
+  if (!check_tessellation(ctx, mode)) return false;
+  if (mode == GL_PATCHES) mode = tessellated_primitive(ctx);
   if (const glsl::GeometryLayout* geometry = active_geometry_layout(ctx)) {
     constexpr std::array kAccepted{kPointModes, kLineModes, kLineAdjacencyModes, kTriangleModes,
                                    kTriangleAdjacencyModes};
@@ -89,7 +107,13 @@ bool check_bound_arrays(Context& ctx) {
   return true;
 }
 
+GLenum tessellated_primitive(Context& ctx) {
+  const ir::Layout& layout = active_shader(ctx, ir::Stage::kTessEvaluation)->layout;
+  return layout.point_mode ? GL_POINTS : layout.domain == ir::TessDomain::kIsolines ? GL_LINES : GL_TRIANGLES;
+}
+
 GLenum output_primitive(Context& ctx, GLenum mode) {
+  if (mode == GL_PATCHES) mode = tessellated_primitive(ctx);
   constexpr std::array<GLenum, 3> kOutputs{GL_POINTS, GL_LINES, GL_TRIANGLES};
   const glsl::GeometryLayout* geometry = active_geometry_layout(ctx);
   return geometry ? kOutputs[static_cast<size_t>(geometry->output)] : basic_primitive(mode);

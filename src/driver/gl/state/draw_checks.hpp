@@ -15,4 +15,7 @@ bool check_bound_arrays(Context& ctx);
 // What the last stage before the rasteriser makes of a mode: GL_POINTS, GL_LINES or GL_TRIANGLES.
 GLenum output_primitive(Context& ctx, GLenum mode);
 
+// What patches become. An evaluation shader must be in use.
+GLenum tessellated_primitive(Context& ctx);
+
 }  // namespace penumbra::state

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "base/float_environment.hpp"
-#include "state/buffer.hpp"
-#include "state/buffer_bindings.hpp"
 #include "state/compatibility.hpp"
 #include "state/draw_checks.hpp"
 #include "state/feedback_state.hpp"
@@ -33,23 +32,6 @@ void write_depth_range(const ViewportState& viewport, std::span<const glsl::Buil
     if (uniform.state == kDepthRangeFar) block[uniform.word_offset] = std::bit_cast<uint32_t>(far);
     if (uniform.state == kDepthRangeDiff) block[uniform.word_offset] = std::bit_cast<uint32_t>(far - near);
   }
-}
-
-std::vector<pipeline::BufferRange> describe_uniform_blocks(Context& ctx) {
-  std::vector<pipeline::BufferRange> blocks;
-  const LoadedProgram* program = ctx.programs().active.get();
-  if (!program) return blocks;
-  blocks.reserve(program->block_bindings.size());
-  for (const GLuint binding : program->block_bindings) {
-    const BufferRange& range = ctx.buffers().uniform_ranges[binding];
-    blocks.push_back({range.buffer ? range.buffer->storage() : nullptr, static_cast<size_t>(range.offset),
-                      range.size == 0 ? SIZE_MAX : static_cast<size_t>(range.size)});
-  }
-  return blocks;
-}
-
-bool is_same_range(const pipeline::BufferRange& a, const pipeline::BufferRange& b) {
-  return a.buffer == b.buffer && a.offset == b.offset && a.size == b.size;
 }
 
 }  // namespace
@@ -82,10 +64,14 @@ void DrawState::refresh(Context& ctx, GLenum mode) {
   if ((stale_ & kProgramInputs) != 0 || (prepared_modes_ & mode_bit(mode)) == 0) refresh_program(ctx, mode);
   if (!parts_.program) return;  // The rest stays stale.
   if (stale_ & (kValueChanges | kDirtyProgram | kDirtyRaster | kDirtyFramebuffer)) refresh_uniforms(ctx);
-  if (stale_ & (kDirtyProgram | kDirtyTextures | kDirtyBufferRanges)) refresh_bindings(ctx);
+  if (stale_ & (kDirtyProgram | kDirtyTextures | kDirtyBufferRanges))
+    parts_.bindings = bindings_.update(ctx, *executable_->linked, ctx.programs().active.get(), uniforms_, stale_);
   if (stale_ & kRenderStateInputs) refresh_render_state(ctx);
-  if (stale_ & kDirtyCurrentAttributes)
-    attribute_values_ = std::bit_cast<pipeline::AttributeValues>(ctx.vertices().current);
+  if (stale_ & kDirtyCurrentAttributes) {
+    const VertexState& vertices = ctx.vertices();
+    std::memcpy(attribute_values_.data(), vertices.current.data(), sizeof vertices.current);
+    std::memcpy(&attribute_values_[ir::kAttributes], vertices.current_high.data(), sizeof vertices.current_high);
+  }
   if (stale_ & (kDirtyFeedback | kDirtyQueries | kDirtyFixedFunction)) refresh_results(ctx);
   stale_ = 0;
 }
@@ -123,25 +109,6 @@ void DrawState::refresh_uniforms(Context& ctx) {
   if (ctx.is_compat()) ctx.compatibility().write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
   uniforms_ = block_;
   ignored_ = 0;
-}
-
-void DrawState::refresh_bindings(Context& ctx) {
-  bool changed = !parts_.bindings;
-  if (stale_ & (kDirtyProgram | kDirtyTextures)) {
-    sampler_uses_.clear();
-    for (const glsl::Sampler& sampler : executable_->linked->samplers) {
-      PENUMBRA_ASSERT(uniforms_[sampler.unit_word] < kMaxCombinedTextureImageUnits);
-      sampler_uses_.push_back({static_cast<int>(uniforms_[sampler.unit_word]), sampler.type,
-                               sampler.type.shadow && executable_->linked->has_scalar_shadow_lookups,
-                               sampler.is_fetched});
-    }
-    changed |= textures_.update(ctx, sampler_uses_);
-  }
-  // Dropped first, so that it is made again if memory runs out here.
-  if (changed) parts_.bindings = nullptr;
-  std::vector<pipeline::BufferRange> blocks = describe_uniform_blocks(ctx);
-  if (!changed && std::ranges::equal(blocks, parts_.bindings->uniform_blocks, is_same_range)) return;
-  parts_.bindings = std::make_shared<pipeline::Bindings>(pipeline::Bindings{textures_.textures(), std::move(blocks)});
 }
 
 void DrawState::refresh_render_state(Context& ctx) {

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "exec/queue.hpp"
-#include "state/bound_textures.hpp"
 #include "state/context.hpp"
 #include "state/framebuffer_state.hpp"
 #include "state/primitive_modes.hpp"
 #include "state/program_variants.hpp"
+#include "state/shader_bindings.hpp"
 
 namespace penumbra::state {
 
@@ -41,6 +41,7 @@ class DrawState {
   [[nodiscard]] std::span<const uint32_t> uniforms() const { return uniforms_; }
   [[nodiscard]] const pipeline::AttributeValues& attribute_values() const { return attribute_values_; }
   [[nodiscard]] uint32_t attributes_read() const { return attributes_read_; }
+  ShaderBindings& dispatch_bindings() { return dispatch_bindings_; }
   [[nodiscard]] bool captures_primitives() const { return captures_; }
   [[nodiscard]] bool needs_results() const { return needs_results_; }
 
@@ -55,7 +56,6 @@ class DrawState {
   void refresh(Context& ctx, GLenum mode);
   void refresh_program(Context& ctx, GLenum mode);
   void refresh_uniforms(Context& ctx);
-  void refresh_bindings(Context& ctx);
   void refresh_render_state(Context& ctx);
   void refresh_results(Context& ctx);
 
@@ -76,8 +76,7 @@ class DrawState {
 
   std::span<const uint32_t> uniforms_;  // The program object's own, or `block_`.
   std::vector<uint32_t> block_;         // Those, with what fixed function and the built-in uniforms add.
-  std::vector<SamplerUse> sampler_uses_;
-  BoundTextures textures_;
+  ShaderBindings bindings_, dispatch_bindings_;
 
   bool captures_ = false;
   bool needs_results_ = false;

@@ -21,13 +21,19 @@ pipeline::Shaders describe_shaders(const glsl::LinkedProgram& program) {
 
   pipeline::Shaders shaders;
   shaders.vertex = program.shader(ir::Stage::kVertex);
+  shaders.control = program.shader(ir::Stage::kTessControl);
+  shaders.evaluation = program.shader(ir::Stage::kTessEvaluation);
   shaders.geometry = program.shader(ir::Stage::kGeometry);
   shaders.fragment = program.shader(ir::Stage::kFragment);
   shaders.interpolation = program.interpolation;
   for (const glsl::FeedbackVarying& varying : program.feedback) {
+    auto word = static_cast<uint16_t>(varying.byte_offset / 4);
     for (const ir::Slot slot : varying.slots)
-      shaders.feedback.push_back(
-          {slot, static_cast<uint8_t>(varying.buffer), shaders.feedback_layouts[varying.buffer].record_words++});
+      shaders.feedback.push_back({slot, static_cast<uint8_t>(varying.buffer), word++});
+  }
+  for (size_t buffer = 0; buffer < program.feedback_buffers.size(); ++buffer) {
+    const auto [stride_bytes, stream] = program.feedback_buffers[buffer];
+    shaders.feedback_layouts[buffer] = {static_cast<uint16_t>(stride_bytes / 4), static_cast<uint8_t>(stream)};
   }
   shaders.geometry_input = kInputs[static_cast<size_t>(program.geometry.input)];
   shaders.geometry_output = kOutputs[static_cast<size_t>(program.geometry.output)];
@@ -40,8 +46,8 @@ pipeline::Shaders describe_shaders(const glsl::LinkedProgram& program) {
 
 uint32_t find_attributes_read(const ir::Shader* vertex) {
   uint32_t attributes = 0;
-  for (int word = 0; vertex && word < 4 * ir::kAttributes; ++word) {
-    if (vertex->reads[ir::slot::kAttribute + word]) attributes |= 1U << (word / 4);
+  for (int word = 0; vertex && word < 4 * ir::kAttributesWithHalves; ++word) {
+    if (vertex->reads[ir::slot::kAttribute + word]) attributes |= 1U << (word / 4 % ir::kAttributes);
   }
   return attributes;
 }
@@ -52,6 +58,12 @@ const std::shared_ptr<const exec::Program>& Executable::code() const {
   const std::scoped_lock lock(mutex_);
   if (!code_) code_ = exec::make_program(describe_shaders(*linked));
   return code_;
+}
+
+const std::shared_ptr<const compute::Program>& Executable::compute_code() const {
+  const std::scoped_lock lock(mutex_);
+  if (!compute_code_) compute_code_ = exec::make_compute_program(*linked->shader(ir::Stage::kCompute));
+  return compute_code_;
 }
 
 std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::LinkedProgram> linked) {

@@ -9,6 +9,10 @@ namespace penumbra::glsl {
 struct LinkedProgram;
 }  // namespace penumbra::glsl
 
+namespace penumbra::compute {
+class Program;
+}  // namespace penumbra::compute
+
 namespace penumbra::exec {
 struct Program;
 }  // namespace penumbra::exec
@@ -22,10 +26,13 @@ struct Executable {
 
   // Its kernels, made at the first draw. It must have a vertex shader.
   [[nodiscard]] const std::shared_ptr<const exec::Program>& code() const;
+  // Likewise, of its compute shader.
+  [[nodiscard]] const std::shared_ptr<const compute::Program>& compute_code() const;
 
  private:
   mutable Mutex mutex_;
   mutable std::shared_ptr<const exec::Program> code_;
+  mutable std::shared_ptr<const compute::Program> compute_code_;
 };
 
 std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::LinkedProgram> linked);

@@ -11,5 +11,6 @@ inline constexpr int kMaxFeedbackBuffers = kMaxTransformFeedbackSeparateAttribs;
 static_assert(kMaxVertexAttribs == ir::kGenericAttributes);
 static_assert(kMaxDrawBuffers == ir::kDrawBuffers);
 static_assert(kMaxClipDistances == ir::kClipDistances);
+static_assert(kMaxPatchVertices == ir::kMaxPatchVertices);
 
 }  // namespace penumbra::state

@@ -67,6 +67,7 @@ pipeline::PrimitiveState describe_primitives(const RenderState& render, bool mul
   state.smooth_polygons = polygon.smooth && !multisampled;
   if (multisampled && render.point.fades()) state.point_fade_threshold = render.point.fade_threshold;
   state.line_width = std::min(render.line.width, kMaxLineWidth);
+  state.tess_levels = render.patch.levels;
   return state;
 }
 
@@ -101,6 +102,8 @@ pipeline::CoverageState describe_coverage(const RenderState& render, int samples
   state.multisample = multisample.enabled;
   state.alpha_to_coverage = multisample.alpha_to_coverage;
   state.alpha_to_one = multisample.alpha_to_one;
+  state.shades_each_sample =
+      multisample.sample_shading && multisample.min_sample_shading * static_cast<float>(samples) > 1;
   if (multisample.coverage_enabled) {
     const unsigned covered = (1U << std::lround(multisample.coverage * static_cast<float>(samples))) - 1;
     state.sample_mask = static_cast<uint8_t>(multisample.coverage_invert ? ~covered : covered);

@@ -10,7 +10,7 @@ namespace penumbra::state {
 
 using Modes = uint32_t;
 
-constexpr Modes mode_bit(GLenum mode) { return mode <= GL_TRIANGLE_STRIP_ADJACENCY ? Modes{1} << mode : 0; }
+constexpr Modes mode_bit(GLenum mode) { return mode <= GL_PATCHES ? Modes{1} << mode : 0; }
 
 inline constexpr Modes kPointModes = mode_bit(GL_POINTS);
 inline constexpr Modes kLineModes = mode_bit(GL_LINES) | mode_bit(GL_LINE_LOOP) | mode_bit(GL_LINE_STRIP);
@@ -23,7 +23,8 @@ inline constexpr Modes kTriangleAdjacencyModes =
 
 inline Modes modes_of(Api api) {
   return kPointModes | kLineModes | kTriangleModes | (api == Api::kCompat ? kPolygonModes : 0) |
-         (has_feature(api, Feature::kGeometryShader) ? kLineAdjacencyModes | kTriangleAdjacencyModes : 0);
+         (has_feature(api, Feature::kGeometryShader) ? kLineAdjacencyModes | kTriangleAdjacencyModes : 0) |
+         (has_feature(api, Feature::kTessellationShader) ? mode_bit(GL_PATCHES) : 0);
 }
 
 // GL_POINTS, GL_LINES or GL_TRIANGLES.
@@ -34,7 +35,7 @@ constexpr GLenum basic_primitive(GLenum mode) {
 
 // The modes that have the same basic primitive.
 constexpr Modes modes_like(GLenum mode) {
-  if (mode == GL_POINTS) return kPointModes;
+  if (mode == GL_POINTS || mode == GL_PATCHES) return mode_bit(mode);
   return basic_primitive(mode) == GL_LINES ? kLineModes | kLineAdjacencyModes
                                            : kTriangleModes | kPolygonModes | kTriangleAdjacencyModes;
 }

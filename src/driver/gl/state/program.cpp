@@ -32,6 +32,7 @@ LoadedProgram::LoadedProgram(std::shared_ptr<const glsl::LinkedProgram> linked)
       values(interface().default_block),
       locations(interface().uniform_locations) {
   for (const glsl::Block& block : interface().blocks) block_bindings.push_back(block.binding);
+  for (const glsl::Block& block : interface().storage_blocks) storage_bindings.push_back(block.binding);
   for (const int location : interface().inactive_locations) locations[location].is_reserved = true;
   for (const glsl::Uniform& uniform : interface().uniforms) {
     uniform_indices.emplace(uniform.name, static_cast<int>(&uniform - interface().uniforms.data()));

@@ -60,7 +60,7 @@ struct LoadedProgram {
   std::shared_ptr<const Executable> executable;
   std::vector<uint32_t> values;  // The default block.
   std::vector<UniformLocation> locations;
-  std::vector<GLuint> block_bindings;
+  std::vector<GLuint> block_bindings, storage_bindings;
   std::map<std::string_view, int> uniform_indices;
 };
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "state/gl.hpp"
 #include "state/limits.hpp"
@@ -70,6 +71,15 @@ struct PolygonState {
   float offset_clamp = 0;
 };
 
+struct PatchState {
+  GLint vertices = 3;
+  std::array<float, 6> levels{1, 1, 1, 1, 1, 1};  // Four outer, then two inner.
+
+  std::span<float> levels_named(GLenum pname) {
+    return pname == GL_PATCH_DEFAULT_OUTER_LEVEL ? std::span<float>(levels).first(4) : std::span<float>(levels).last(2);
+  }
+};
+
 struct MultisampleState {
   bool enabled = true;
   bool alpha_to_coverage = false;
@@ -79,6 +89,8 @@ struct MultisampleState {
   float coverage = 1;
   bool mask_enabled = false;
   GLbitfield mask = ~0U;
+  bool sample_shading = false;
+  float min_sample_shading = 0;
 };
 
 struct DepthState {
@@ -153,6 +165,7 @@ struct RenderState {
   PointState point;
   LineState line;
   PolygonState polygon;
+  PatchState patch;
   GLenum provoking_vertex = GL_LAST_VERTEX_CONVENTION;
   bool rasterizer_discard = false;
 

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "state/context.hpp"
+#include "state/image_units.hpp"
 #include "state/limits.hpp"
 #include "state/sampler.hpp"
 #include "state/texture.hpp"
@@ -44,7 +45,8 @@ struct TextureState {
   [[nodiscard]] std::span<const TextureUnit> used_units() const { return std::span(units).first(used_unit_count); }
 
   std::array<TextureUnit, kMaxCombinedTextureImageUnits> units;
-  int used_unit_count = 1;  // The active unit is among them.
+  std::array<ImageUnit, kMaxImageUnits> image_units;  // A change sets kDirtyTextures.
+  int used_unit_count = 1;                            // The active unit is among them.
   int active_unit = 0;
   std::array<std::shared_ptr<Texture>, kTextureTargetCount> defaults;  // The textures named 0.
   std::array<std::shared_ptr<Texture>, kTextureTargetCount> proxies;

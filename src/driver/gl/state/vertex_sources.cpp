@@ -20,7 +20,9 @@ void for_each_source(const VertexArray& arrays, uint32_t attributes, Visit visit
   const uint32_t fed = arrays.enabled | (arrays.is_enabled(kPositionArray) ? 1 : 0);
   for (uint32_t rest = fed & attributes; rest != 0; rest &= rest - 1) {
     const int attribute = std::countr_zero(rest);
-    visit(attribute, arrays.arrays[arrays.is_enabled(attribute) ? attribute : kPositionArray]);
+    const AttributeArray& array = arrays.arrays[arrays.is_enabled(attribute) ? attribute : kPositionArray];
+    visit(attribute, array);
+    if (array.format.keeps_doubles && array.format.size > 2) visit(ir::kAttributes + attribute, array);
   }
 }
 
@@ -37,8 +39,16 @@ pipeline::AttributeFormat describe_array_format(const ArrayFormat& format) {
 
 // All but its buffer.
 pipeline::AttributeArray describe_array_layout(int attribute, const AttributeArray& array) {
-  return {nullptr,       reinterpret_cast<intptr_t>(array.pointer), array.step(),
-          array.divisor, describe_array_format(array.format),       static_cast<uint8_t>(attribute)};
+  pipeline::AttributeArray layout{
+      nullptr,       reinterpret_cast<intptr_t>(array.pointer), array.step(),
+      array.divisor, describe_array_format(array.format),       static_cast<uint8_t>(attribute)};
+  if (!array.format.keeps_doubles) return layout;
+  // Doubles are fetched as words, four at a time.
+  const int first_word = attribute < ir::kAttributes ? 0 : 4;
+  layout.offset = std::min(layout.offset, INT64_MAX / 2) + int64_t{4} * first_word;
+  layout.format = {pipeline::AttributeType::kUint32, pipeline::AttributeConversion::kKeepInteger,
+                   static_cast<uint8_t>(std::min(2 * array.format.size - first_word, 4))};
+  return layout;
 }
 
 bool still_describes(const pipeline::VertexArrays& description, const VertexArray& arrays, uint32_t attributes) {
@@ -132,7 +142,7 @@ std::shared_ptr<const pipeline::VertexArrays> copy_client_arrays(const VertexArr
                                                                  const std::byte* indices) {
   const ElementRange vertices = used_vertices(call, indices);
   std::shared_ptr<pipeline::VertexArrays> description = list_buffer_arrays(arrays, attributes);
-  std::array<ClientSpan, ir::kAttributes> spans;
+  std::array<ClientSpan, ir::kAttributesWithHalves> spans;
   size_t span_count = 0;
   for_each_source(arrays, attributes, [&](int attribute, const AttributeArray& array) {
     const int64_t base = call.base_instance;

@@ -20,6 +20,7 @@ class Buffer;
 
 using Float4 = std::array<float, 4>;
 using Int4 = std::array<int32_t, 4>;
+using Double4 = std::array<double, 4>;
 
 // Arrays are numbered as ir's attributes, then come two more of the compatibility profile.
 inline constexpr int kPositionArray = ir::kAttributes;  // glVertexPointer's. Feeds attribute 0 unless array 0 does.
@@ -103,6 +104,7 @@ struct VertexState {
   PrimitiveRestart restart;
   // By attribute; an integer's bits stand in the float. A change sets kDirtyCurrentAttributes.
   std::array<Float4, ir::kAttributes> current;
+  std::array<Float4, kMaxVertexAttribs> current_high{};  // The third and fourth of an attribute's doubles.
 };
 
 }  // namespace penumbra::state

@@ -15,6 +15,7 @@ FLOAT_FAMILY = re.compile(
 )
 PACKED_FAMILY = re.compile(r"gl(Vertex|TexCoord|MultiTexCoord|Color|SecondaryColor|Normal|VertexAttrib)P([1-4])uiv?")
 INTEGER_FAMILY = re.compile(rf"glVertexAttribI([1-4]){SCALAR}v?")
+DOUBLE_FAMILY = re.compile(r"glVertexAttribL([1-4])dv?")
 UNIFORM_FAMILY = re.compile(r"glUniform([1-4])(f|i|ui)(v?)")
 MATRIX_FAMILY = re.compile(r"glUniformMatrix([2-4])(?:x([2-4]))?fv")
 
@@ -101,6 +102,12 @@ def _integer_call(command: Command, match: re.Match[str]) -> Call:
     return Call("vertexattribi", [*_forward(command.parameters[:1]), Argument("Int4", f"Int4{{{vector}}}")])
 
 
+def _double_call(command: Command, match: re.Match[str]) -> Call:
+    count = int(match[1])
+    vector = ", ".join(_components(command.parameters[1:], count) + ["0", "0", "0", "1"][count:])
+    return Call("vertexattribl", [*_forward(command.parameters[:1]), Argument("Double4", f"Double4{{{vector}}}")])
+
+
 def _uniform_arguments(shape: str, count: str, transpose: str, values: Argument) -> list[Argument]:
     return [
         Argument("UniformShape", f"UniformShape{{UniformShape::{shape}}}"),
@@ -155,6 +162,7 @@ FAMILIES = (
     (FLOAT_FAMILY, _float_call),
     (PACKED_FAMILY, _packed_call),
     (INTEGER_FAMILY, _integer_call),
+    (DOUBLE_FAMILY, _double_call),
     (UNIFORM_FAMILY, _uniform_call),
     (MATRIX_FAMILY, _matrix_call),
 )
