@@ -192,5 +192,27 @@ TEST(Buffers, ADeletedBufferStillFeedsTheDrawsBeforeIt) {
   EXPECT_EQ(color_at(30, 30), 0xFFFFFFU);
 }
 
+// Meshes that are drawn again and again are kept in another form, which must follow every write that touches them.
+TEST(MeshInASharedBuffer, FollowsWritesToItsOwnBytesAmongWritesToOthers) {
+  const Context context;
+  constexpr int kTriangles = 200;
+  constexpr GLsizeiptr kTriangleBytes = 6 * sizeof(float);
+  bind_new_buffer(GL_ARRAY_BUFFER, std::vector<float>(size_t{6} * (kTriangles + 2)), GL_DYNAMIC_DRAW);
+  glVertexPointer(2, GL_FLOAT, 0, buffer_offset(kTriangleBytes));
+  glEnableClientState(GL_VERTEX_ARRAY);
+  const auto draws_something = [] {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLES, 0, 3 * kTriangles);
+    return color_at(1, 1) != 0;
+  };
+  const std::array<float, 6> everything{-1, -1, 3, -1, -1, 3}, nothing{};
+  for (const int place : {0, kTriangles + 1, 1, kTriangles, 77}) {
+    for (int frame = 0; frame < 5; ++frame) ASSERT_FALSE(draws_something());
+    glBufferSubData(GL_ARRAY_BUFFER, place * kTriangleBytes, kTriangleBytes, everything.data());
+    for (int frame = 0; frame < 5; ++frame) ASSERT_EQ(draws_something(), place >= 1 && place <= kTriangles) << place;
+    glBufferSubData(GL_ARRAY_BUFFER, place * kTriangleBytes, kTriangleBytes, nothing.data());
+  }
+}
+
 }  // namespace
 }  // namespace gl_support

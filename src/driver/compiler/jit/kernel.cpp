@@ -24,6 +24,7 @@ constinit Counter interleaved_vectors{"shaders: vectors run side by side"};
 constexpr uint64_t kVectorsThatEarnCode = 64;
 // Likewise for compiling it again to interleave, which saves about a sixth of the time.
 constexpr uint64_t kVectorsThatEarnInterleaving = 30'000;
+constexpr uint64_t kRoundsOfLoop = 64;  // A guess.
 // A group wastes up to one round, so it must have several.
 constexpr uint32_t kRoundsWorthInterleaving = 3;
 
@@ -80,8 +81,9 @@ std::shared_ptr<const ir::Script> Kernel::prepare(uint32_t vectors) const {
     const ScopedTimer timer(making_time);
     function_ = make_();
     ways_ = ways_to_interleave(*function_);
+    has_loop_ = has_loop(*function_);
     stays_interpreted_ = options().tier == Tier::kInterpreter;
-    if (options().tier == Tier::kMachineCode || has_loop(*function_)) vectors_run_ = kVectorsThatEarnCode;
+    if (options().tier == Tier::kMachineCode || has_loop_) vectors_run_ = kVectorsThatEarnCode;
   }
   vectors_run_ += vectors;
   if (vectors_run_ >= kVectorsThatEarnCode && !stays_interpreted_) {
@@ -98,7 +100,8 @@ std::shared_ptr<const ir::Script> Kernel::prepare(uint32_t vectors) const {
 // The one thread whose vectors pass the mark compiles, while the others go on with the plain code.
 bool Kernel::earn_interleaving(uint32_t vectors) const {
   if (interleaved_.entry.load(std::memory_order_acquire)) return true;
-  const uint64_t mark = options().tier == Tier::kMachineCode ? 0 : kVectorsThatEarnInterleaving;
+  const uint64_t mark =
+      options().tier == Tier::kMachineCode ? 0 : kVectorsThatEarnInterleaving / (has_loop_ ? kRoundsOfLoop : 1);
   const uint64_t before = vectors_in_long_groups_.fetch_add(vectors, std::memory_order_relaxed);
   return before <= mark && before + vectors > mark && compile_into(interleaved_, make_(), ways_);
 }

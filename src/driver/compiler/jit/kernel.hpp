@@ -46,7 +46,9 @@ class Kernel {
   std::function<ir::Function()> make_;
 
   mutable Code plain_, interleaved_;
-  mutable uint32_t ways_ = 1;  // Set before the kernel is compiled.
+  // These two are set before the kernel is compiled.
+  mutable uint32_t ways_ = 1;
+  mutable bool has_loop_ = false;
   mutable std::atomic<uint64_t> vectors_in_long_groups_ = 0;
 
   mutable Mutex mutex_;

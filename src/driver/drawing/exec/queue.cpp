@@ -286,7 +286,8 @@ std::byte* Queue::write_buffer(resource::Buffer& buffer, size_t offset, size_t s
   else if (access != BufferAccess::kUnsynchronized)
     recorder_->make_room(buffer, range, access == BufferAccess::kDiscardRange ? range : ByteRange{0, 0});
   const std::shared_ptr<resource::BufferStorage> storage = buffer.storage();
-  storage->note_write();
+  storage->note_write(access == BufferAccess::kDiscardBuffer ? 0 : range.begin,
+                      access == BufferAccess::kDiscardBuffer ? whole.end : range.end);
   return storage->data() + offset;
 }
 

@@ -109,6 +109,31 @@ std::shared_ptr<Mesh> Mesh::find(const Draw& draw) {
   return store->meshes.emplace(key, std::make_shared<Mesh>(triangles / kPrimitivesInPart + 1)).first->second;
 }
 
+void Mesh::Sources::add(const Chunk& chunk) {
+  uint32_t lowest = lowest_, highest = highest_;
+  for (const uint32_t id : std::span(chunk.vertex_ids.data(), chunk.vertex_count))
+    lowest = std::min(lowest, id), highest = std::max(highest, id);
+  lowest_ = lowest, highest_ = highest;
+}
+
+Mesh::Sources::~Sources() {
+  const Draw& draw = draw_;
+  for (const AttributeRows& read : draw.setup->program->placement_kernel.attributes) {
+    const Stream* const stream = stream_of(draw, read.attribute);
+    if (!stream || stream->divisor) continue;
+    // An element whose address overflows lies outside any buffer.
+    const auto address = [&](uint32_t id, int64_t within) {
+      const __int128 exact = __int128{id} * stream->stride + stream->offset + within;
+      return static_cast<int64_t>(std::min<__int128>(exact, INT64_MAX));
+    };
+    stream->storage->note_derived_from(address(lowest_, 0),
+                                       address(highest_, static_cast<int64_t>(stream->format.bytes())));
+  }
+  const auto first_index = static_cast<int64_t>(draw.call.index_offset);
+  if (draw.indices)
+    draw.indices->note_derived_from(first_index, first_index + int64_t{draw.call.count} * draw.call.index_size);
+}
+
 const std::vector<ClusterGroup>* Mesh::clusters(const Slice& part, const FixedRows& fixed) {
   Part& own = parts_[part.first_primitive / kPrimitivesInPart];
   if (own.is_ready.load(std::memory_order_acquire)) return &own.groups;

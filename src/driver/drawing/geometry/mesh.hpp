@@ -16,6 +16,21 @@ class Mesh {
   // Null if the draw's triangles cannot be kept.
   static std::shared_ptr<Mesh> find(const Draw& draw);
 
+  // Takes the chunks of a part, and tells their buffers at its end which bytes the mesh depends on. A write to those
+  // drops the mesh, and its count of uses with it.
+  class Sources {
+   public:
+    explicit Sources(const Draw& draw) : draw_(draw) {}
+    Sources(const Sources&) = delete;
+    Sources& operator=(const Sources&) = delete;
+    ~Sources();
+    void add(const Chunk& chunk);
+
+   private:
+    const Draw& draw_;
+    uint32_t lowest_ = UINT32_MAX, highest_ = 0;
+  };
+
   explicit Mesh(uint32_t part_count) : parts_(part_count) {}
 
   // `part` is one instance of kPrimitivesInPart triangles, or of the last ones. Null unless it has been drawn often

@@ -99,9 +99,14 @@ class Worker {
         if (const std::vector<ClusterGroup>* groups = mesh_->clusters(part, fixed_rows_))
           for (const ClusterGroup& group : *groups) draw_candidates(clusters_.sift(group, sieve_));
         else
-          run_chunks(part);
+          run_part_without_clusters(part);
       }
     }
+  }
+
+  void run_part_without_clusters(const Slice& part) {
+    Mesh::Sources sources(*draw_);
+    for (Assembler assembler(part); assembler.fill(chunk_); run_chunk()) sources.add(chunk_);
   }
 
   void run_chunks(const Slice& slice) {

@@ -69,7 +69,9 @@ std::byte* Buffer::map(Context& ctx, GLintptr offset, GLsizeiptr length, GLbitfi
 
 void Buffer::unmap() {
   // A queued draw may have derived something from the bytes while the program was still writing others.
-  if (mapping_.access & GL_MAP_WRITE_BIT) mapping_.storage->note_write();
+  if (mapping_.access & GL_MAP_WRITE_BIT)
+    mapping_.storage->note_write(static_cast<int64_t>(mapping_.offset),
+                                 static_cast<int64_t>(mapping_.offset + mapping_.length));
   mapping_ = {};
 }
 

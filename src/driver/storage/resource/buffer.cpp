@@ -1,5 +1,6 @@
 #include "resource/buffer.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -15,9 +16,20 @@ uint64_t new_version() {
 
 BufferStorage::BufferStorage(size_t size, Block::Contents contents) : block_(size, contents), version_(new_version()) {}
 
-void BufferStorage::note_write() {
+void BufferStorage::note_derived_from(int64_t first, int64_t end) {
+  const std::lock_guard lock(mutex_);
+  first_source_ = std::min(first_source_, first);
+  end_of_sources_ = std::max(end_of_sources_, end);
+}
+
+void BufferStorage::note_write(int64_t first, int64_t end) {
+  std::shared_ptr<DerivedData> dropped;  // Freed outside the lock.
+  const std::lock_guard lock(mutex_);
+  if (end <= first_source_ || first >= end_of_sources_) return;
+  first_source_ = INT64_MAX;
+  end_of_sources_ = 0;
   version_.store(new_version(), std::memory_order_relaxed);
-  set_derived(nullptr);
+  dropped.swap(derived_);
 }
 
 std::shared_ptr<DerivedData> BufferStorage::derived() const {

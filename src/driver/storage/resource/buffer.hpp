@@ -27,10 +27,13 @@ class BufferStorage {
   [[nodiscard]] std::byte* data() const { return block_.data(); }
   [[nodiscard]] size_t size() const { return block_.size(); }
 
-  // Changes whenever the contents may have. No two storages ever have the same version.
+  // Changes whenever bytes that something was derived from may have. No two storages ever have the same version.
   [[nodiscard]] uint64_t version() const { return version_.load(std::memory_order_relaxed); }
-  // Renews the version and drops the derived data.
-  void note_write();
+  // Before any later write: data that is kept under the present version depends on the bytes from `first` to `end`.
+  void note_derived_from(int64_t first, int64_t end);
+  // If it touches such bytes, renews the version and drops the derived data. Programs often keep what changes in each
+  // frame in the same buffer as their meshes.
+  void note_write(int64_t first = 0, int64_t end = INT64_MAX);
 
   // A persistent map lets the program write without telling us: then derive nothing, and never move the bytes.
   [[nodiscard]] bool is_pinned() const { return pinned_.load(std::memory_order_relaxed); }
@@ -57,6 +60,7 @@ class BufferStorage {
   std::atomic<bool> has_writer_ = false;
   mutable Mutex mutex_;
   std::shared_ptr<DerivedData> derived_;
+  int64_t first_source_ = INT64_MAX, end_of_sources_ = 0;
   TaskPtr writer_;
 };
 
