@@ -42,10 +42,17 @@ bool has_loop(const ir::Function& function) {
   return std::ranges::count(function.code, ir::Op::kRepeat, &ir::Instruction::op) > 0;
 }
 
+// Such a loop would go on for the slowest lane of all the vectors, which costs as much as interleaving gains.
+bool has_loop_that_lanes_leave(const ir::Function& function) {
+  return std::ranges::any_of(function.code, [&](const ir::Instruction& instruction) {
+    return instruction.op == ir::Op::kEndRepeat && !function.traits[instruction.operands[0]].is_uniform();
+  });
+}
+
 // The interleaved code must still fit the CPU's cache of instructions.
 uint32_t ways_to_interleave(const ir::Function& function) {
   const uint32_t work = function.size() - function.vector_start;
-  if (!function.has_independent_vectors || !settings().shortcuts) return 1;
+  if (!function.has_independent_vectors || !settings().shortcuts || has_loop_that_lanes_leave(function)) return 1;
   return work <= 250 && !has_loop(function) ? 4 : work <= 1500 ? 2 : 1;
 }
 

@@ -173,6 +173,18 @@ class Filter {
     return {compare_key(texture_, probe_.reference_key, texel[0]), Value(), Value(), Float(1.0F)};
   }
 
+  // Plain normalised numbers are mixed as they are stored, and scaled once.
+  [[nodiscard]] bool scales_last() const { return info_.kind == format::Kind::kUnorm && !info_.srgb; }
+
+  [[nodiscard]] Words unscaled_value_of(const Words& texel) const {
+    if (!scales_last()) return value_of(texel);
+    format::Info as_integers = info_;
+    as_integers.kind = format::Kind::kUint;
+    Words rgba = decode_texel(as_integers, texel);
+    for (Value& channel : rgba) channel = to_float(Int(channel));
+    return rgba;
+  }
+
   // Where the two are alike, so is the result. A texel of no weight has no part in it, even if it is not finite.
   [[nodiscard]] Words mix(Words first, const Words& second, Float weight) const {
     const bool may_be_infinite = info_.kind == format::Kind::kFloat || (info_.float_key && !key_.compares);
@@ -196,14 +208,17 @@ class Filter {
     const auto mix_slice = [&](int slice) {
       const Footprint footprint = load_slice(level, pairs, slice);
       const auto mix_row = [&](int row) {
-        const Words left = value_of(footprint.texels[row][0]);
-        return mix(left, value_of(footprint.texels[row][1]), Float(pairs[0].weight));
+        const Words left = unscaled_value_of(footprint.texels[row][0]);
+        return mix(left, unscaled_value_of(footprint.texels[row][1]), Float(pairs[0].weight));
       };
       const Words first = mix_row(0);
       return key_.dimensions() == 1 ? first : mix(first, mix_row(1), Float(pairs[1].weight));
     };
     const Words first = mix_slice(0);
-    return key_.dimensions() < 3 ? first : mix(first, mix_slice(1), Float(pairs[2].weight));
+    Words mixed = key_.dimensions() < 3 ? first : mix(first, mix_slice(1), Float(pairs[2].weight));
+    for (size_t channel = 0; channel < 4 && scales_last(); ++channel)
+      if (info_.bits[channel]) mixed[channel] = unorm_to_float(Float(mixed[channel]), info_.bits[channel]);
+    return mixed;
   }
 
   // In fixed point. Each sum is a byte times kWholeWeight at most, which a float holds exactly.

@@ -57,7 +57,7 @@ Value decode_channel(const format::Info& info, size_t channel, const Words& texe
     case Kind::kUnorm:
       PENUMBRA_ASSERT(bits <= 16);
       if (info.srgb && channel < 3) return srgb8_to_linear(Int(field_of(word, offset, bits)));
-      return to_float(Int(field_of(word, offset, bits))) * (1.0F / largest);
+      return unorm_to_float(to_float(Int(field_of(word, offset, bits))), info.bits[channel]);
     case Kind::kSnorm:
       return max(to_float(signed_field_of(word, offset, bits)) * (1.0F / largest), -1.0F);
     case Kind::kSint:
