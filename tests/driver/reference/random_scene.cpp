@@ -216,7 +216,7 @@ class Generator {
     if (one_in(5)) state.coverage.scissor = rect();
   }
 
-  void choose_figures(pipeline::PrimitiveState& state) {
+  void choose_points_and_lines(pipeline::PrimitiveState& state) {
     state.front_is_ccw = one_in(2);
     state.cull_back = one_in(2);
     state.cull_front = one_in(8);
@@ -299,7 +299,7 @@ class Generator {
     draw.counts_samples = sometimes(kStencil, 4);
     draw.state.coverage.multisample = always_multisampled || !one_in(6);
     choose_view(draw.state);
-    choose_figures(draw.state.primitive);
+    choose_points_and_lines(draw.state.primitive);
     choose_coverage(draw.state.coverage);
     choose_tests(draw.state);
     choose_color(draw.state.color);

@@ -82,7 +82,7 @@ class ShadowBlocks {
   }
   float between(float low, float high) { return std::uniform_real_distribution(low, high)(random_); }
 
-  // Leaves tiles that are constant, planes, sketches and stored.
+  // Leaves tiles that are constant, planes, lists of triangles and stored.
   void draw_casters() {
     std::vector<Vertex> vertices;
     for (int index = 0; index < 40; ++index) {

@@ -77,10 +77,10 @@ TEST_P(RasterShortcut, ACoveredTileStaysAPlane) {
   expect_taken("raster: depth tiles kept as a plane");
 }
 
-TEST_P(RasterShortcut, FewTrianglesOfDepthAloneStayASketch) {
+TEST_P(RasterShortcut, FewTrianglesOfDepthAloneAreKeptAsTriangles) {
   add_grid(4, 0.9F, 0.1F, Shading::kNone);
   add_grid(20, 0.2F, -0.1F, Shading::kNone);
-  expect_taken("raster: depth runs kept as a sketch");
+  expect_taken("raster: depth runs kept as triangles");
 }
 
 TEST_P(RasterShortcut, HiddenTrianglesAreRejectedWhole) {

@@ -105,7 +105,7 @@ Outcomes Bench::run(const ir::Shader& shader, Backend backend) const {
     return outcomes;
   };
   if (shader.stage == ir::Stage::kCompute) {
-    compute::Program(shader).run(resources, {kWorkGroups, 1, 1}, 0, 1);
+    compute::ComputeKernel(shader).run(resources, {kWorkGroups, 1, 1}, 0, 1);
     return with_storage();
   }
 

@@ -71,9 +71,9 @@ Float smooth_coverage(Emitter& emitter, const LoweringKey& key) {
     const auto ramp = [](Float distance, Float half) {
       return ir::saturate(ir::min(half + 0.5F - distance, half + half));
     };
-    const Float of_figure =
+    const Float of_primitive =
         key.smooth_points ? ramp(ir::sqrt(x * x + y * y), z) : ramp(ir::abs(x), z) * ramp(ir::abs(y), w);
-    coverage = ir::select(w > 0.0F, of_figure, coverage);
+    coverage = ir::select(w > 0.0F, of_primitive, coverage);
   }
   if (key.partly_covers) {
     const Float inside_edges = ir::saturate(x + 0.5F) * ir::saturate(y + 0.5F) * ir::saturate(z + 0.5F);

@@ -70,7 +70,7 @@ class InvocationIds {
 
 }  // namespace
 
-Program::Program(const ir::Shader& shader)
+ComputeKernel::ComputeKernel(const ir::Shader& shader)
     : layout_(shader.layout),
       groups_in_vector_(ir::packs_groups(layout_, shader.shared_sizes) ? kLanes / group_invocations() : 1),
       vectors_in_group_((group_invocations() + kLanes - 1) / kLanes),
@@ -84,12 +84,12 @@ Program::Program(const ir::Shader& shader)
                                              const auto& /*operands*/) { return ids(input); }};
               }) {}
 
-GroupCounts Program::packed(GroupCounts counts) const {
+GroupCounts ComputeKernel::packed(GroupCounts counts) const {
   counts[0] = (counts[0] + groups_in_vector_ - 1) / groups_in_vector_;
   return counts;
 }
 
-uint32_t Program::job_count(const GroupCounts& counts, uint32_t most) const {
+uint32_t ComputeKernel::job_count(const GroupCounts& counts, uint32_t most) const {
   const auto [across, down, deep] = packed(counts);
   const uint64_t groups = uint64_t{across} * down * deep;
   // Nobody knows how long a loop will run.
@@ -100,8 +100,8 @@ uint32_t Program::job_count(const GroupCounts& counts, uint32_t most) const {
   return static_cast<uint32_t>(std::clamp<uint64_t>(groups / groups_in_job, 1, most));
 }
 
-void Program::run(const shading::Resources& resources, const GroupCounts& counts, uint32_t job,
-                  uint32_t job_count) const {
+void ComputeKernel::run(const shading::Resources& resources, const GroupCounts& counts, uint32_t job,
+                        uint32_t job_count) const {
   const auto [across, down, deep] = packed(counts);
   const auto first_of = [groups = static_cast<unsigned __int128>(across) * down * deep, job_count](uint32_t job) {
     return static_cast<uint64_t>(groups * job / job_count);

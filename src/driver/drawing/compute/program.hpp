@@ -11,9 +11,9 @@ namespace penumbra::compute {
 using GroupCounts = std::array<uint32_t, 3>;
 
 // Immutable, and shared between threads.
-class Program {
+class ComputeKernel {
  public:
-  explicit Program(const ir::Shader& shader);
+  explicit ComputeKernel(const ir::Shader& shader);
 
   // How many jobs a dispatch is worth, up to `most`.
   [[nodiscard]] uint32_t job_count(const GroupCounts& counts, uint32_t most) const;

@@ -36,7 +36,7 @@ struct RecordedDispatch {
     if (std::ranges::max(counts) > kMostWorkGroups) counts = {};
   }
 
-  std::shared_ptr<const compute::Program> program;
+  std::shared_ptr<const compute::ComputeKernel> program;
   Writes writes;
   compute::GroupCounts counts;
   const std::byte* stored_counts = nullptr;

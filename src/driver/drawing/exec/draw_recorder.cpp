@@ -68,7 +68,7 @@ const raster::DrawSetup& DrawRecorder::add_setup(const DrawState& draw, const pi
 }
 
 void DrawRecorder::update_setup(const DrawState& state) {
-  const Program& program = *state.program;
+  const DrawKernels& program = *state.program;
   if (&program == program_ && state.state.get() == setup_->state &&
       state.samples_passed.get() == setup_->raster.samples_passed && resources_.keys_version() == texture_keys_version_)
     return;

@@ -54,7 +54,7 @@ class DrawRecorder {
   const raster::DrawSetup* setup_ = nullptr;
   std::vector<const raster::DrawSetup*> viewport_setups_;  // Empty unless the program chooses among some that differ.
   uint64_t texture_keys_version_ = 0;
-  const Program* program_ = nullptr;
+  const DrawKernels* program_ = nullptr;
   uint32_t written_attachments_ = 0;
   uint64_t attributes_read_ = 0;
   bool geometry_reads_textures_ = false;

@@ -6,15 +6,15 @@
 #include "pipeline/draw.hpp"
 
 namespace penumbra::compute {
-class Program;
+class ComputeKernel;
 }
 
 namespace penumbra::exec {
 
-struct Program;
+struct DrawKernels;
 
 // Runs the IR passes, so keep the result. Machine code is made later, if the program is used enough.
-std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders);
-std::shared_ptr<const compute::Program> make_compute_program(const ir::Shader& shader);
+std::shared_ptr<const DrawKernels> make_program(const pipeline::Shaders& shaders);
+std::shared_ptr<const compute::ComputeKernel> make_compute_program(const ir::Shader& shader);
 
 }  // namespace penumbra::exec

@@ -22,7 +22,7 @@ using SampleCounter = std::atomic<uint64_t>;
 // the draw before. Parts name buffers, not their storage, so writing or orphaning a buffer needs no new part.
 struct DrawState {
   std::shared_ptr<const pipeline::Target> target;
-  std::shared_ptr<const Program> program;
+  std::shared_ptr<const DrawKernels> program;
   std::shared_ptr<const pipeline::State> state;
   std::shared_ptr<const pipeline::VertexArrays> arrays;
   std::shared_ptr<const pipeline::Bindings> bindings;
@@ -41,7 +41,7 @@ struct DrawArguments {
 inline constexpr uint32_t kMostWorkGroups = 65535;  // Along each axis.
 
 struct Dispatch {
-  std::shared_ptr<const compute::Program> program;
+  std::shared_ptr<const compute::ComputeKernel> program;
   std::shared_ptr<const pipeline::Bindings> bindings;
   std::span<const uint32_t> uniforms;  // The default block.
   std::array<uint32_t, 3> counts{};

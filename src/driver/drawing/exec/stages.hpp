@@ -1,4 +1,4 @@
-// What a Program is made of. Private to this layer.
+// The parts of DrawKernels. Private to this layer.
 #pragma once
 
 #include <memory>
@@ -9,12 +9,12 @@
 
 namespace penumbra::exec {
 
-struct Program {
-  explicit Program(const pipeline::Shaders& shaders)
+struct DrawKernels {
+  explicit DrawKernels(const pipeline::Shaders& shaders)
       : fragment(shaders), vertices(geometry::make_program(shaders, fragment.varyings)) {}
 
   raster::FragmentStage fragment;
-  std::shared_ptr<const geometry::Program> vertices;
+  std::shared_ptr<const geometry::Kernels> vertices;
 };
 
 }  // namespace penumbra::exec

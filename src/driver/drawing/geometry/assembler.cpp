@@ -13,15 +13,15 @@ using pipeline::Primitive;
 // Positions in a segment's indices.
 struct Assembled {
   std::array<uint32_t, kMaxCorners> at;
-  uint8_t flags = kAllEdges | kStartsFigure;
+  uint8_t flags = kAllEdges | kRestartsStipple;
 };
 
-constexpr uint8_t start_flag(bool starts) { return starts ? kStartsFigure : 0; }
+constexpr uint8_t start_flag(bool starts) { return starts ? kRestartsStipple : 0; }
 
 // Both halves keep the quad's provoking vertex: `a` under the first convention, `d` under the last.
 Assembled half_of_quad(uint32_t a, uint32_t b, uint32_t c, uint32_t d, bool second_half, bool first_provokes) {
-  if (first_provokes) return second_half ? Assembled{{a, c, d}, 6} : Assembled{{a, b, c}, 3 | kStartsFigure};
-  return second_half ? Assembled{{b, c, d}, 3} : Assembled{{a, b, d}, 5 | kStartsFigure};
+  if (first_provokes) return second_half ? Assembled{{a, c, d}, 6} : Assembled{{a, b, c}, 3 | kRestartsStipple};
+  return second_half ? Assembled{{b, c, d}, 3} : Assembled{{a, b, d}, 5 | kRestartsStipple};
 }
 
 Assembled part_of_polygon(uint32_t p, uint32_t count, bool first_provokes) {
@@ -209,12 +209,12 @@ uint32_t Assembler::append_consecutive(Chunk& chunk, uint32_t wanted) {
   for (uint32_t i = 0; i < added * corners; ++i) chunk.vertex_ids[i] = first + i;
   for (uint32_t k = 0; k < corners; ++k)
     for (uint32_t i = 0; i < added; ++i) chunk.corners[k][i] = static_cast<uint8_t>(i * corners + k);
-  std::memset(chunk.flags.data(), kAllEdges | kStartsFigure, added);
+  std::memset(chunk.flags.data(), kAllEdges | kRestartsStipple, added);
   chunk.vertex_count = added * corners;
   return added;
 }
 
-// Fills the vectors with further instances of a small figure, doubling what the chunk holds.
+// Fills the vectors with further instances of a small mesh, doubling what the chunk holds.
 void Assembler::repeat_first_instance(Chunk& chunk) {
   const uint32_t vertices = chunk.vertex_count, primitives = chunk.primitive_count;
   const uint32_t left = slice_.first_instance + slice_.instance_count - instance_;

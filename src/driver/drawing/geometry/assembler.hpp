@@ -12,7 +12,7 @@ namespace penumbra::geometry {
 // Bit k of a primitive's flags: the edge from corner k to the next lies on the boundary of the polygon.
 inline constexpr uint8_t kAllEdges = 7;
 // The first part of a polygon, strip or loop, where the line stipple starts again.
-inline constexpr uint8_t kStartsFigure = 8;
+inline constexpr uint8_t kRestartsStipple = 8;
 
 // Vertices to shade. Both arrays are padded to whole vectors with copies of the last vertex.
 struct VertexIds {

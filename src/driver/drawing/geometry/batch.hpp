@@ -59,7 +59,7 @@ struct Bin {
 struct Batch {
   const Draw* const* draws = nullptr;
   const ScreenVertex* vertices = nullptr;
-  // Of vertex i, from i * varying_stride: the values of Program::varyings(), in that order, not divided by w.
+  // Of vertex i, from i * varying_stride: the values of Kernels::varyings, in that order, not divided by w.
   // Null for draws that need none.
   const float* varyings = nullptr;
   uint32_t varying_stride = 0;

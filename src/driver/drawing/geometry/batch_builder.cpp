@@ -187,7 +187,7 @@ void BatchBuilder::write_varyings(const Run& run, float* varyings) {
       std::copy_n(ready + i * run.varying_count, run.varying_count, varyings + i * stride);
     return;
   }
-  const Program& program = *run.draw->setup->program;
+  const Kernels& program = *run.draw->setup->program;
   for (uint32_t done = 0; done < run.count; done += kVerticesInVaryingRun) {
     const uint32_t count = std::min(run.count - done, kVerticesInVaryingRun);
     // The padding overwrites the ids of the next run for a moment.

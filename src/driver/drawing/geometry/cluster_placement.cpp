@@ -48,19 +48,20 @@ const Row* ClusterPlacement::inputs_of(const ClusterGroup& group, uint32_t first
   return inputs;
 }
 
-SievedTriangles ClusterPlacement::sift(const ClusterGroup& group, Sieve& sieve) {
+TriangleCorners ClusterPlacement::find_candidates(const ClusterGroup& group, CullLists& lists) {
   uint32_t left = is_affine_ ? PENUMBRA_FOR_ISA(clusters_in_sight)(*view_, affine_, group)
                              : first_lanes(static_cast<int>(group.cluster_count));
   clusters_met.add(group.cluster_count);
   clusters_culled.add(group.cluster_count - std::popcount(left));
   Row* const outputs = outputs_.reserve(size_t{kMostClustersInRun} * kClusterSize / kLanes * kernel_->outputs);
-  sieve.candidate_count = 0;
+  lists.candidate_count = 0;
   while (left) {
     const uint32_t first = std::countr_zero(left);
     const uint32_t end = first + std::min<uint32_t>(std::countr_one(left >> first), kMostClustersInRun);
     const uint32_t vectors = group.first_vectors[end] - group.first_vectors[first];
     kernel_->code->run({draw_->resources, inputs_of(group, group.first_vectors[first], vectors), outputs, vectors});
-    PENUMBRA_FOR_ISA(sift_clusters)(*view_, group, first, end, {outputs, kernel_->outputs, vectors * kLanes}, sieve);
+    PENUMBRA_FOR_ISA(find_candidates_in_clusters)(*view_, group, first, end,
+                                                  {outputs, kernel_->outputs, vectors * kLanes}, lists);
     left &= ~0U << end;
   }
   return {.point_corners = group.by_corner(group.point_corners),

@@ -1,22 +1,22 @@
-// Takes groups of clusters through the box test and the placement kernel, into the sieve.
+// Takes groups of clusters through the box test and the placement kernel, to the first steps of culling.
 #pragma once
 
 #include <cstdint>
 
 #include "geometry/affine_placement.hpp"
 #include "geometry/clusters.hpp"
-#include "geometry/sieve.hpp"
+#include "geometry/triangle_culling.hpp"
 #include "geometry/vertex_shading.hpp"
 
 namespace penumbra::geometry {
 
 class ClusterPlacement {
  public:
-  // The arguments must last while groups are sifted. Boxes pay only if there are many `triangles`.
+  // The arguments must last while groups are culled. Boxes pay only if there are many `triangles`.
   void begin_instance(const Draw& draw, const View& view, const FixedRows& fixed, uint32_t instance,
                       uint32_t triangles);
-  // Leaves the candidates in the sieve.
-  SievedTriangles sift(const ClusterGroup& group, Sieve& sieve);
+  // Leaves the candidates in `lists`.
+  TriangleCorners find_candidates(const ClusterGroup& group, CullLists& lists);
 
  private:
   const Row* inputs_of(const ClusterGroup& group, uint32_t first_vector, uint32_t vectors);

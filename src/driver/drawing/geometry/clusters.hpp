@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/lanes.hpp"
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 #include "geometry/topology.hpp"
 
 namespace penumbra::geometry {

@@ -7,7 +7,7 @@
 namespace penumbra::geometry {
 namespace {
 
-size_t record_bytes(const Program& program, uint32_t stream, const pipeline::DrawResults& results, int buffer) {
+size_t record_bytes(const Kernels& program, uint32_t stream, const pipeline::DrawResults& results, int buffer) {
   const FeedbackRecord& record = program.feedback[buffer];
   return results.feedback_next[buffer] && record.stream == stream ? record.sources.size() * sizeof(float) : 0;
 }
@@ -18,7 +18,7 @@ bool has_feedback(const pipeline::DrawResults& results) {
   return results.feedback_next != decltype(results.feedback_next){};
 }
 
-uint64_t take_feedback_room(const Program& program, uint32_t stream, int corners, uint64_t primitives,
+uint64_t take_feedback_room(const Kernels& program, uint32_t stream, int corners, uint64_t primitives,
                             pipeline::DrawResults& results) {
   bool has_buffers = false;
   for (int buffer = 0; buffer < pipeline::kFeedbackBuffers; ++buffer) {
@@ -35,7 +35,7 @@ uint64_t take_feedback_room(const Program& program, uint32_t stream, int corners
   return primitives;
 }
 
-void FeedbackWriter::write(const Program& program, uint32_t stream, const VertexRows& vertices,
+void FeedbackWriter::write(const Kernels& program, uint32_t stream, const VertexRows& vertices,
                            const PrimitiveList& primitives, pipeline::DrawResults& results) {
   const auto starts = results.feedback_next;
   const size_t written = take_feedback_room(program, stream, primitives.corner_count, primitives.count, results);

@@ -56,7 +56,7 @@ GeometryShading::Emitted GeometryShading::emitted_by(uint32_t vector, uint32_t s
       if (in_strip < shared || (mark == ir::kTrueBits ? 0 : mark) != stream) continue;
       for (uint32_t k = 0; k <= shared; ++k) corners[k][count] = static_cast<uint16_t>(vertex - (shared - k) * kLanes);
       if (shared == 2 && in_strip % 2) std::swap(corners[1][count], corners[first_provokes_ ? 2 : 0][count]);
-      flags[count++] = kAllEdges | (shared == 2 || in_strip == shared ? kStartsFigure : 0);
+      flags[count++] = kAllEdges | (shared == 2 || in_strip == shared ? kRestartsStipple : 0);
     }
   }
   for (uint16_t* const list : corners) std::fill_n(list + count, kLanes, 0);

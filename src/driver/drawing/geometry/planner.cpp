@@ -142,7 +142,7 @@ std::unique_ptr<Job> Planner::take_partial_job() {
 
 void run_now(const Draw& draw, pipeline::DrawResults& results,
              const std::function<void(std::vector<std::unique_ptr<Job>>)>& take) {
-  const Program& program = *draw.setup->program;
+  const Kernels& program = *draw.setup->program;
   // Where the output of a geometry shader or of the tessellator goes depends on all that came before it.
   const bool is_serial = results.captured || ((program.geometry.code || program.tessellation) && has_feedback(results));
   const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().planned_threads;

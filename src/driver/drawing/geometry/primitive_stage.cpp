@@ -30,7 +30,7 @@ void PrimitiveStage::begin_draw(const View& view, std::vector<pipeline::Captured
   view_ = &view;
   state_ = &view.setup->state->primitive;
   program_ = view.setup->program;
-  figures_.begin_draw(view, captured);
+  writer_.begin_draw(view, captured);
 }
 
 bool PrimitiveStage::select(const VertexRows& placements, const PrimitiveList& primitives) {
@@ -40,7 +40,7 @@ bool PrimitiveStage::select(const VertexRows& placements, const PrimitiveList& p
   const ProjectedVertices projected{screen_.reserve(lanes), outcodes_.reserve(lanes)};
   PENUMBRA_FOR_ISA(project_vertices)(*view_, placements, projected);
   uint32_t* const selected = selected_.reserve(primitives.count + kLanes);
-  plain_triangles_ = primitives.corner_count == 3 && view_->fills_polygons && !figures_.captures();
+  plain_triangles_ = primitives.corner_count == 3 && view_->fills_polygons && !writer_.captures();
   if (plain_triangles_)
     selected_count_ = PENUMBRA_FOR_ISA(select_triangles)(*view_, projected, primitives, selected);
   else
@@ -68,18 +68,18 @@ void PrimitiveStage::select_by_outcodes() {
       all_outside &= outcode_of(primitives_.corners[k][primitive]);
       any_outside |= outcode_of(primitives_.corners[k][primitive]);
     }
-    if (state_->keeps_figures_past_view) all_outside &= ~kViewPlanes;
+    if (state_->keeps_wide_primitives_past_view) all_outside &= ~kViewPlanes;
     const bool rejected = all_outside || (any_outside & kNotFinite);
-    // A figure that starts out of sight must still restart the stipple.
-    const bool restarts = primitives_.corner_count > 1 && (state_->line_stipple || figures_.captures()) &&
-                          (primitives_.flags[primitive] & kStartsFigure);
+    // A strip or polygon that starts out of sight must still restart the stipple.
+    const bool restarts = primitives_.corner_count > 1 && (state_->line_stipple || writer_.captures()) &&
+                          (primitives_.flags[primitive] & kRestartsStipple);
     selected_.data()[selected_count_] = primitive | (rejected ? kOnlyRestartsStipple : 0);
     selected_count_ += !rejected || restarts;
   }
 }
 
 void PrimitiveStage::draw(const VertexRows& varyings) {
-  if (const size_t count = figures_.varying_count()) {
+  if (const size_t count = writer_.varying_count()) {
     float* const records = varyings_.reserve(record_room(placements_.count, count));
     PENUMBRA_FOR_ISA(store_records)(varyings, program_->varyings.sources, records, count);
     clipped_varyings_.reserve(ClipPolygon::kMaxVertices * count);
@@ -92,7 +92,7 @@ void PrimitiveStage::draw(const VertexRows& varyings) {
       draw_plain_triangle(primitive, entry & kIsClockwise);
       continue;
     }
-    if (primitives_.flags[primitive] & kStartsFigure) figures_.restart_stipple();
+    if (primitives_.flags[primitive] & kRestartsStipple) writer_.restart_stipple();
     if (entry & kOnlyRestartsStipple) continue;
     if (primitives_.corner_count == 3) {
       draw_polygon(primitive);
@@ -100,7 +100,7 @@ void PrimitiveStage::draw(const VertexRows& varyings) {
       draw_line(primitive);
     } else {
       const Corners corners = corners_of(primitive);
-      figures_.point(source_of(primitive, corners), corner_of(corners[0]), point_size_of(corners[0]));
+      writer_.point(source_of(primitive, corners), corner_of(corners[0]), point_size_of(corners[0]));
     }
   }
 }
@@ -111,7 +111,7 @@ PrimitiveStage::Corners PrimitiveStage::corners_of(uint32_t primitive) const {
   return corners;
 }
 
-FigureSource PrimitiveStage::source_of(uint32_t primitive, const Corners& corners) const {
+PrimitiveSource PrimitiveStage::source_of(uint32_t primitive, const Corners& corners) const {
   const uint32_t provoking = corners[state_->first_vertex_provokes ? 0 : primitives_.corner_count - 1];
   const uint32_t layer = placements_.word(provoking, program_->placement_rows.layer);
   return {.provoking_varyings = varyings_of(provoking),
@@ -121,7 +121,7 @@ FigureSource PrimitiveStage::source_of(uint32_t primitive, const Corners& corner
 }
 
 const float* PrimitiveStage::varyings_of(uint32_t vertex) const {
-  return varyings_.data() + size_t{vertex} * figures_.varying_count();
+  return varyings_.data() + size_t{vertex} * writer_.varying_count();
 }
 
 float PrimitiveStage::point_size_of(uint32_t vertex) const {
@@ -145,13 +145,13 @@ ClipVertex PrimitiveStage::clip_vertex_of(uint32_t vertex, int corner) const {
 Outcode PrimitiveStage::planes_for(bool filled) const {
   const Outcode depth = view_->clips_depth ? 1U << kNearPlane | 1U << kFarPlane : 0;
   return 1U << kEyePlane | depth | Outcode{view_->clip_distances} << kFirstUserPlane | kGuardPlanes |
-         (filled || state_->keeps_figures_past_view ? 0 : kViewPlanes);
+         (filled || state_->keeps_wide_primitives_past_view ? 0 : kViewPlanes);
 }
 
 // A new vertex keeps its varyings in the given slot of clipped_varyings_.
 Corner PrimitiveStage::corner_after_clipping(const ClipVertex& vertex, std::span<const uint32_t> corners, int slot) {
   if (vertex.corner != ClipVertex::kNew) return corner_of(corners[vertex.corner]);
-  const uint32_t count = figures_.varying_count();
+  const uint32_t count = writer_.varying_count();
   float* const varyings = clipped_varyings_.data() + size_t{count} * slot;
   const Corner result{project_clipped(*view_, vertex), varyings};
   if (count == 0) return result;
@@ -174,19 +174,19 @@ Corner PrimitiveStage::corner_after_clipping(const ClipVertex& vertex, std::span
 
 void PrimitiveStage::draw_line(uint32_t primitive) {
   const Corners corners = corners_of(primitive);
-  const FigureSource source = source_of(primitive, corners);
+  const PrimitiveSource source = source_of(primitive, corners);
   if ((outcode_of(corners[0]) | outcode_of(corners[1])) == 0)
-    return figures_.line(source, corner_of(corners[0]), corner_of(corners[1]));
+    return writer_.line(source, corner_of(corners[0]), corner_of(corners[1]));
   ClipVertex from = clip_vertex_of(corners[0], 0), to = clip_vertex_of(corners[1], 1);
   if (!clip_line(*view_, planes_for(false), from, to)) return;
   const std::span ends(corners.data(), 2);
-  figures_.line(source, corner_after_clipping(from, ends, 0), corner_after_clipping(to, ends, 1));
+  writer_.line(source, corner_after_clipping(from, ends, 0), corner_after_clipping(to, ends, 1));
 }
 
 uint16_t PrimitiveStage::batch_vertex(uint32_t vertex) {
   uint32_t& serial = serials_.data()[vertex];
   if (serial <= builder_.first_serial()) {
-    std::copy_n(varyings_of(vertex), figures_.varying_count(), builder_.add_vertex(screen_.data()[vertex]));
+    std::copy_n(varyings_of(vertex), writer_.varying_count(), builder_.add_vertex(screen_.data()[vertex]));
     serial = builder_.first_serial() + builder_.vertex_count();
   }
   return static_cast<uint16_t>(serial - 1 - builder_.first_serial());
@@ -194,7 +194,7 @@ uint16_t PrimitiveStage::batch_vertex(uint32_t vertex) {
 
 void PrimitiveStage::draw_plain_triangle(uint32_t primitive, bool clockwise) {
   Corners corners = corners_of(primitive);
-  const FigureSource source = source_of(primitive, corners);
+  const PrimitiveSource source = source_of(primitive, corners);
   if (!state_->first_vertex_provokes) corners = {corners[2], corners[0], corners[1]};
   if (clockwise) std::swap(corners[1], corners[2]);
 
@@ -203,7 +203,7 @@ void PrimitiveStage::draw_plain_triangle(uint32_t primitive, bool clockwise) {
   if (const RowIndex id = program_->varyings.primitive_id; id != kAbsent && needs_varyings()) {
     triangle.vertices[0] = static_cast<uint16_t>(builder_.vertex_count());
     float* const varyings = builder_.add_vertex(screen_.data()[corners[0]]);
-    std::copy_n(source.provoking_varyings, figures_.varying_count(), varyings);
+    std::copy_n(source.provoking_varyings, writer_.varying_count(), varyings);
     varyings[id] = std::bit_cast<float>(source.primitive_id);
   } else {
     triangle.vertices[0] = batch_vertex(corners[0]);
@@ -286,29 +286,29 @@ void PrimitiveStage::draw_polygon(uint32_t primitive) {
 
   const double winding = winding_of(outline, corners);
   const bool clockwise = winding < 0;
-  FigureSource source = source_of(primitive, corners);
+  PrimitiveSource source = source_of(primitive, corners);
   // Without area, a polygon is not front-facing.
   source.back_facing = winding == 0 || clockwise == view_->counter_clockwise_is_front;
   if (source.back_facing ? state_->cull_back : state_->cull_front) return;
 
   const PolygonMode mode = source.back_facing ? state_->back_mode : state_->front_mode;
   if (mode == PolygonMode::kFill) {
-    if (state_->smooth_polygons && !figures_.captures()) {
-      return figures_.smooth_polygon(source, std::span(outline.corners.data(), outline.count),
-                                     std::span(outline.starts_edge.data(), outline.count), clockwise);
+    if (state_->smooth_polygons && !writer_.captures()) {
+      return writer_.smooth_polygon(source, std::span(outline.corners.data(), outline.count),
+                                    std::span(outline.starts_edge.data(), outline.count), clockwise);
     }
     // A triangle that nothing cut goes on as it would have on the other paths.
-    if (!figures_.captures() && !state_->first_vertex_provokes && outline.count == 3)
+    if (!writer_.captures() && !state_->first_vertex_provokes && outline.count == 3)
       std::rotate(outline.corners.begin(), outline.corners.begin() + 2, outline.corners.begin() + 3);
-    return figures_.polygon(source, std::span(outline.corners.data(), outline.count), clockwise);
+    return writer_.polygon(source, std::span(outline.corners.data(), outline.count), clockwise);
   }
   if (mode == PolygonMode::kLine ? state_->offset.lines : state_->offset.points) offset_outline(outline);
   for (int i = 0; i < outline.count; ++i) {
     if (!outline.starts_edge[i]) continue;
     if (mode == PolygonMode::kLine)
-      figures_.line(source, outline.corners[i], outline.corners[(i + 1) % outline.count]);
+      writer_.line(source, outline.corners[i], outline.corners[(i + 1) % outline.count]);
     else if (outline.origins[i] != ClipVertex::kNew)
-      figures_.point(source, outline.corners[i], point_size_of(corners[outline.origins[i]]));
+      writer_.point(source, outline.corners[i], point_size_of(corners[outline.origins[i]]));
   }
 }
 

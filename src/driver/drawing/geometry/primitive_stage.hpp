@@ -1,4 +1,5 @@
-// The general path from shaded vertices to figures: any primitive, with clipping, polygon modes and layers.
+// The general path from shaded vertices to the triangles of a batch: any primitive, with clipping, polygon modes and
+// layers.
 #pragma once
 
 #include <array>
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "geometry/clipper.hpp"
-#include "geometry/figures.hpp"
+#include "geometry/primitive_writer.hpp"
 #include "geometry/vertex_shading.hpp"
 
 namespace penumbra::geometry {
@@ -50,13 +51,13 @@ PENUMBRA_DECLARE_PER_ISA(uint32_t select_triangles(const View& view, ProjectedVe
 
 class PrimitiveStage {
  public:
-  explicit PrimitiveStage(BatchBuilder& builder) : builder_(builder), figures_(builder) {}
+  explicit PrimitiveStage(BatchBuilder& builder) : builder_(builder), writer_(builder) {}
 
   void begin_draw(const View& view, std::vector<pipeline::CapturedPrimitive>* captured);
 
   // Whether any of the primitives may be drawn. If so, `draw` follows, while the arguments still hold.
   bool select(const VertexRows& placements, const PrimitiveList& primitives);
-  [[nodiscard]] bool needs_varyings() const { return figures_.varying_count() != 0; }
+  [[nodiscard]] bool needs_varyings() const { return writer_.varying_count() != 0; }
   // `varyings` are read only if they are needed.
   void draw(const VertexRows& varyings);
 
@@ -74,7 +75,7 @@ class PrimitiveStage {
   void select_by_outcodes();
   void drop_by_cull_distances();
   [[nodiscard]] Corners corners_of(uint32_t primitive) const;
-  [[nodiscard]] FigureSource source_of(uint32_t primitive, const Corners& corners) const;
+  [[nodiscard]] PrimitiveSource source_of(uint32_t primitive, const Corners& corners) const;
   [[nodiscard]] const float* varyings_of(uint32_t vertex) const;
   [[nodiscard]] Corner corner_of(uint32_t vertex) const { return {screen_.data()[vertex], varyings_of(vertex)}; }
   [[nodiscard]] Outcode outcode_of(uint32_t vertex) const { return outcodes_.data()[vertex]; }
@@ -92,10 +93,10 @@ class PrimitiveStage {
   void offset_outline(Outline& outline) const;
 
   BatchBuilder& builder_;
-  FigureWriter figures_;
+  PrimitiveWriter writer_;
   const View* view_ = nullptr;
   const pipeline::PrimitiveState* state_ = nullptr;
-  const Program* program_ = nullptr;
+  const Kernels* program_ = nullptr;
 
   VertexRows placements_;
   PrimitiveList primitives_;

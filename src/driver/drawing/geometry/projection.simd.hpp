@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/simd.hpp"
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 #include "geometry/view.hpp"
 #include "pipeline/target.hpp"
 

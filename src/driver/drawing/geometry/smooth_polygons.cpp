@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/figures.hpp"
+#include "geometry/primitive_writer.hpp"
 #include "pipeline/target.hpp"
 
 namespace penumbra::geometry {
@@ -40,8 +40,8 @@ struct PolygonEdge {
 
 }  // namespace
 
-void FigureWriter::smooth_polygon(const FigureSource& source, std::span<const Corner> corners,
-                                  std::span<const bool> starts_edge, bool clockwise) {
+void PrimitiveWriter::smooth_polygon(const PrimitiveSource& source, std::span<const Corner> corners,
+                                     std::span<const bool> starts_edge, bool clockwise) {
   for (size_t i = 1; i + 1 < corners.size(); ++i) {
     const bool first = i == 1 && starts_edge[0], last = i + 2 == corners.size() && starts_edge[i + 1];
     if (clockwise)
@@ -51,8 +51,8 @@ void FigureWriter::smooth_polygon(const FigureSource& source, std::span<const Co
   }
 }
 
-void FigureWriter::smooth_triangle(const FigureSource& source, const std::array<Corner, 3>& corners,
-                                   std::array<bool, 3> is_edge) {
+void PrimitiveWriter::smooth_triangle(const PrimitiveSource& source, const std::array<Corner, 3>& corners,
+                                      std::array<bool, 3> is_edge) {
   const int64_t doubled = doubled_area(corners[0].screen, corners[1].screen, corners[2].screen);
   if (doubled <= 0) return;
   const std::array<PolygonEdge, 3> edges{{{corners[0].screen, corners[1].screen},

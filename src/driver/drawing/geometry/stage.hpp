@@ -18,20 +18,20 @@
 namespace penumbra::geometry {
 
 // The kernels of the vertex and geometry stages. Immutable to its users, and shared between threads.
-class Program;
+class Kernels;
 
 // `varyings` are the slots that the fragment kernel reads, ascending.
-std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings);
+std::shared_ptr<const Kernels> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings);
 
 // A bit for each attribute that the vertex shader reads.
-uint64_t attributes_read(const Program& program);
+uint64_t attributes_read(const Kernels& program);
 // Whether the vertex or geometry shader reads textures, so that its jobs must wait for whoever draws them.
-bool reads_textures(const Program& program);
-bool chooses_viewports(const Program& program);
+bool reads_textures(const Kernels& program);
+bool chooses_viewports(const Kernels& program);
 
 // What draws share until the program or the state changes.
 struct Setup {
-  const Program* program;
+  const Kernels* program;
   const pipeline::State* state;
   Rect bounds;  // The target, cut by the scissor. Nothing outside need be binned; the rasteriser cuts exactly.
   int tiles_x, tiles_y, layers;

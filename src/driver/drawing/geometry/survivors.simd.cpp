@@ -1,8 +1,8 @@
-// Gives the sieve's survivors their vertices in the batch, and bins them.
+// Gives the triangles that survive culling their vertices in the batch, and bins them.
 #include <bit>
 
 #include "base/simd.hpp"
-#include "geometry/sieve.hpp"
+#include "geometry/triangle_culling.hpp"
 
 namespace penumbra::geometry::PENUMBRA_ISA {
 namespace {
@@ -14,25 +14,25 @@ using namespace simd;
 // The vertices are first marked and then numbered, because numbering each at its first use would make every corner wait
 // for the one before.
 template <bool kHasVaryings>
-PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles& source, Sieve& sieve,
+PENUMBRA_INLINE uint32_t make_triangles(const View& view, const TriangleCorners& source, CullLists& lists,
                                         std::span<const uint32_t> survivors, BatchBuilder& builder, Triangle* made) {
-  const SievedTriangles triangles = source;
-  uint16_t points[Sieve::kMostVertices], numbers[Sieve::kMostVertices], kept[Sieve::kMostVertices + kLanes];
+  const TriangleCorners triangles = source;
+  uint16_t points[CullLists::kMostVertices], numbers[CullLists::kMostVertices], kept[CullLists::kMostVertices + kLanes];
   for (size_t at = 0; at < survivors.size(); ++at) {
-    const uint32_t triangle = survivors[at] & Sieve::kNumber;
+    const uint32_t triangle = survivors[at] & CullLists::kNumber;
 #pragma unroll
     for (int corner = 0; corner < 3; ++corner) {
       const uint32_t point = triangles.point(triangle, corner);
       const uint32_t vertex = kHasVaryings ? triangles.vertex(triangle, corner) : point;
       if constexpr (kHasVaryings) points[vertex] = static_cast<uint16_t>(point);
-      sieve.is_used[vertex] = 1;
+      lists.is_used[vertex] = 1;
       made[at].vertices[corner] = static_cast<uint16_t>(vertex);
     }
   }
 
   // Survivors come in order, so their vertices lie between those of the first one's cluster and of the last one's.
   const auto first_of_cluster = [&](uint32_t survivor) -> uint32_t {
-    const uint32_t triangle = survivor & Sieve::kNumber;
+    const uint32_t triangle = survivor & CullLists::kNumber;
     return kHasVaryings ? triangles.first_vertices[triangle / kClusterSize] : triangle & triangles.cluster_mask;
   };
   constexpr uint32_t kMostInCluster = UINT8_MAX + 1, kAtOnce = 64;
@@ -40,9 +40,9 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
   for (uint32_t first = first_of_cluster(survivors.front());
        first < first_of_cluster(survivors.back()) + kMostInCluster; first += kAtOnce) {
     using Marks = Vector<char, kAtOnce>;
-    const auto used = bit_cast<uint64_t>(convert<Vector<bool, kAtOnce>>(load<Marks>(&sieve.is_used[first]) != 0));
+    const auto used = bit_cast<uint64_t>(convert<Vector<bool, kAtOnce>>(load<Marks>(&lists.is_used[first]) != 0));
     if (!used) continue;
-    store(&sieve.is_used[first], Marks(0));
+    store(&lists.is_used[first], Marks(0));
     end = append_set_bits<kAtOnce>(used, first, end);
   }
 
@@ -52,7 +52,7 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
   for (uint32_t i = 0; i < count; ++i) {
     const uint32_t vertex = kept[i];
     numbers[vertex] = static_cast<uint16_t>(first_number + i);
-    to.screen[i] = sieve.points[kHasVaryings ? points[vertex] : vertex];
+    to.screen[i] = lists.points[kHasVaryings ? points[vertex] : vertex];
     if constexpr (!kHasVaryings) continue;
     to.vertex_ids[i] = triangles.vertex_ids[vertex];
     to.instance_ids[i] = triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
@@ -63,7 +63,7 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const SievedTriangles&
   for (const uint32_t survivor : survivors) {
     const auto number = [&](int corner) -> uint32_t { return numbers[made->vertices[corner]]; };
     const uint32_t others = std::rotl(number(1) | number(2) << 16, static_cast<int>(survivor >> 27 & 16));
-    static_assert(Sieve::kClockwise >> 16 == Triangle::kBackFacing);
+    static_assert(CullLists::kClockwise >> 16 == Triangle::kBackFacing);
     store(made, number(0) | uint64_t{others} << 16 | (flags ^ (survivor >> 16)) << 48);
     ++made;
   }
@@ -90,22 +90,22 @@ void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const
 
 }  // namespace
 
-void bin_survivors(const View& view, const SievedTriangles& triangles, Sieve& sieve, uint32_t first, uint32_t end,
+void bin_survivors(const View& view, const TriangleCorners& triangles, CullLists& lists, uint32_t first, uint32_t end,
                    BatchBuilder& builder) {
   static_assert(3 * kGroupSize <= BatchBuilder::kVertexRoom && 4 * kGroupSize + kLanes <= BatchBuilder::kTriangleRoom);
   builder.make_room();
   builder.commit_deferred_vertices(0);
-  const std::span survivors(&sieve.survivors[first], end - first);
+  const std::span survivors(&lists.survivors[first], end - first);
   Triangle made[kGroupSize + kLanes];
   const uint32_t vertices = builder.varying_count()
-                                ? make_triangles<true>(view, triangles, sieve, survivors, builder, made)
-                                : make_triangles<false>(view, triangles, sieve, survivors, builder, made);
+                                ? make_triangles<true>(view, triangles, lists, survivors, builder, made)
+                                : make_triangles<false>(view, triangles, lists, survivors, builder, made);
   builder.commit_deferred_vertices(vertices);
 
   // Neighbours in a mesh are mostly in the same tile.
   for (uint32_t done = 0; done < survivors.size(); done += kLanes) {
     const uint32_t count = std::min<uint32_t>(survivors.size() - done, kLanes);
-    const uint32_t* const boxes = &sieve.tiles[first + done];
+    const uint32_t* const boxes = &lists.tiles[first + done];
     const uint32_t tile = boxes[0] & 0xFFFF;
     if (lane_bits(load<VUint>(boxes) != (tile | tile << 16)) & first_lanes(static_cast<int>(count))) {
       bin_one_by_one(view, made + done, {boxes, count}, builder);

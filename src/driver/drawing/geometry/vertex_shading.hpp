@@ -9,7 +9,7 @@
 #include "base/memory.hpp"
 #include "base/settings.hpp"
 #include "geometry/assembler.hpp"
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 #include "geometry/stage.hpp"
 
 namespace penumbra::geometry {

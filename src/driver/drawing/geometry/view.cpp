@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "base/settings.hpp"
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 #include "pipeline/target.hpp"
 
 namespace penumbra::geometry {
@@ -75,7 +75,7 @@ View::View(const Setup& setup) : setup(&setup) {
   }
   cells = cells_in(setup.bounds, grid);
   polygon_cells = cells_in(setup.bounds.intersection(viewport.rect()), grid);
-  is_empty = state.discard || setup.bounds.intersection(viewport.rect(kWidestFigure)).empty();
+  is_empty = state.discard || setup.bounds.intersection(viewport.rect(kWidestPointOrLine)).empty();
 }
 
 }  // namespace penumbra::geometry

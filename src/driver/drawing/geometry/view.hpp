@@ -11,9 +11,9 @@
 namespace penumbra::geometry {
 
 // Vertices are kept inside these window coordinates, in fine units. The margin is room for wide points and lines.
-inline constexpr int kWidestFigure = 256;  // In pixels.
-inline constexpr int32_t kLowestFine = (kWidestFigure - kGuardBand) * 256 * kFinePerSubpixel;
-inline constexpr int32_t kHighestFine = (2 * kGuardBand - kWidestFigure) * 256 * kFinePerSubpixel;
+inline constexpr int kWidestPointOrLine = 256;  // In pixels.
+inline constexpr int32_t kLowestFine = (kWidestPointOrLine - kGuardBand) * 256 * kFinePerSubpixel;
+inline constexpr int32_t kHighestFine = (2 * kGuardBand - kWidestPointOrLine) * 256 * kFinePerSubpixel;
 
 // Primitives are clipped to w >= kSmallestW, so that 1 / w is finite.
 inline constexpr float kSmallestW = 0x1p-100F;

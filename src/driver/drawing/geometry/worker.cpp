@@ -11,8 +11,8 @@
 #include "geometry/geometry_shading.hpp"
 #include "geometry/mesh.hpp"
 #include "geometry/primitive_stage.hpp"
-#include "geometry/sieve.hpp"
 #include "geometry/tessellation/control.hpp"
+#include "geometry/triangle_culling.hpp"
 
 namespace penumbra::geometry {
 namespace {
@@ -20,8 +20,8 @@ namespace {
 constinit Counter primitives_in{"geometry: primitives"};
 constinit Counter general_primitives{"geometry: primitives on the general path"};
 
-constinit Counter sieve_candidates{"geometry: triangles tested in full"};
-constinit Counter sieve_survivors{"geometry: triangles that survive"};
+constinit Counter triangles_tested{"geometry: triangles tested in full"};
+constinit Counter triangles_surviving{"geometry: triangles that survive"};
 
 // A smaller draw looks for its mesh only when it repeats the draw before, and then only once.
 constexpr uint32_t kTrianglesWorthLookUp = 64;
@@ -97,7 +97,7 @@ class Worker {
       for (; part.first_primitive < end; part.first_primitive += part.primitive_count) {
         part.primitive_count = std::min(end - part.first_primitive, kPrimitivesInPart);
         if (const std::vector<ClusterGroup>* groups = mesh_->clusters(part, fixed_rows_))
-          for (const ClusterGroup& group : *groups) draw_candidates(clusters_.sift(group, sieve_));
+          for (const ClusterGroup& group : *groups) draw_candidates(clusters_.find_candidates(group, cull_lists_));
         else
           run_part_without_clusters(part);
       }
@@ -133,7 +133,7 @@ class Worker {
     if (feeds_back_)
       feedback_.write(*program_, 0, shading_.run(program_->feedback_kernel, *draw_, chunk_.ids()), list_chunk(chunk_),
                       *results_);
-    if (draws_) is_plain_ ? sift_chunk() : draw_in_general(chunk_);
+    if (draws_) is_plain_ ? find_candidates_in_chunk() : draw_in_general(chunk_);
   }
 
   // The vertices have all their outputs.
@@ -164,40 +164,40 @@ class Worker {
     }
   }
 
-  void sift_chunk() {
+  void find_candidates_in_chunk() {
     static constexpr std::array<uint16_t, kLanes> kOneCluster{};
     const VertexRows placements = shading_.run(program_->placement_kernel, *draw_, chunk_.ids());
-    PENUMBRA_FOR_ISA(sift_chunk)(view_, placements, chunk_.primitive_count, sieve_);
+    PENUMBRA_FOR_ISA(find_candidates_in_chunk)(view_, placements, chunk_.primitive_count, cull_lists_);
     const auto [a, b, c] = provoking_corner_first(*draw_);
     const std::array<const uint8_t*, 3> corners{chunk_.corners[a].data(), chunk_.corners[b].data(),
                                                 chunk_.corners[c].data()};
     draw_candidates({corners, corners, 0, kOneCluster.data(), chunk_.vertex_ids.data(), chunk_.instance_ids.data(), 0});
   }
 
-  void draw_candidates(const SievedTriangles& triangles) {
-    if (sieve_.candidate_count == 0) return;
-    sieve_candidates.add(sieve_.candidate_count);
-    PENUMBRA_FOR_ISA(sift_candidates)(view_, triangles, sieve_);
-    sieve_survivors.add(sieve_.survivor_count);
-    const uint32_t count = sieve_.survivor_count;
+  void draw_candidates(const TriangleCorners& triangles) {
+    if (cull_lists_.candidate_count == 0) return;
+    triangles_tested.add(cull_lists_.candidate_count);
+    PENUMBRA_FOR_ISA(cull_candidates)(view_, triangles, cull_lists_);
+    triangles_surviving.add(cull_lists_.survivor_count);
+    const uint32_t count = cull_lists_.survivor_count;
     for (uint32_t first = 0; first < count;) {
-      uint32_t end = sieve_.needs_general_path ? first : count;
-      while (end < count && !(sieve_.survivors[end] & Sieve::kNeedsGeneralPath)) ++end;
-      if (end > first) PENUMBRA_FOR_ISA(bin_survivors)(view_, triangles, sieve_, first, end, builder_);
+      uint32_t end = cull_lists_.needs_general_path ? first : count;
+      while (end < count && !(cull_lists_.survivors[end] & CullLists::kNeedsGeneralPath)) ++end;
+      if (end > first) PENUMBRA_FOR_ISA(bin_survivors)(view_, triangles, cull_lists_, first, end, builder_);
       first = end < count ? draw_clipped_survivors(triangles, end) : count;
     }
   }
 
   // Takes those from `first` on that need the general path, and returns where it stopped.
-  uint32_t draw_clipped_survivors(const SievedTriangles& triangles, uint32_t first) {
+  uint32_t draw_clipped_survivors(const TriangleCorners& triangles, uint32_t first) {
     Chunk& chunk = clipped_chunk_;
     chunk.vertex_count = chunk.primitive_count = 0;
     const std::array<int, 3> order = provoking_corner_first(*draw_);
-    for (; first < sieve_.survivor_count && (sieve_.survivors[first] & Sieve::kNeedsGeneralPath) &&
+    for (; first < cull_lists_.survivor_count && (cull_lists_.survivors[first] & CullLists::kNeedsGeneralPath) &&
            chunk.vertex_count + 3 <= Chunk::kMaxVertices;
          ++first) {
       for (int k = 0; k < 3; ++k) {
-        const uint32_t vertex = triangles.vertex(sieve_.survivors[first] & Sieve::kNumber, k);
+        const uint32_t vertex = triangles.vertex(cull_lists_.survivors[first] & CullLists::kNumber, k);
         chunk.vertex_ids[chunk.vertex_count] = triangles.vertex_ids[vertex];
         chunk.instance_ids[chunk.vertex_count] =
             triangles.instance_ids ? triangles.instance_ids[vertex] : triangles.instance;
@@ -257,7 +257,7 @@ class Worker {
   pipeline::DrawResults* results_ = nullptr;
   std::vector<pipeline::CapturedPrimitive>* captured_ = nullptr;
   const Draw* draw_ = nullptr;
-  const Program* program_ = nullptr;
+  const Kernels* program_ = nullptr;
   View view_;
   bool feeds_back_ = false, draws_ = false, is_plain_ = false;
 
@@ -266,7 +266,7 @@ class Worker {
   std::shared_ptr<Mesh> mesh_;
   FixedRows fixed_rows_;
   ClusterPlacement clusters_;
-  Sieve sieve_;
+  CullLists cull_lists_;
 
   Chunk chunk_, clipped_chunk_;
   std::array<std::array<uint16_t, Chunk::kMaxPrimitives + kLanes>, 3> wide_corners_;

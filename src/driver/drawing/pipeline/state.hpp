@@ -49,11 +49,11 @@ struct PrimitiveState {
   float min_point_size = 0, max_point_size = 255;
   bool point_sprite = true;  // If not, and unless smooth or multisampled, the size is rounded and the centre snapped.
   bool point_coord_upper_left = true;
-  // These widen their figures by a pixel, and make slot::kSmoothing.
+  // These widen their primitives by a pixel, and make slot::kSmoothing.
   bool smooth_points = false, smooth_lines = false, smooth_polygons = false;
   float point_fade_threshold = 0;  // A smaller point is drawn at this size, with slot::kSmoothing to fade it.
   // Points and lines whose centres leave the view are kept, for the scissor to cut.
-  bool keeps_figures_past_view = false;
+  bool keeps_wide_primitives_past_view = false;
 
   float line_width = 1;
   bool line_stipple = false;

@@ -34,8 +34,9 @@ class Attachment {
   void set_plane(const resource::DepthPlane& plane);
   // For stencil. If every sample has one value, the tile goes back to being a constant, and this is it.
   [[nodiscard]] std::optional<uint32_t> uniform_value();
-  // Null unless the tile is unloaded, and no more than a constant or a sketch with room for `count` more triangles.
-  [[nodiscard]] std::vector<resource::SketchedTriangle>* sketch_with_room(size_t count);
+  // Null unless the tile is unloaded, and no more than a constant or a list of triangles with room for `count` more
+  // triangles.
+  [[nodiscard]] std::vector<resource::KeptTriangle>* kept_triangles_with_room(size_t count);
 
   // While the samples are not loaded, this is all that the tile is.
   [[nodiscard]] const resource::TileState& state() const { return *state_; }
@@ -56,7 +57,7 @@ class Attachment {
   void find_memory();
   void load();
   void load_samples(int sample_count, const resource::SplitMask* split);
-  void load_sketch();
+  void load_kept_triangles();
   void store_compressed();
   void fill(Row* plane, uint32_t value);
   void split_everything();

@@ -11,8 +11,8 @@ namespace {
 
 using Kind = resource::TileState::Kind;
 
-// Past this, drawing the samples at once is cheaper than drawing each block from the sketch.
-constexpr size_t kMostSketchedTriangles = 16;
+// Past this, drawing the samples at once is cheaper than drawing each block from the list.
+constexpr size_t kMostKeptTriangles = 16;
 
 constinit Counter tiles_cleared_as_states{"raster: tiles cleared without writing samples"};
 constinit Counter strips_kept_as_one_sample{"raster: multisampled strips stored as one colour"};
@@ -98,11 +98,11 @@ void Attachment::load_samples(int sample_count, const resource::SplitMask* split
   }
 }
 
-void Attachment::load_sketch() {
+void Attachment::load_kept_triangles() {
   for (int y = 0; y < kTileSize; y += resource::kDepthBlockSize)
     for (int x = 0; x < kTileSize; x += resource::kDepthBlockSize) {
       BlockRows rows;
-      draw_sketch(*image_, place_, x, y, rows);
+      draw_kept_triangles(*image_, place_, x, y, rows);
       for (int row = 0; row < resource::kDepthBlockSize; row += kStampSize)
         rows_to_stamps(rows + row, plane(0) + (y + row) / kStampSize * kStampsAcross + x / kStampSize);
     }
@@ -143,8 +143,8 @@ void Attachment::load() {
         for (int word = 0; word < words_; ++word) fill(plane(sample, word), state_->value[word]);
       if (can_compress()) fill(split_plane(), 0);
       break;
-    case Kind::kSketched:
-      load_sketch();
+    case Kind::kTriangles:
+      load_kept_triangles();
       break;
     case Kind::kPlane: {
       const resource::DepthPlane equation = state_->plane;
@@ -211,15 +211,16 @@ std::optional<uint32_t> Attachment::uniform_value() {
   return first;
 }
 
-std::vector<resource::SketchedTriangle>* Attachment::sketch_with_room(size_t count) {
-  if (is_loaded_ || is_part() || samples_ > 1 || (state_->kind != Kind::kConstant && state_->kind != Kind::kSketched))
+std::vector<resource::KeptTriangle>* Attachment::kept_triangles_with_room(size_t count) {
+  if (is_loaded_ || is_part() || samples_ > 1 || (state_->kind != Kind::kConstant && state_->kind != Kind::kTriangles))
     return nullptr;
-  std::vector<resource::SketchedTriangle>& sketch = image_->tiles().sketch(place_.x, place_.y, place_.layer);
-  if (state_->kind == Kind::kConstant) sketch.clear();
-  if (sketch.size() + count > kMostSketchedTriangles) return nullptr;
-  state_->kind = Kind::kSketched;
+  std::vector<resource::KeptTriangle>& kept_triangles =
+      image_->tiles().kept_triangles(place_.x, place_.y, place_.layer);
+  if (state_->kind == Kind::kConstant) kept_triangles.clear();
+  if (kept_triangles.size() + count > kMostKeptTriangles) return nullptr;
+  state_->kind = Kind::kTriangles;
   state_->in_memory = false;
-  return &sketch;
+  return &kept_triangles;
 }
 
 void Attachment::set_plane(const resource::DepthPlane& plane) {

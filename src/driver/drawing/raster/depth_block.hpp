@@ -10,8 +10,8 @@ namespace penumbra::raster::PENUMBRA_ISA {
 using BlockRows = VUint[resource::kDepthBlockSize];
 static_assert(resource::kDepthBlockSize == kLanes);
 
-// For a sketched tile. (x, y) is the block's corner within it.
-void draw_sketch(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows);
+// For a tile that is kept as triangles. (x, y) is the block's corner within it.
+void draw_kept_triangles(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows);
 
 // See resource::DepthBlocks::Routines.
 void measure_tile(const resource::Image& image, int tile_x, int tile_y, resource::BlockRanges& ranges);

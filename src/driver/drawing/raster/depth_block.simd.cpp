@@ -19,13 +19,13 @@ PENUMBRA_INLINE VUint keys_in_row(const format::Info& info, const resource::Dept
                               depth_at(plane, subpixels(simd::kLaneIndex + x, kCentre), subpixels(VInt(y), kCentre)));
 }
 
-bool misses_block(const resource::SketchedTriangle::Edge& edge, int x, int y) {
+bool misses_block(const resource::KeptTriangle::Edge& edge, int x, int y) {
   constexpr int kLast = kDepthBlockSize - 1;
   return edge.a * (edge.a > 0 ? x + kLast : x) + edge.b * (edge.b > 0 ? y + kLast : y) + edge.c < 0;
 }
 
 template <class Passes>
-PENUMBRA_INLINE void draw_in_block(const format::Info& info, const resource::SketchedTriangle& triangle, int x, int y,
+PENUMBRA_INLINE void draw_in_block(const format::Info& info, const resource::KeptTriangle& triangle, int x, int y,
                                    BlockRows& rows, Passes passes) {
   const Rect rect = triangle.rect;
   const resource::DepthPlane plane = triangle.plane;
@@ -47,13 +47,13 @@ PENUMBRA_INLINE void draw_in_block(const format::Info& info, const resource::Ske
 
 // Lanes: the blocks of a tile. A triangle moves the near end of the range wherever it may reach, and the far end only
 // where it covers the whole block.
-KeyRange sketch_ranges(const resource::Image& image, TilePlace place) {
+KeyRange kept_triangle_ranges(const resource::Image& image, TilePlace place) {
   constexpr int kLast = kDepthBlockSize - 1;
   const format::Info info = format::info(image.format());
   const VInt x = simd::kLaneIndex % kBlocksAcross * kBlockSize, y = simd::kLaneIndex / kBlocksAcross * kBlockSize;
   const VUint cleared = image.tiles().state(place.x, place.y, place.layer).value[0];
   KeyRange range{cleared, cleared};
-  for (const resource::SketchedTriangle& triangle : image.tiles().sketch(place.x, place.y, place.layer)) {
+  for (const resource::KeptTriangle& triangle : image.tiles().kept_triangles(place.x, place.y, place.layer)) {
     const Rect rect = triangle.rect;
     VInt misses = (x + kLast < rect.x0) | (x >= rect.x1) | (y + kLast < rect.y0) | (y >= rect.y1);
     VInt leaves_gap = (x < rect.x0) | (x + kLast >= rect.x1) | (y < rect.y0) | (y + kLast >= rect.y1);
@@ -91,10 +91,10 @@ KeyRange stored_ranges(const resource::Image& image, TilePlace place) {
 
 }  // namespace
 
-void draw_sketch(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows) {
+void draw_kept_triangles(const resource::Image& image, TilePlace place, int x, int y, BlockRows& rows) {
   const format::Info info = format::info(image.format());
   std::fill_n(rows, kDepthBlockSize, VUint(image.tiles().state(place.x, place.y, place.layer).value[0]));
-  for (const resource::SketchedTriangle& triangle : image.tiles().sketch(place.x, place.y, place.layer)) {
+  for (const resource::KeptTriangle& triangle : image.tiles().kept_triangles(place.x, place.y, place.layer)) {
     const auto& [first, second, third] = triangle.edges;
     if (misses_block(first, x, y) || misses_block(second, x, y) || misses_block(third, x, y)) continue;
     // Keys fit 31 bits, and of equal ones either will do.
@@ -114,8 +114,8 @@ void measure_tile(const resource::Image& image, int tile_x, int tile_y, resource
       return KeyRange{state.value[0], state.value[0]}.store(ranges);
     case Kind::kPlane:
       return block_ranges(state.plane, format::info(image.format())).store(ranges);
-    case Kind::kSketched:
-      return sketch_ranges(image, place).store(ranges);
+    case Kind::kTriangles:
+      return kept_triangle_ranges(image, place).store(ranges);
     default:
       return stored_ranges(image, place).store(ranges);
   }
@@ -128,8 +128,8 @@ void store_block(const resource::Image& image, int block_x, int block_y) {
   const int width = std::min(kDepthBlockSize, image.width() - x),
             height = std::min(kDepthBlockSize, image.height() - y);
   BlockRows rows;
-  if (state.kind == Kind::kSketched) {
-    draw_sketch(image, place, x % kTileSize, y % kTileSize, rows);
+  if (state.kind == Kind::kTriangles) {
+    draw_kept_triangles(image, place, x % kTileSize, y % kTileSize, rows);
   } else {
     const format::Info info = format::info(image.format());
     for (int row = 0; row < height; ++row)

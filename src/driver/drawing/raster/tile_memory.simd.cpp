@@ -32,11 +32,11 @@ PENUMBRA_INLINE void write_rows(const TileMemory& memory, WordsAt words_at) {
     }
 }
 
-void write_sketch(const resource::Image& image, TilePlace place, const TileMemory& to) {
+void write_kept_triangles(const resource::Image& image, TilePlace place, const TileMemory& to) {
   BlockRows blocks[kTileSize / resource::kDepthBlockSize];
   write_rows(to, [&](int x, int y, VUint* words) {
     BlockRows& rows = blocks[x / resource::kDepthBlockSize];
-    if (y % resource::kDepthBlockSize == 0) draw_sketch(image, place, x, y, rows);
+    if (y % resource::kDepthBlockSize == 0) draw_kept_triangles(image, place, x, y, rows);
     words[0] = words[1] = words[2] = words[3] = rows[y % resource::kDepthBlockSize];
   });
 }
@@ -44,7 +44,7 @@ void write_sketch(const resource::Image& image, TilePlace place, const TileMemor
 // For a tile whose state is all that it is.
 void write_equation(const resource::Image& image, TilePlace place, int sample, const TileMemory& to) {
   const resource::TileState& state = image.tiles().state(place.x, place.y, place.layer);
-  if (state.kind == TileKind::kSketched) return write_sketch(image, place, to);
+  if (state.kind == TileKind::kTriangles) return write_kept_triangles(image, place, to);
   if (state.kind == TileKind::kConstant) {
     const resource::Texel value = state.value;
     return write_rows(to, [&](int, int, VUint* words) {

@@ -17,7 +17,7 @@ using pipeline::kSubpixels;
 inline constinit Counter triangles_hidden{"raster: triangles rejected by hierarchical depth"};
 inline constinit Counter blocks_hidden{"raster: blocks rejected by hierarchical depth"};
 inline constinit Counter tiles_kept_as_planes{"raster: depth tiles kept as a plane"};
-inline constinit Counter runs_sketched{"raster: depth runs kept as a sketch"};
+inline constinit Counter runs_kept{"raster: depth runs kept as triangles"};
 
 constexpr int pair_of(int low, int high) { return low | high << 16; }
 
@@ -153,23 +153,23 @@ class TriangleSetup {
       rows.back_facing.bits[lane] = run_.triangles[first + lane].draw_and_flags & geometry::Triangle::kBackFacing;
   }
 
-  // If the tile has little in it, adds a run that writes only depth to its sketch, and touches no sample.
+  // If the tile has little in it, adds a run that writes only depth to its list of triangles, and touches no sample.
   bool draw_as_list(Chunk& chunk) const {
     const auto compare = static_cast<unsigned>(setup_.depth_compare) & ~2U;
-    const bool can_be_sketch = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
-                               (compare == 1 || compare == 4) && run_.has_simple_tests() && !run_.is_stippled();
-    auto* sketch = can_be_sketch ? job_.tile.depth().sketch_with_room(run_.count) : nullptr;
-    if (!sketch) return false;
+    const bool can_be_kept = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
+                             (compare == 1 || compare == 4) && run_.has_simple_tests() && !run_.is_stippled();
+    auto* kept_triangles = can_be_kept ? job_.tile.depth().kept_triangles_with_room(run_.count) : nullptr;
+    if (!kept_triangles) return false;
     for (uint32_t left = prepare(0, chunk); left; left &= left - 1) {
       std::array<LargeEdge, 3> edges;
       if (!set_large_edges(chunk.corners, __builtin_ctz(left), edges)) continue;
-      const auto edge = [&](int side) -> resource::SketchedTriangle::Edge {
+      const auto edge = [&](int side) -> resource::KeptTriangle::Edge {
         return {edges[side].a, edges[side].b, edges[side].at_sample[0]};
       };
-      sketch->push_back({{edge(0), edge(1), edge(2)}, chunk.plane(__builtin_ctz(left)), rect_, compare == 1});
+      kept_triangles->push_back({{edge(0), edge(1), edge(2)}, chunk.plane(__builtin_ctz(left)), rect_, compare == 1});
     }
     job_.depth_bounds.allow_writes(setup_.depth_compare);
-    runs_sketched.add();
+    runs_kept.add();
     return true;
   }
 

@@ -7,10 +7,10 @@
 
 #include <array>
 
+#include "format/channel.hpp"
 #include "format/format.hpp"
 #include "ir/kernel_builder.hpp"
 #include "pipeline/state.hpp"
-#include "format/channel.hpp"
 
 namespace penumbra::sample {
 
@@ -22,7 +22,9 @@ using ir::Value;
 using ir::Words;
 
 Words decode_texel(const format::Info& info, const Words& texel);
-inline Float unorm_to_float(Float stored, int bits) { return stored * (1.0F / static_cast<float>(format::max_of_bits(bits))); }
+inline Float unorm_to_float(Float stored, int bits) {
+  return stored * (1.0F / static_cast<float>(format::max_of_bits(bits)));
+}
 // Padding is written as zeros.
 Words encode_texel(const format::Info& info, const Words& rgba);
 // What an absent alpha channel reads as.

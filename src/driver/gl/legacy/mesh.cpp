@@ -81,7 +81,7 @@ std::vector<Run> join_runs(const std::vector<Run>& runs, Indices& indices) {
   return joined;
 }
 
-// Whether nothing in the state tells a figure from the triangles or lines that make it up.
+// Whether nothing in the state tells a strip or polygon from the triangles or lines that make it up.
 bool may_join(Context& ctx) {
   const RenderState& render = ctx.render();
   const LegacyState& state = state_of(ctx);

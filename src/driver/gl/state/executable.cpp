@@ -54,13 +54,13 @@ uint32_t find_attributes_read(const ir::Shader* vertex) {
 
 }  // namespace
 
-const std::shared_ptr<const exec::Program>& Executable::code() const {
+const std::shared_ptr<const exec::DrawKernels>& Executable::code() const {
   const std::scoped_lock lock(mutex_);
   if (!code_) code_ = exec::make_program(describe_shaders(*linked));
   return code_;
 }
 
-const std::shared_ptr<const compute::Program>& Executable::compute_code() const {
+const std::shared_ptr<const compute::ComputeKernel>& Executable::compute_code() const {
   const std::scoped_lock lock(mutex_);
   if (!compute_code_) compute_code_ = exec::make_compute_program(*linked->shader(ir::Stage::kCompute));
   return compute_code_;

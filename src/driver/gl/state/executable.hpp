@@ -10,11 +10,11 @@ struct LinkedProgram;
 }  // namespace penumbra::glsl
 
 namespace penumbra::compute {
-class Program;
+class ComputeKernel;
 }  // namespace penumbra::compute
 
 namespace penumbra::exec {
-struct Program;
+struct DrawKernels;
 }  // namespace penumbra::exec
 
 namespace penumbra::state {
@@ -25,14 +25,14 @@ struct Executable {
   uint32_t attributes_read = 0;  // A bit for each that the vertex shader reads.
 
   // Its kernels, made at the first draw. It must have a vertex shader.
-  [[nodiscard]] const std::shared_ptr<const exec::Program>& code() const;
+  [[nodiscard]] const std::shared_ptr<const exec::DrawKernels>& code() const;
   // Likewise, of its compute shader.
-  [[nodiscard]] const std::shared_ptr<const compute::Program>& compute_code() const;
+  [[nodiscard]] const std::shared_ptr<const compute::ComputeKernel>& compute_code() const;
 
  private:
   mutable Mutex mutex_;
-  mutable std::shared_ptr<const exec::Program> code_;
-  mutable std::shared_ptr<const compute::Program> compute_code_;
+  mutable std::shared_ptr<const exec::DrawKernels> code_;
+  mutable std::shared_ptr<const compute::ComputeKernel> compute_code_;
 };
 
 std::shared_ptr<const Executable> make_executable(std::shared_ptr<const glsl::LinkedProgram> linked);

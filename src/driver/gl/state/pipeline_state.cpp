@@ -172,7 +172,7 @@ pipeline::State describe_render_state(Context& ctx, int samples) {
                         .color = describe_color(render.color),
                         .regions = describe_regions(render, ctx.api())};
   state.coverage.scissor = describe_scissor(render, 0, ctx.api());
-  state.primitive.keeps_figures_past_view = ctx.is_es();
+  state.primitive.keeps_wide_primitives_past_view = ctx.is_es();
   if (ctx.is_compat()) ctx.compatibility().complete_state(ctx, state);
   return state;
 }

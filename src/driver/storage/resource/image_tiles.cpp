@@ -12,7 +12,7 @@ void ImageTiles::create(const Image& image) {
   const size_t count = tiles_x_ * tiles_y_ * image.layers();
   if (image.samples() > 1 && format::info(image.format()).is_color()) split_masks_ = Block(count * sizeof(SplitMask));
   if (image.samples() == 1 && format::info(image.format()).kind == format::Kind::kDepth) {
-    sketches_.resize(count);
+    kept_triangles_.resize(count);
     block_ranges_ = Block(count * sizeof(BlockRanges));
   }
   states_.assign(count, {.kind = TileState::Kind::kStored});

@@ -35,7 +35,7 @@ struct BlockRanges {
 };
 
 // A triangle that wrote only depth, as one tile sees it. Pixels are counted from the tile's corner.
-struct SketchedTriangle {
+struct KeptTriangle {
   struct Edge {
     int a, b, c;  // A pixel is inside where a * x + b * y + c >= 0.
   };
@@ -52,7 +52,7 @@ struct TileState {
     kMeasured,    // Stored depth, whose block ranges are known.
     kConstant,    // Every sample is `value`.
     kPlane,       // Every sample lies on `plane`.
-    kSketched,    // `value`, with the few triangles of the tile's sketch drawn over it.
+    kTriangles,   // `value`, with the tile's few kept triangles drawn over it.
     kCompressed,  // Stored, but only the pixels in the tile's split mask have more than their first sample.
   };
 
@@ -93,8 +93,8 @@ class ImageTiles {
   }
 
   // Of single-sampled depth.
-  [[nodiscard]] std::vector<SketchedTriangle>& sketch(int tile_x, int tile_y, int layer) {
-    return whole_->sketches_[index(tile_x, tile_y, layer)];
+  [[nodiscard]] std::vector<KeptTriangle>& kept_triangles(int tile_x, int tile_y, int layer) {
+    return whole_->kept_triangles_[index(tile_x, tile_y, layer)];
   }
   [[nodiscard]] BlockRanges& block_ranges(int tile_x, int tile_y, int layer) {
     return reinterpret_cast<BlockRanges*>(block_ranges_.data())[index(tile_x, tile_y, layer)];
@@ -114,7 +114,7 @@ class ImageTiles {
   std::atomic<bool> exist_ = false;
   size_t tiles_x_ = 0, tiles_y_ = 0;
   std::vector<TileState> states_;
-  std::vector<std::vector<SketchedTriangle>> sketches_;
+  std::vector<std::vector<KeptTriangle>> kept_triangles_;
   Block split_masks_, block_ranges_;
 };
 

@@ -21,13 +21,13 @@ void for_each_run(std::span<const uint32_t> offsets, const Visit& visit) {
 
 Values Memory::in_each_block(const Place& place, const Type& type, const std::function<Values(ir::Buffer)>& action) {
   return for_each_choice(place.block_subscripts, type,
-                         [&](uint32_t step) { return action({place.home->space, place.block + step}); });
+                         [&](uint32_t step) { return action({place.backing->space, place.block + step}); });
 }
 
 Values Memory::load_from_buffer(const Place& place, std::span<const uint32_t> offsets) {
   const ir::Int start(run_time_offset(place));
   Values words = in_each_block(place, *place.type, [&](ir::Buffer buffer) {
-    if (place.home->kind == Home::Kind::kUniformBlock)
+    if (place.backing->kind == Backing::Kind::kUniformBlock)
       return generate(offsets.size(),
                       [&](size_t i) { return builder_.block_word(static_cast<int>(buffer.index), offsets[i], start); });
     Values read;

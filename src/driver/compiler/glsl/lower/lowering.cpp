@@ -60,7 +60,7 @@ void Lowering::set_up_globals() {
 Place Lowering::allocate(const Variable& variable) {
   if (!variable.indexed_at_run_time) return memory_.make_variables(*variable.type);
   Place& array = arrays_[&variable];
-  if (array.home == nullptr) array = memory_.make_array(*variable.type);
+  if (array.backing == nullptr) array = memory_.make_array(*variable.type);
   return array;
 }
 
@@ -110,7 +110,7 @@ std::vector<Lowering::Argument> Lowering::evaluate_arguments(const Function& fun
       values = value(operand);
       continue;
     }
-    const bool is_alias = source.home->is_read_only() && !parameter.written && !function.is_subroutine_type;
+    const bool is_alias = source.backing->is_read_only() && !parameter.written && !function.is_subroutine_type;
     if (parameter.passing != Passing::kOut && !is_alias) values = memory_.load(source);
   }
   return arguments;
@@ -120,7 +120,7 @@ Values Lowering::invoke(const Function& function, const std::vector<Argument>& a
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
     const auto& [source, opaque_source, values] = arguments[i];
-    if (opaque_source.home != nullptr) opaque_sources_[&parameter] = opaque_source;
+    if (opaque_source.backing != nullptr) opaque_sources_[&parameter] = opaque_source;
     if (parameter.passing == Passing::kOut) {
       places_[&parameter] = allocate(parameter);
     } else {

@@ -59,54 +59,54 @@ void Memory::charge(size_t steps) {
   }
 }
 
-Place Memory::make_home(const Type& type, Home home) {
-  constexpr size_t kStepsPerHome = 4;
-  charge(kStepsPerHome + home.values.size());
-  return {.home = &homes_.emplace_back(std::move(home)), .type = &type};
+Place Memory::make_backing(const Type& type, Backing backing) {
+  constexpr size_t kStepsPerBacking = 4;
+  charge(kStepsPerBacking + backing.values.size());
+  return {.backing = &backings_.emplace_back(std::move(backing)), .type = &type};
 }
 
 Place Memory::hold(const Type& type, Values values) {
   const bool is_constant = std::ranges::all_of(values, &ir::Value::is_constant);
-  return make_home(type, {.is_constant = is_constant, .values = std::move(values)});
+  return make_backing(type, {.is_constant = is_constant, .values = std::move(values)});
 }
 
 Place Memory::hold_constant(const Type& type, std::span<const uint32_t> words) {
-  Home*& home = constants_[{words.data(), words.size()}];
-  if (home == nullptr) home = hold(type, constant_values(words)).home;
-  return {.home = home, .type = &type};
+  Backing*& backing = constants_[{words.data(), words.size()}];
+  if (backing == nullptr) backing = hold(type, constant_values(words)).backing;
+  return {.backing = backing, .type = &type};
 }
 
 Place Memory::make_variables(const Type& type) {
   charge(type.words);
-  Home home{.kind = Home::Kind::kVariables};
-  for (uint32_t i = 0; i < type.words; ++i) home.variables.push_back(builder_.variable());
-  return make_home(type, std::move(home));
+  Backing backing{.kind = Backing::Kind::kVariables};
+  for (uint32_t i = 0; i < type.words; ++i) backing.variables.push_back(builder_.variable());
+  return make_backing(type, std::move(backing));
 }
 
 Place Memory::make_array(const Type& type) {
-  return make_home(type, {.kind = Home::Kind::kArray, .array = builder_.array(type.words)});
+  return make_backing(type, {.kind = Backing::Kind::kArray, .array = builder_.array(type.words)});
 }
 
 Place Memory::interface(const Global& global) {
-  using enum Home::Kind;
+  using enum Backing::Kind;
   const Type& type = *global.type;
   const bool is_patch_output = global.storage == Storage::kOut && builder_.stage() == ir::Stage::kTessControl;
   if (global.storage == Storage::kIn || is_patch_output) {
-    return make_home(type, {.kind = is_patch_output ? kPatchOutputs : kInputs,
-                            .slots = global.slots,
-                            .vertices = global.per_vertex ? &type : nullptr});
+    return make_backing(type, {.kind = is_patch_output ? kPatchOutputs : kInputs,
+                               .slots = global.slots,
+                               .vertices = global.per_vertex ? &type : nullptr});
   }
   if (global.storage == Storage::kOut) {
-    Home home{.kind = kVariables};
-    for (const ir::Slot slot : global.slots) home.variables.push_back(ir::Builder::output_variable(slot));
-    return make_home(type, std::move(home));
+    Backing backing{.kind = kVariables};
+    for (const ir::Slot slot : global.slots) backing.variables.push_back(ir::Builder::output_variable(slot));
+    return make_backing(type, std::move(backing));
   }
   const bool is_shared = global.storage == Storage::kShared;
-  Home home{.kind = global.is_block() ? kUniformBlock : kDefaultBlock};
-  if (global.storage == Storage::kBuffer) home = {.kind = kMemory, .space = ir::Space::kStorageBlocks};
-  if (type.has(holds::kAtomicCounter)) home = {.kind = kMemory, .space = ir::Space::kAtomicCounters};
-  if (is_shared) home = {.kind = kMemory, .space = ir::Space::kShared};
-  Place place = make_home(type, std::move(home));
+  Backing backing{.kind = global.is_block() ? kUniformBlock : kDefaultBlock};
+  if (global.storage == Storage::kBuffer) backing = {.kind = kMemory, .space = ir::Space::kStorageBlocks};
+  if (type.has(holds::kAtomicCounter)) backing = {.kind = kMemory, .space = ir::Space::kAtomicCounters};
+  if (is_shared) backing = {.kind = kMemory, .space = ir::Space::kShared};
+  Place place = make_backing(type, std::move(backing));
   if (global.is_block()) place.form = form_of_block(global);
   place.block = is_shared ? static_cast<int>(builder_.shared(type.words).index) : global.first_block;
   place.offset = global.word_offset;
@@ -124,15 +124,15 @@ Place Memory::member(Place whole, uint32_t member) {
 Place Memory::element(Place whole, ir::Uint index) {
   const Type& type = *whole.type;
   const uint32_t count = index_count(type);
-  const Home& home = *whole.home;
+  const Backing& backing = *whole.backing;
   whole.type = indexed_type(type);
-  if (&type == home.vertices && !index.is_constant()) {
+  if (&type == backing.vertices && !index.is_constant()) {
     whole.vertex = ir::Int(index);
     return whole;
   }
   const bool chooses_block = whole.type->without_array().is_block && !whole.form.is_tight();
   // The IR bounds each access to memory, and is quicker if it sees the subscript as it is.
-  if (home.kind != Home::Kind::kMemory || chooses_block)
+  if (backing.kind != Backing::Kind::kMemory || chooses_block)
     index = count == 1 ? ir::Uint() : min(index, ir::Uint(count - 1));
   if (chooses_block) {
     if (index.is_constant()) {
@@ -212,23 +212,23 @@ std::vector<uint32_t> Memory::word_offsets(const Place& place) {
 
 Values Memory::load(const Place& place) {
   const std::vector<uint32_t> offsets = word_offsets(place);
-  Home& home = *place.home;
-  if (home.kind == Home::Kind::kDefaultBlock) return load_words(place, offsets);
-  if (home.kind == Home::Kind::kUniformBlock || home.kind == Home::Kind::kMemory)
+  Backing& backing = *place.backing;
+  if (backing.kind == Backing::Kind::kDefaultBlock) return load_words(place, offsets);
+  if (backing.kind == Backing::Kind::kUniformBlock || backing.kind == Backing::Kind::kMemory)
     return load_from_buffer(place, offsets);
-  const bool from_table = home.is_constant && !place.subscripts.empty();
-  if (!from_table && home.kind != Home::Kind::kArray)
+  const bool from_table = backing.is_constant && !place.subscripts.empty();
+  if (!from_table && backing.kind != Backing::Kind::kArray)
     return load_by_selecting(place, offsets, [&](uint32_t offset) { return load_word(place, offset); });
-  if (from_table && !home.table) {
-    std::vector<uint32_t> words(home.values.size());
-    std::ranges::transform(home.values, words.begin(), &ir::Value::bits);
-    home.table = builder_.table(words);
+  if (from_table && !backing.table) {
+    std::vector<uint32_t> words(backing.values.size());
+    std::ranges::transform(backing.values, words.begin(), &ir::Value::bits);
+    backing.table = builder_.table(words);
   }
   const ir::Uint start = run_time_offset(place);
   Values values;
   for (const uint32_t offset : offsets) {
     const ir::Int index(start + offset);
-    values.push_back(from_table ? builder_.load(*home.table, index) : builder_.load(home.array, index));
+    values.push_back(from_table ? builder_.load(*backing.table, index) : builder_.load(backing.array, index));
   }
   return values;
 }
@@ -256,18 +256,19 @@ Values Memory::load_by_selecting(const Place& place, std::span<const uint32_t> o
 }
 
 ir::Value Memory::load_word(const Place& place, uint32_t offset) {
-  const Home& home = *place.home;
-  if (home.kind == Home::Kind::kValues) return home.values[offset];
-  if (home.kind == Home::Kind::kVariables) return builder_.load(home.variables[offset]);
-  if (home.slots.empty()) return {};
-  return load_input(place, home.slots[offset % home.slots.size()], static_cast<uint32_t>(offset / home.slots.size()));
+  const Backing& backing = *place.backing;
+  if (backing.kind == Backing::Kind::kValues) return backing.values[offset];
+  if (backing.kind == Backing::Kind::kVariables) return builder_.load(backing.variables[offset]);
+  if (backing.slots.empty()) return {};
+  return load_input(place, backing.slots[offset % backing.slots.size()],
+                    static_cast<uint32_t>(offset / backing.slots.size()));
 }
 
 // `vertex` counts unless the place chooses one at run time.
 ir::Value Memory::load_input(const Place& place, ir::Slot slot, uint32_t vertex) {
   const ir::Int chosen = place.vertex.value_or(static_cast<int32_t>(vertex));
-  if (place.home->kind == Home::Kind::kPatchOutputs) return builder_.patch_output(slot, chosen);
-  if (place.vertex || (place.home->vertices != nullptr && builder_.stage() != ir::Stage::kGeometry))
+  if (place.backing->kind == Backing::Kind::kPatchOutputs) return builder_.patch_output(slot, chosen);
+  if (place.vertex || (place.backing->vertices != nullptr && builder_.stage() != ir::Stage::kGeometry))
     return builder_.vertex_input(slot, chosen);
   if (slot < kGlobalIdSlot) return builder_.input(slot, static_cast<int>(vertex));
   const int axis = slot - kGlobalIdSlot;
@@ -276,31 +277,31 @@ ir::Value Memory::load_input(const Place& place, ir::Slot slot, uint32_t vertex)
 }
 
 Values Memory::interpolate(const Place& place, const std::function<ir::Value(ir::Slot)>& read) {
-  const std::span<const ir::Slot> slots = place.home->slots;
+  const std::span<const ir::Slot> slots = place.backing->slots;
   return load_by_selecting(place, word_offsets(place),
                            [&](uint32_t offset) { return slots.empty() ? ir::Value() : read(slots[offset]); });
 }
 
 void Memory::store(const Place& place, const Values& values) {
   const std::vector<uint32_t> offsets = word_offsets(place);
-  const Home& home = *place.home;
-  if (home.kind == Home::Kind::kMemory) return store_to_buffer(place, offsets, values);
-  if (home.kind == Home::Kind::kArray) {
+  const Backing& backing = *place.backing;
+  if (backing.kind == Backing::Kind::kMemory) return store_to_buffer(place, offsets, values);
+  if (backing.kind == Backing::Kind::kArray) {
     const ir::Uint start = run_time_offset(place);
-    for (size_t i = 0; i < offsets.size(); ++i) builder_.store(home.array, ir::Int(start + offsets[i]), values[i]);
-  } else if (home.kind == Home::Kind::kPatchOutputs) {
+    for (size_t i = 0; i < offsets.size(); ++i) builder_.store(backing.array, ir::Int(start + offsets[i]), values[i]);
+  } else if (backing.kind == Backing::Kind::kPatchOutputs) {
     // In branches, since another invocation may be writing the other elements.
     for_each_choice(place.subscripts, *void_type(), [&](uint32_t start) {
       for (size_t i = 0; i < offsets.size(); ++i)
-        builder_.set_patch_output(home.slots[(start + offsets[i]) % home.slots.size()], values[i]);
+        builder_.set_patch_output(backing.slots[(start + offsets[i]) % backing.slots.size()], values[i]);
       return Values();
     });
   } else if (place.subscripts.empty()) {
-    for (size_t i = 0; i < offsets.size(); ++i) builder_.store(home.variables[offsets[i]], values[i]);
+    for (size_t i = 0; i < offsets.size(); ++i) builder_.store(backing.variables[offsets[i]], values[i]);
   } else {
     for (const auto& [start, chosen] : choices(place.subscripts, place.type->words)) {
       for (size_t i = 0; i < offsets.size(); ++i) {
-        const ir::Variable variable = home.variables[start + offsets[i]];
+        const ir::Variable variable = backing.variables[start + offsets[i]];
         builder_.store(variable, select(chosen, values[i], builder_.load(variable)));
       }
     }

@@ -18,7 +18,7 @@
 namespace penumbra::glsl {
 
 // What holds the words of one variable or intermediate value.
-struct Home {
+struct Backing {
   enum class Kind : uint8_t {
     kValues,
     kInputs,
@@ -52,7 +52,7 @@ struct Subscript {
 
 // A variable or a part of one.
 struct Place {
-  Home* home = nullptr;
+  Backing* backing = nullptr;
   const Type* type = nullptr;  // With the sizes that linking gave it, which an expression's type may lack.
   Form form;
   int block = 0;  // Or the buffer of counters, or the shared variable.
@@ -105,7 +105,7 @@ class Memory {
     ir::Bool chosen;
   };
 
-  Place make_home(const Type& type, Home home);
+  Place make_backing(const Type& type, Backing backing);
   std::vector<Choice> choices(std::span<const Subscript> subscripts, uint32_t words);
   std::vector<uint32_t> word_offsets(const Place& place);
   Values load_words(const Place& place, std::span<const uint32_t> offsets);
@@ -122,8 +122,8 @@ class Memory {
   ir::Builder& builder_;
   UniformLinker& uniforms_;
   Packing& packing_;
-  std::deque<Home> homes_;
-  std::map<std::pair<const uint32_t*, size_t>, Home*> constants_;
+  std::deque<Backing> backings_;
+  std::map<std::pair<const uint32_t*, size_t>, Backing*> constants_;
   size_t steps_ = 0;
 };
 

@@ -53,7 +53,7 @@ void Tessellator::divide(float level, TessSpacing spacing, Division& division) {
   division.segments = segments;
   for (uint32_t at = 0; at <= half; ++at) {
     const double exact = at < half ? at * step : segments % 2 ? (kWhole - step) / 2 : kWhole / 2.0;
-    division.points[at] = static_cast<uint32_t>(exact + 0.5);
+    division.points[at] = static_cast<uint32_t>(std::lround(exact));
     division.points[segments - at] = kWhole - division.points[at];
   }
 }
@@ -230,7 +230,7 @@ void Tessellator::place(std::initializer_list<Line*> lines, uint32_t primitives)
 
 void Tessellator::commit(uint32_t primitives) {
   std::fill_n(chunk_.primitive_ids.data() + chunk_.primitive_count, primitives, primitive_id_);
-  std::fill_n(chunk_.flags.data() + chunk_.primitive_count, primitives, kAllEdges | kStartsFigure);
+  std::fill_n(chunk_.flags.data() + chunk_.primitive_count, primitives, kAllEdges | kRestartsStipple);
   chunk_.primitive_count += primitives;
 }
 

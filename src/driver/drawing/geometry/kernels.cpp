@@ -1,5 +1,5 @@
 // Splits a program's vertex and geometry shaders into kernels.
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ const ir::Shader& last_vertex_shader(const pipeline::Shaders& shaders) {
 
 }  // namespace
 
-Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots) {
+Kernels::Kernels(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots) {
   std::vector<ir::Slot> feedback_slots;
   for (const pipeline::FeedbackOutput& output : shaders.feedback) feedback_slots.push_back(output.slot);
 
@@ -79,7 +79,7 @@ Program::Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> var
   if (!shaders.geometry) varyings.primitive_id = row_of(varying_slots, slot::kPrimitiveId);
 }
 
-VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted) {
+VertexKernel Kernels::make_vertex_kernel(const ir::Shader& shader, std::span<const ir::Slot> wanted) {
   VertexKernel kernel;
   if (!shader.writes_memory() && std::ranges::none_of(wanted, [&](ir::Slot output) { return shader.writes[output]; }))
     return kernel;
@@ -103,12 +103,12 @@ VertexKernel Program::make_vertex_kernel(const ir::Shader& shader, std::span<con
   return kernel;
 }
 
-void Program::note_facts(const shading::ShaderCode& code) {
+void Kernels::note_facts(const shading::ShaderCode& code) {
   reads_textures |= !code.facts().textures.empty();
   has_effects |= code.facts().has_effects;
 }
 
-void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted) {
+void Kernels::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<const ir::Slot> wanted) {
   geometry.code = shading::make_code(*shaders.geometry, wanted);
   const std::span<const ir::Slot> inputs = geometry.code->inputs();
   geometry.feeder = make_vertex_kernel(last_vertex_shader(shaders), inputs);
@@ -124,7 +124,7 @@ void Program::make_geometry_kernel(const pipeline::Shaders& shaders, std::span<c
   note_facts(*geometry.code);
 }
 
-void Program::locate_placement(std::span<const ir::Slot> outputs) {
+void Kernels::locate_placement(std::span<const ir::Slot> outputs) {
   rows_of(outputs, slot::kPosition, placement_rows.position);
   rows_of(outputs, slot::kClipDistance, placement_rows.clip_distances);
   placement_rows.point_size = row_of(outputs, slot::kPointSize);
@@ -138,7 +138,7 @@ void Program::locate_placement(std::span<const ir::Slot> outputs) {
       placement_rows.cull_distances.push_back(row);
 }
 
-void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,
+void Kernels::locate_varyings(const pipeline::Shaders& shaders, std::span<const ir::Slot> slots,
                               std::span<const ir::Slot> outputs) {
   using ir::Interpolation;
   for (const ir::Slot varying : slots) {
@@ -154,7 +154,7 @@ void Program::locate_varyings(const pipeline::Shaders& shaders, std::span<const 
   rows_of(slots, slot::kSmoothing, varyings.smoothing);
 }
 
-void Program::locate_feedback(const pipeline::Shaders& shaders, std::span<const ir::Slot> outputs) {
+void Kernels::locate_feedback(const pipeline::Shaders& shaders, std::span<const ir::Slot> outputs) {
   for (size_t buffer = 0; buffer < feedback.size(); ++buffer) {
     feedback[buffer].sources.assign(shaders.feedback_layouts[buffer].record_words, kAbsent);
     feedback[buffer].stream = shaders.feedback_layouts[buffer].stream;
@@ -167,12 +167,12 @@ void Program::locate_feedback(const pipeline::Shaders& shaders, std::span<const 
   }
 }
 
-std::shared_ptr<const Program> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {
-  return std::make_shared<const Program>(shaders, varyings);
+std::shared_ptr<const Kernels> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {
+  return std::make_shared<const Kernels>(shaders, varyings);
 }
 
-uint64_t attributes_read(const Program& program) { return program.attributes_read; }
-bool reads_textures(const Program& program) { return program.reads_textures; }
-bool chooses_viewports(const Program& program) { return program.placement_rows.viewport != kAbsent; }
+uint64_t attributes_read(const Kernels& program) { return program.attributes_read; }
+bool reads_textures(const Kernels& program) { return program.reads_textures; }
+bool chooses_viewports(const Kernels& program) { return program.placement_rows.viewport != kAbsent; }
 
 }  // namespace penumbra::geometry

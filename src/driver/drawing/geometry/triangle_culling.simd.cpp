@@ -1,5 +1,5 @@
 // Projection, and the tests that decide which triangles survive.
-#include "geometry/sieve.hpp"
+#include "geometry/triangle_culling.hpp"
 
 #include "geometry/projection.simd.hpp"
 
@@ -15,7 +15,7 @@ PENUMBRA_INLINE VInt project_points(const View& view, const Row* rows, RowIndex 
   const VInt outside = ~surely_unclipped(view, clip, rows);
   VInt x = window.x, y = window.y;
   if (any(outside)) [[unlikely]] {
-    x = select(outside, VInt(Sieve::kOutside), x);
+    x = select(outside, VInt(CullLists::kOutside), x);
     y = select(outside, outcodes(view, clip, rows), y);
   }
   store_transposed([&](int lane) { return points + lane; }, bit_cast<VFloat>(x), bit_cast<VFloat>(y), window.z,
@@ -108,30 +108,30 @@ PENUMBRA_INLINE VInt misses_all_samples(const View& view, const TriangleVectors&
 
 // Of triangles with a point outside: those that are not finite, or wholly outside one plane.
 PENUMBRA_INLINE LaneBits wholly_outside(const TriangleVectors& t) {
-  const auto outcode = [&](int k) { return t.y[k] & (t.x[k] == Sieve::kOutside); };
+  const auto outcode = [&](int k) { return t.y[k] & (t.x[k] == CullLists::kOutside); };
   return lane_bits(((outcode(0) & outcode(1) & outcode(2)) |
                     ((outcode(0) | outcode(1) | outcode(2)) & static_cast<int>(kNotFinite))) != 0);
 }
 
 template <bool kIsMultisampled>
-PENUMBRA_INLINE void sift_all(const View& view, const SievedTriangles& source, Sieve& sieve) {
-  const SievedTriangles triangles = source;
+PENUMBRA_INLINE void cull_all(const View& view, const TriangleCorners& source, CullLists& lists) {
+  const TriangleCorners triangles = source;
   const SampleGrid grid = view.grid;
-  const uint32_t candidates = sieve.candidate_count;
+  const uint32_t candidates = lists.candidate_count;
   uint32_t count = 0;
   LaneBits any_clipped = 0;
   for (uint32_t first = 0; first < candidates; first += kLanes) {
-    const uint16_t* const numbers = &sieve.candidates[first];
+    const uint16_t* const numbers = &lists.candidates[first];
     TriangleVectors fine, t;
 #pragma unroll
     for (int k = 0; k < 3; ++k) {
       VFloat words[4];
-      load_transposed([&](int lane) { return &sieve.points[triangles.point(numbers[lane], k)]; }, words);
+      load_transposed([&](int lane) { return &lists.points[triangles.point(numbers[lane], k)]; }, words);
       fine.x[k] = bit_cast<VInt>(words[0]), fine.y[k] = bit_cast<VInt>(words[1]);
       t.x[k] = snap_to_subpixel(fine.x[k]), t.y[k] = snap_to_subpixel(fine.y[k]);
     }
     const LaneBits wanted = first_lanes(static_cast<int>(candidates - first));
-    const VInt has_outside = min(min(fine.x[0], fine.x[1]), fine.x[2]) == Sieve::kOutside;
+    const VInt has_outside = min(min(fine.x[0], fine.x[1]), fine.x[2]) == CullLists::kOutside;
     LaneBits clipped = wanted & lane_bits(has_outside);
     const CullResult culled = cull(view, t, wanted & ~clipped);
     if (clipped) [[unlikely]]
@@ -139,33 +139,33 @@ PENUMBRA_INLINE void sift_all(const View& view, const SievedTriangles& source, S
     const LaneBits alive = clipped | (culled.alive & ~lane_bits(misses_all_samples<kIsMultisampled>(view, t, culled)));
 
     const VInt survivors = convert<VInt>(load<Vector<uint16_t>>(numbers)) |
-                           (culled.clockwise & static_cast<int>(Sieve::kClockwise)) |
-                           (has_outside & static_cast<int>(Sieve::kNeedsGeneralPath));
+                           (culled.clockwise & static_cast<int>(CullLists::kClockwise)) |
+                           (has_outside & static_cast<int>(CullLists::kNeedsGeneralPath));
     const VInt tiles = grid.tile(culled.x0) | grid.tile(culled.y0) << 8 | grid.tile(culled.x1 - 1) << 16 |
                        grid.tile(culled.y1 - 1) << 24;
-    store_chosen(&sieve.survivors[count], survivors, alive);
-    count += store_chosen(&sieve.tiles[count], tiles, alive);
+    store_chosen(&lists.survivors[count], survivors, alive);
+    count += store_chosen(&lists.tiles[count], tiles, alive);
   }
-  sieve.survivor_count = count;
-  sieve.needs_general_path = any_clipped != 0;
+  lists.survivor_count = count;
+  lists.needs_general_path = any_clipped != 0;
 }
 
 }  // namespace
 
-void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t first, uint32_t end,
-                   const VertexRows& placements, Sieve& sieve) {
+void find_candidates_in_clusters(const View& shared_view, const ClusterGroup& group, uint32_t first, uint32_t end,
+                                 const VertexRows& placements, CullLists& lists) {
   const View view = shared_view;  // No store can change a copy.
   const RowIndex position = view.setup->program->placement_rows.position[0];
   const std::array<const uint8_t*, 3> corners = group.by_corner(group.point_corners);
   const Row* rows = placements.rows;
-  uint16_t* candidates = &sieve.candidates[sieve.candidate_count];
+  uint16_t* candidates = &lists.candidates[lists.candidate_count];
   for (uint32_t cluster = first; cluster < end; ++cluster) {
     const uint32_t base = cluster * kClusterSize,
                    vectors = group.first_vectors[cluster + 1] - group.first_vectors[cluster];
     CellTable columns, lines;
     for (size_t vector = 0; vector < vectors; ++vector, rows += placements.stride) {
       WindowVectors window;
-      const VInt outside = project_points(view, rows, position, &sieve.points[base + vector * kLanes], window);
+      const VInt outside = project_points(view, rows, position, &lists.points[base + vector * kLanes], window);
       columns.set(vector, view.grid.cell(snap_to_subpixel(window.x)), outside);
       lines.set(vector, view.grid.cell(snap_to_subpixel(window.y)), outside);
     }
@@ -176,30 +176,31 @@ void sift_clusters(const View& shared_view, const ClusterGroup& group, uint32_t 
     candidates = append_set_bits<kClusterSize>(
         spanning & ~uint64_t{0} >> (kClusterSize - group.triangle_counts[cluster]), base, candidates);
   }
-  sieve.candidate_count = candidates - sieve.candidates.data();
+  lists.candidate_count = candidates - lists.candidates.data();
 }
 
-void sift_chunk(const View& shared_view, const VertexRows& placements, uint32_t triangles, Sieve& sieve) {
+void find_candidates_in_chunk(const View& shared_view, const VertexRows& placements, uint32_t triangles,
+                              CullLists& lists) {
   const View view = shared_view;
   const RowIndex position = view.setup->program->placement_rows.position[0];
   for (size_t vector = 0; vector < placements.vectors(); ++vector) {
     WindowVectors window;
-    project_points(view, placements.rows + vector * placements.stride, position, &sieve.points[vector * kLanes],
+    project_points(view, placements.rows + vector * placements.stride, position, &lists.points[vector * kLanes],
                    window);
   }
   for (uint32_t first = 0; first < triangles; first += kLanes)
-    store(&sieve.candidates[first], convert<Vector<uint16_t>>(kLaneIndex + static_cast<int>(first)));
-  sieve.candidate_count = triangles;
+    store(&lists.candidates[first], convert<Vector<uint16_t>>(kLaneIndex + static_cast<int>(first)));
+  lists.candidate_count = triangles;
 }
 
-void sift_candidates(const View& shared_view, const SievedTriangles& triangles, Sieve& sieve) {
+void cull_candidates(const View& shared_view, const TriangleCorners& triangles, CullLists& lists) {
   const View view = shared_view;
-  store(&sieve.candidates[sieve.candidate_count], Vector<uint16_t>(sieve.candidates[0]));
+  store(&lists.candidates[lists.candidate_count], Vector<uint16_t>(lists.candidates[0]));
   if (view.setup->samples > 1)
-    sift_all<true>(view, triangles, sieve);
+    cull_all<true>(view, triangles, lists);
   else
-    sift_all<false>(view, triangles, sieve);
-  sieve.candidate_count = 0;
+    cull_all<false>(view, triangles, lists);
+  lists.candidate_count = 0;
 }
 
 }  // namespace penumbra::geometry::PENUMBRA_ISA

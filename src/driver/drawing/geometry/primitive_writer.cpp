@@ -1,5 +1,5 @@
 // The shapes of points and lines (GL 3.3 compatibility, sections 3.4 and 3.5).
-#include "geometry/figures.hpp"
+#include "geometry/primitive_writer.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kPixel = pipeline::kSubpixels;
 constexpr int kHalfPixel = kPixel / 2;
-constexpr float kWidestSize = kWidestFigure - 1;
+constexpr float kWidestSize = kWidestPointOrLine - 1;
 
 int32_t nearest_subpixel(double value) { return static_cast<int32_t>(std::nearbyint(value)); }
 
@@ -47,7 +47,7 @@ int32_t just_before_pixel(int32_t major, int pixel, int direction) {
 
 }  // namespace
 
-void FigureWriter::begin_draw(const View& view, std::vector<pipeline::CapturedPrimitive>* captured) {
+void PrimitiveWriter::begin_draw(const View& view, std::vector<pipeline::CapturedPrimitive>* captured) {
   view_ = &view;
   state_ = &view.setup->state->primitive;
   layout_ = &view.setup->program->varyings;
@@ -56,18 +56,18 @@ void FigureWriter::begin_draw(const View& view, std::vector<pipeline::CapturedPr
   multisampled_ = view.setup->samples > 1;
 }
 
-void FigureWriter::set_smoothing(float* varyings, const std::array<float, 4>& values) const {
+void PrimitiveWriter::set_smoothing(float* varyings, const std::array<float, 4>& values) const {
   for (size_t i = 0; i < values.size() && varying_count_ != 0; ++i)
     set_varying(varyings, layout_->smoothing[i], values[i]);
 }
 
-void FigureWriter::set_flat_varyings(const FigureSource& source, float* varyings) const {
+void PrimitiveWriter::set_flat_varyings(const PrimitiveSource& source, float* varyings) const {
   if (varying_count_ == 0) return;
   for (const RowIndex column : layout_->flat) varyings[column] = source.provoking_varyings[column];
   set_varying(varyings, layout_->primitive_id, std::bit_cast<float>(source.primitive_id));
 }
 
-void FigureWriter::capture(const FigureSource& source, std::span<const Corner> corners) {
+void PrimitiveWriter::capture(const PrimitiveSource& source, std::span<const Corner> corners) {
   pipeline::CapturedPrimitive& primitive = captured_->emplace_back();
   primitive.vertex_count = static_cast<int>(corners.size());
   primitive.resets_stipple = std::exchange(stipple_restarted_, false);
@@ -82,7 +82,7 @@ void FigureWriter::capture(const FigureSource& source, std::span<const Corner> c
 }
 
 // The corners are the builder's last four vertices, in the order of a strip.
-void FigureWriter::join_quad(const FigureSource& source, const std::array<ScreenVertex, 4>& corners) {
+void PrimitiveWriter::join_quad(const PrimitiveSource& source, const std::array<ScreenVertex, 4>& corners) {
   const uint32_t first = builder_.vertex_count() - 4;
   const auto flags = static_cast<uint16_t>(builder_.draw_index() | (source.back_facing ? Triangle::kBackFacing : 0));
   for (std::array<uint32_t, 3> part : {std::array{0U, 1U, 2U}, std::array{3U, 2U, 1U}}) {
@@ -94,7 +94,7 @@ void FigureWriter::join_quad(const FigureSource& source, const std::array<Screen
   }
 }
 
-void FigureWriter::polygon(const FigureSource& source, std::span<const Corner> corners, bool clockwise) {
+void PrimitiveWriter::polygon(const PrimitiveSource& source, std::span<const Corner> corners, bool clockwise) {
   if (captured_) return capture(source, corners);
   builder_.make_room();
   const uint32_t first = builder_.vertex_count();
@@ -113,7 +113,7 @@ void FigureWriter::polygon(const FigureSource& source, std::span<const Corner> c
   }
 }
 
-void FigureWriter::point(const FigureSource& source, const Corner& centre, float size) {
+void PrimitiveWriter::point(const PrimitiveSource& source, const Corner& centre, float size) {
   if (captured_) return capture(source, {&centre, 1});
   const bool smooth = state_->smooth_points;
   size = limit_size(size, state_->min_point_size, state_->max_point_size);
@@ -150,7 +150,7 @@ void FigureWriter::point(const FigureSource& source, const Corner& centre, float
   join_quad(source, corners);
 }
 
-void FigureWriter::line(const FigureSource& source, const Corner& from, const Corner& to) {
+void PrimitiveWriter::line(const PrimitiveSource& source, const Corner& from, const Corner& to) {
   if (captured_) return capture(source, std::array{from, to});
   if (from.screen.x_subpixel() == to.screen.x_subpixel() && from.screen.y_subpixel() == to.screen.y_subpixel()) return;
   if (multisampled_ || state_->smooth_lines)
@@ -161,7 +161,7 @@ void FigureWriter::line(const FigureSource& source, const Corner& from, const Co
 
 // Calls draw_run(first, end) for each run of the next `steps` fragments that the stipple keeps.
 template <class DrawRun>
-void FigureWriter::for_each_dash(int steps, DrawRun draw_run) {
+void PrimitiveWriter::for_each_dash(int steps, DrawRun draw_run) {
   if (!state_->line_stipple) return draw_run(0, steps);
   const uint32_t factor = std::max<uint32_t>(state_->line_stipple_factor, 1);
   const auto is_on = [&](int step) {
@@ -177,7 +177,7 @@ void FigureWriter::for_each_dash(int steps, DrawRun draw_run) {
 
 // A fragment takes its varyings from the point of the line that is nearest to its centre, and the fragments in a column
 // of a wide line all take those of the lowest. Depth goes by the column alone, as on other drivers.
-void FigureWriter::aliased_line(const Line& line) {
+void PrimitiveWriter::aliased_line(const Line& line) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
   const bool x_is_major =
       std::abs(to.x_subpixel() - from.x_subpixel()) >= std::abs(to.y_subpixel() - from.y_subpixel());
@@ -210,7 +210,7 @@ void FigureWriter::aliased_line(const Line& line) {
   });
 }
 
-void FigureWriter::rectangular_line(Line line) {
+void PrimitiveWriter::rectangular_line(Line line) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
   const double dx = to.x_subpixel() - from.x_subpixel(), dy = to.y_subpixel() - from.y_subpixel();
   const double length = std::sqrt(dx * dx + dy * dy) / kPixel;
@@ -230,7 +230,7 @@ void FigureWriter::rectangular_line(Line line) {
   for_each_dash(steps, [&](int first, int end) { line_part(line, end_at(first), end_at(end)); });
 }
 
-void FigureWriter::line_part(const Line& line, const LineEnd& start, const LineEnd& end) {
+void PrimitiveWriter::line_part(const Line& line, const LineEnd& start, const LineEnd& end) {
   const ScreenVertex &from = line.from.screen, &to = line.to.screen;
   const auto mix = [](float a, float b, float share) { return share == 1 ? b : a + share * (b - a); };
   builder_.make_room();

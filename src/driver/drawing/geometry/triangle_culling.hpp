@@ -14,7 +14,7 @@
 namespace penumbra::geometry {
 
 // The triangles of a ClusterGroup, or of a Chunk, whose vertices are its points. Corners have the provoking one first.
-struct SievedTriangles {
+struct TriangleCorners {
   std::array<const uint8_t*, 3> point_corners, vertex_corners;
   uint32_t cluster_mask;           // Takes a triangle's number to its cluster's first point; 0 for a chunk.
   const uint16_t* first_vertices;  // By a triangle's number divided by kClusterSize.
@@ -30,7 +30,7 @@ struct SievedTriangles {
   }
 };
 
-struct Sieve {
+struct CullLists {
   // A point that may need clipping has this for its x, and its outcode for its y.
   static constexpr int32_t kOutside = INT32_MIN;
   // A survivor is a triangle's number under these flags.
@@ -51,15 +51,15 @@ struct Sieve {
 
 // Projects the points of the clusters from `first` to `end`, and adds as candidates their triangles that cross a sample
 // line both in x and in y.
-PENUMBRA_DECLARE_PER_ISA(void sift_clusters(const View& view, const ClusterGroup& group, uint32_t first, uint32_t end,
-                                            const VertexRows& placements, Sieve& sieve))
+PENUMBRA_DECLARE_PER_ISA(void find_candidates_in_clusters(const View& view, const ClusterGroup& group, uint32_t first,
+                                                          uint32_t end, const VertexRows& placements, CullLists& lists))
 // Projects a chunk's vertices, and makes all its triangles the candidates.
-PENUMBRA_DECLARE_PER_ISA(void sift_chunk(const View& view, const VertexRows& placements, uint32_t triangles,
-                                         Sieve& sieve))
+PENUMBRA_DECLARE_PER_ISA(void find_candidates_in_chunk(const View& view, const VertexRows& placements,
+                                                       uint32_t triangles, CullLists& lists))
 // Takes all the candidates, and leaves the survivors.
-PENUMBRA_DECLARE_PER_ISA(void sift_candidates(const View& view, const SievedTriangles& triangles, Sieve& sieve))
+PENUMBRA_DECLARE_PER_ISA(void cull_candidates(const View& view, const TriangleCorners& triangles, CullLists& lists))
 // None of those from `first` to `end` may need the general path.
-PENUMBRA_DECLARE_PER_ISA(void bin_survivors(const View& view, const SievedTriangles& triangles, Sieve& sieve,
+PENUMBRA_DECLARE_PER_ISA(void bin_survivors(const View& view, const TriangleCorners& triangles, CullLists& lists,
                                             uint32_t first, uint32_t end, BatchBuilder& builder))
 
 }  // namespace penumbra::geometry

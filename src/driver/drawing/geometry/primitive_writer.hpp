@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "geometry/batch_builder.hpp"
-#include "geometry/program.hpp"
+#include "geometry/kernels.hpp"
 #include "geometry/view.hpp"
 
 namespace penumbra::geometry {
@@ -17,30 +17,30 @@ struct Corner {
   const float* varyings;  // Its flat ones are not used.
 };
 
-// What the figures of one primitive have in common.
-struct FigureSource {
+// What the triangles, lines and points that come of one primitive have in common.
+struct PrimitiveSource {
   const float* provoking_varyings;
   uint32_t primitive_id;
   uint32_t layer;
   bool back_facing;
 };
 
-class FigureWriter {
+class PrimitiveWriter {
  public:
-  explicit FigureWriter(BatchBuilder& builder) : builder_(builder) {}
+  explicit PrimitiveWriter(BatchBuilder& builder) : builder_(builder) {}
 
-  // After the builder's own begin_draw. With `captured`, figures go there and not to the builder.
+  // After the builder's own begin_draw. With `captured`, primitives go there and not to the builder.
   void begin_draw(const View& view, std::vector<pipeline::CapturedPrimitive>* captured);
 
   [[nodiscard]] bool captures() const { return captured_ != nullptr; }
   [[nodiscard]] uint32_t varying_count() const { return varying_count_; }
 
-  void point(const FigureSource& source, const Corner& centre, float size);
-  void line(const FigureSource& source, const Corner& from, const Corner& to);
+  void point(const PrimitiveSource& source, const Corner& centre, float size);
+  void line(const PrimitiveSource& source, const Corner& from, const Corner& to);
   // Parts that do not have the polygon's winding are slivers that rounding has turned over.
-  void polygon(const FigureSource& source, std::span<const Corner> corners, bool clockwise);
+  void polygon(const PrimitiveSource& source, std::span<const Corner> corners, bool clockwise);
   // The edge from corner i to the next is a true one if `starts_edge[i]`; the others only cut a larger polygon up.
-  void smooth_polygon(const FigureSource& source, std::span<const Corner> corners, std::span<const bool> starts_edge,
+  void smooth_polygon(const PrimitiveSource& source, std::span<const Corner> corners, std::span<const bool> starts_edge,
                       bool clockwise);
   void restart_stipple() { stipple_counter_ = 0, stipple_restarted_ = true; }
 
@@ -55,16 +55,17 @@ class FigureWriter {
     double slant = 0;  // Varyings are taken so much further on at centre + reach.
   };
   struct Line {
-    const FigureSource& source;
+    const PrimitiveSource& source;
     const Corner &from, &to;
     float length = 0, width = 0;  // In pixels, for a smooth line.
   };
 
   void set_smoothing(float* varyings, const std::array<float, 4>& values) const;
-  void set_flat_varyings(const FigureSource& source, float* varyings) const;
-  void capture(const FigureSource& source, std::span<const Corner> corners);
-  void join_quad(const FigureSource& source, const std::array<ScreenVertex, 4>& corners);
-  void smooth_triangle(const FigureSource& source, const std::array<Corner, 3>& corners, std::array<bool, 3> is_edge);
+  void set_flat_varyings(const PrimitiveSource& source, float* varyings) const;
+  void capture(const PrimitiveSource& source, std::span<const Corner> corners);
+  void join_quad(const PrimitiveSource& source, const std::array<ScreenVertex, 4>& corners);
+  void smooth_triangle(const PrimitiveSource& source, const std::array<Corner, 3>& corners,
+                       std::array<bool, 3> is_edge);
   void aliased_line(const Line& line);
   void rectangular_line(Line line);
   void line_part(const Line& line, const LineEnd& start, const LineEnd& end);

@@ -87,9 +87,9 @@ struct FeedbackRecord {
 // Without a geometry shader, three kernels share the vertex shader's work, so that each runs only where it is needed.
 // Where that is not allowed, `placement_kernel` is the whole shader. Then, and with a geometry shader,
 // `placement_rows`, `varyings` and `feedback` all name the outputs of one kernel.
-class Program {
+class Kernels {
  public:
-  Program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots);
+  Kernels(const pipeline::Shaders& shaders, std::span<const ir::Slot> varying_slots);
 
   VertexKernel placement_kernel, varying_kernel, feedback_kernel;
   GeometryKernel geometry;
