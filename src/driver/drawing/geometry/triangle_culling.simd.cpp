@@ -1,4 +1,5 @@
-// Projection, and the tests that decide which triangles survive.
+// Projection, and the tests that decide which triangles survive. Each test drops only triangles that cover no sample,
+// so the picture equals that of the general path.
 #include "geometry/triangle_culling.hpp"
 
 #include "geometry/projection.simd.hpp"

@@ -1,4 +1,5 @@
-// The keys of one 16x16 block of a single-sampled depth tile, worked out from the tile's state.
+// The keys of one 16x16 block of a single-sampled depth tile, worked out from the tile's state. They equal the keys
+// that drawing the tile's triangles sample by sample would have stored.
 #pragma once
 
 #include "raster/stamp.hpp"

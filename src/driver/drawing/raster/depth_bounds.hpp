@@ -1,4 +1,5 @@
-// Hierarchical depth: bounds on the keys in each of a tile's sixteen blocks, a lane each.
+// Hierarchical depth: bounds on the keys in each of a tile's sixteen blocks, a lane each. The bounds may be wider
+// than the keys, but never narrower, so a triangle that they reject would have failed in every sample.
 #pragma once
 
 #include "format/texel_vector.hpp"

@@ -1,4 +1,5 @@
-// The depth planes of triangles. Positions are in subpixels from the tile's corner.
+// The depth planes of triangles. Positions are in subpixels from the tile's corner. Lanes: one triangle each.
+// They must equal those of tests/driver/reference bit for bit.
 #pragma once
 
 #include "geometry/batch.hpp"

@@ -1,4 +1,5 @@
 // Collects the fragments of one run into vectors, and runs the fragment kernels on them a batch at a time.
+// Lanes: one fragment each. How they are packed changes no result.
 #pragma once
 
 #include <array>

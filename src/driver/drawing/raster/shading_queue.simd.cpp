@@ -98,7 +98,8 @@ void ShadingQueue::add_in_order(uint32_t first_triangle, size_t item_count) {
                     [&]<int kSamples>() { add_items_in_order<kSamples>(first_triangle, item_count); });
 }
 
-// A vector reads all its pixels before it writes any, so it must not have one twice.
+// Adds the quads of a stamp that have any `covered` pixel to the vector that is being filled. A vector reads all its
+// pixels before it writes any, so it must not have one twice: if one waits there already, that vector goes first.
 template <int kSamples>
 PENUMBRA_INLINE void ShadingQueue::stage_quads(int stamp, uint32_t triangle, const LaneBits* lanes, LaneBits covered) {
   if (staged_pixels_[stamp] & covered) pack_staged();

@@ -17,6 +17,7 @@ using simd::VFloat;
 using simd::VInt;
 using simd::VUint;
 
+// The place of each lane's pixel within its stamp.
 inline constexpr VInt kLaneX = {0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3};
 inline constexpr VInt kLaneY = {0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3};
 

@@ -1,4 +1,5 @@
-// Moves a strip, four stamps side by side, between the order of stamps and the rows of an image.
+// Moves a strip, four stamps side by side, between the order of stamps and the rows of an image. Lanes: the pixels
+// of a stamp on one side, and sixteen pixels of a row on the other. No bit changes.
 #pragma once
 
 #include <algorithm>

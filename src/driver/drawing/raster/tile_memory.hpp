@@ -1,4 +1,4 @@
-// Turns tile states into texels. See TileKernels.
+// Turns tile states into texels. See TileKernels. Lanes: the pixels of a stamp, or of a row of an image.
 #pragma once
 
 #include "raster/tile.hpp"

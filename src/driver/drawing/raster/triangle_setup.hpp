@@ -2,6 +2,9 @@
 //
 // An edge from vertex i to the next is E(x, y) = a * x + b * y + c, with a = y[i] - y[next] and b = x[next] - x[i], in
 // subpixels. Inside is E >= 0; an edge that does not own the samples on it has 1 taken from c.
+//
+// Lanes: one triangle each. docs/rasteriser.md shows why edge functions fit 32 bits. The samples that are covered must
+// be those that tests/driver/reference finds.
 #pragma once
 
 #include <algorithm>
@@ -155,9 +158,11 @@ class TriangleSetup {
 
   // If the tile has little in it, adds a run that writes only depth to its list of triangles, and touches no sample.
   bool draw_as_list(Chunk& chunk) const {
-    const auto compare = static_cast<unsigned>(setup_.depth_compare) & ~2U;
+    using enum pipeline::Compare;
+    const bool keeps_lower = setup_.depth_compare == kLess || setup_.depth_compare == kLessEqual;
+    const bool keeps_higher = setup_.depth_compare == kGreater || setup_.depth_compare == kGreaterEqual;
     const bool can_be_kept = setup_.path == Path::kNoShading && setup_.rejects_early && setup_.writes_depth &&
-                             (compare == 1 || compare == 4) && run_.has_simple_tests() && !run_.is_stippled();
+                             (keeps_lower || keeps_higher) && run_.has_simple_tests() && !run_.is_stippled();
     auto* kept_triangles = can_be_kept ? job_.tile.depth().kept_triangles_with_room(run_.count) : nullptr;
     if (!kept_triangles) return false;
     for (uint32_t left = prepare(0, chunk); left; left &= left - 1) {
@@ -166,7 +171,7 @@ class TriangleSetup {
       const auto edge = [&](int side) -> resource::KeptTriangle::Edge {
         return {edges[side].a, edges[side].b, edges[side].at_sample[0]};
       };
-      kept_triangles->push_back({{edge(0), edge(1), edge(2)}, chunk.plane(__builtin_ctz(left)), rect_, compare == 1});
+      kept_triangles->push_back({{edge(0), edge(1), edge(2)}, chunk.plane(__builtin_ctz(left)), rect_, keeps_lower});
     }
     job_.depth_bounds.allow_writes(setup_.depth_compare);
     runs_kept.add();
@@ -191,7 +196,10 @@ class TriangleSetup {
 
   // Looks at the triangles that lie within 2x2 blocks.
   [[nodiscard]] LaneBits drop_hidden(const Chunk& chunk, LaneBits alive) const {
-    const VInt x0 = chunk.stamp_x0 >> 2, y0 = chunk.stamp_y0 & 12, x1 = chunk.stamp_x1 >> 2, y1 = chunk.stamp_y1 & 12;
+    // A block's number is x + y. A block is as many stamps high as a tile is blocks wide, so y needs only a mask.
+    constexpr int kFirstStampOfBlock = kStampsAcross - kBlocksAcross;
+    const VInt x0 = chunk.stamp_x0 >> 2, y0 = chunk.stamp_y0 & kFirstStampOfBlock;
+    const VInt x1 = chunk.stamp_x1 >> 2, y1 = chunk.stamp_y1 & kFirstStampOfBlock;
     const auto around = [&](VUint blocks) {
       return simd::max(simd::max(simd::permute(blocks, y0 + x0), simd::permute(blocks, y0 + x1)),
                        simd::max(simd::permute(blocks, y1 + x0), simd::permute(blocks, y1 + x1)));
