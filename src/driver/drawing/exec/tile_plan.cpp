@@ -37,7 +37,7 @@ TilePlan::TilePlan(const TileLists* lists, uint32_t tile_count, bool takes_all) 
   light_jobs_ = static_cast<uint32_t>(std::min(light_tiles_.size(), kLightJobsPerThread * threads));
 
   // Each piece repeats some of its tile's work, which pays only as far as threads would otherwise be idle.
-  const uint64_t most_in_piece = std::max(total / (threads * std::min<uint64_t>(threads, 8)), kLeastWorkInPiece);
+  const uint64_t most_in_piece = std::max(total / (threads * std::min<uint64_t>(threads, 4)), kLeastWorkInPiece);
   std::ranges::sort(heavy, std::greater(), work_of);
   unfinished_ = std::vector<std::atomic<uint32_t>>(heavy.size());
   for (size_t at = 0; at < heavy.size(); ++at) {

@@ -89,7 +89,8 @@ void TileWork::run_in_rounds() {
   for (std::span<Step*> left = steps; !left.empty();) {
     size_t count = 0;
     for (size_t bytes = 0; count < left.size() && bytes < kGeometryBytesInRound;) {
-      const std::span<Step*> wave = left.subspan(count, std::min<size_t>(left.size() - count, 4 * settings().threads));
+      const std::span<Step*> wave =
+          left.subspan(count, std::min<size_t>(left.size() - count, 4 * settings().planned_threads));
       parallel_for(static_cast<uint32_t>(wave.size()), [&](uint32_t index) {
         if (wave[index]->job && !wave[index]->job->has_run()) run_job_of(*wave[index]);
       });

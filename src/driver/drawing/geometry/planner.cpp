@@ -19,7 +19,7 @@ constexpr size_t kJobsPerThreadInWave = 8;
 // Larger jobs make longer runs for the rasteriser; smaller ones keep many threads busy to the end.
 uint64_t work_in_job() {
   const int threads = settings().planned_threads;
-  return kPrimitivesInPart * (threads <= 4 ? 4 : threads <= 8 ? 2 : 1);
+  return kPrimitivesInPart * (threads <= 4 ? 4 : threads <= 16 ? 2 : 1);
 }
 
 // A patch makes from no triangles to thousands, which nobody knows yet. So a draw of few patches is cut finely.
