@@ -262,7 +262,23 @@ def fill(folder, indices, **settings):
     return missing
 
 
+class Examples(FormatCase):
+    def test_both_run(self):
+        for name, *words in (("nerf_dataset.py", ROOT / "models", "nerf", "2"), ("table_top.py", "out", "1")):
+            subprocess.run(
+                [sys.executable, ROOT / "examples" / name, *words], cwd=self.folder, check=True, capture_output=True
+            )
+        self.assertEqual(len(self.json("nerf/orrery/transforms.json")["frames"]), 2)
+        self.assertEqual(set(self.check_bop(0)[0]), {1, 2, 3, 4})
+
+
 class Loops(FormatCase):
+    def test_a_stored_data_set_of_ledger_version_1_opens(self):
+        self.write("out/.penumbra-files", (ROOT / "tests/renderer/command/stored/ledger-1.jsonl").read_bytes())
+        self.write("out/views/000000.png", "picture")
+        self.write("out/views/000000.json", "{}")
+        self.assertEqual(penumbra.Dataset(self.folder / "out").missing(range(2)), [1])
+
     def test_the_formats_hold_what_the_frames_do(self):
         fill(self.folder / "out", [0, 1, 1002])
         self.assertEqual(self.read_coco(), [3, 9, [[1, "brick"], [5, "hammer"]]])

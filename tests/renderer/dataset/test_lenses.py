@@ -7,7 +7,7 @@ import subprocess
 import cv2
 import numpy as np
 import penumbra
-from command_case import SQUARE, SQUARE_FACES, SQUARE_OBJ, CommandCase
+from command_case import ROOT, SQUARE, SQUARE_FACES, SQUARE_OBJ, CommandCase
 from PIL import Image
 from table_top import CAMERA, RENDERER, add_box, placed, seen_from, table_top
 
@@ -167,6 +167,12 @@ class Files(CommandCase):
                 np.testing.assert_allclose(self.depth_of("m.obj", "--camera-file", *source), depth, rtol=1e-5)
             version = json.loads((self.folder / f"{number}/m/00001.json").read_text())["version"]
             self.assertEqual(version, 1 if number == 4 else 2)
+
+    def test_a_stored_sidecar_of_version_2(self):
+        self.write("m.obj", self.RAMP)
+        depth = self.depth_of("m.obj", "--camera-file", ROOT / "tests/renderer/command/stored/frame-2.json")
+        angle = 27.5 / 40
+        self.assertAlmostEqual(depth[24, 4], 5 / (1 - np.tan(angle) / 2), places=5)
 
     def write_colmap_model(self):
         self.write("m.obj", self.RAMP)

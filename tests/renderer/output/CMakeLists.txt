@@ -1,2 +1,2 @@
-penumbra_test(output LAYERS output)
+penumbra_test(output LAYERS dataset)
 add_dependencies(output_test driver readers)
