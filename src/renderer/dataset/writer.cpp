@@ -70,8 +70,8 @@ struct Writer::State {
     for (const auto& [group, record] : folder.records()) {
       if (!group.starts_with(kViewGroup) || !folder.find(group)) continue;
       const size_t index = std::strtoull(&group[kViewGroup.size()], nullptr, 10);
-      sequence.views.push_back(
-          {view_name(index), record.stamp, index, index / kViewsInBopScene, index % kViewsInBopScene});
+      sequence.views.push_back({view_name(index), scene::digest_of(output::json_text(record.files)), index,
+                                index / kViewsInBopScene, index % kViewsInBopScene});
       all_have_depth &= record.files.contains(sequence.path_of(sequence.views.back(), sequence.depth_ending));
     }
     if (!all_have_depth) sequence.depth_ending.clear();
@@ -135,8 +135,6 @@ void Writer::add(size_t index, const render::Frame& frame, std::string sidecar, 
                           output::encode_frame(frame, std::span(destinations).first(destinations.size() - 1)),
                           std::string(version())};
   group.files.push_back({destinations.back().path, std::move(sidecar)});
-  for (const output::File& file : group.files)
-    group.stamp = scene::digest_of(scene::text(group.stamp, " ", scene::digest_of(file.bytes)));
 
   state.folder.protect(inputs);
   state.begin();
@@ -150,9 +148,7 @@ void Writer::add(size_t index, const render::Frame& frame, std::string sidecar, 
     state.exporter.check_models(*frame.instances);
   }
   // If the loop were cut short, the lists would describe a view that is no more.
-  const auto earlier = state.folder.records().find(group.name);
-  if (earlier != state.folder.records().end() && earlier->second.stamp != group.stamp &&
-      !std::exchange(state.has_withdrawn, true))
+  if (state.folder.records().contains(group.name) && !std::exchange(state.has_withdrawn, true))
     state.exporter.withdraw_lists();
   std::vector<output::FileGroup> groups;
   groups.push_back(std::move(group));

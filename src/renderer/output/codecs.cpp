@@ -1,4 +1,4 @@
-// JPEG through stb, and EXR through TinyEXR. A PNG is libdeflate's stream in a few chunks, which takes a third of
+// JPEG through stb, and EXR through TinyEXR. A PNG is libdeflate's stream in a few chunks, which takes half of
 // libpng's time. NumPy, PFM and flow files are a short header and the values.
 #include "output/codecs.hpp"
 
@@ -39,17 +39,17 @@ void append_png_chunk(std::string& file, std::string_view type, std::string_view
   file += big_endian(libdeflate_crc32(0, &file[file.size() - data.size() - type.size()], type.size() + data.size()));
 }
 
-// Rows are not filtered: that is quickest, and for drawn pictures no larger.
+// Rows are not filtered, which is quickest.
 std::string write_png(render::Resolution size, int channels, int bits, std::string_view values) {
   constexpr std::array<char, 4> kColorTypes{0, 4, 2, 6};
-  constexpr int kLevel = 2;
+  const int level = channels == 1 && bits == 8 ? 2 : 1;  // The quickest for masks, and for the rest.
   const size_t row_bytes = values.size() / size.height;
   std::string rows;
   rows.reserve(values.size() + size.height);
   for (size_t first = 0; first < values.size(); first += row_bytes)
     rows.append(1, '\0').append(values.substr(first, row_bytes));
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
   const size_t bound = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
   const auto packed = std::make_unique_for_overwrite<char[]>(bound);

@@ -55,6 +55,11 @@ std::vector<IdMotion> motions_of_ids(const Frame& frame, std::span<const scene::
   return motions;
 }
 
+// From the camera's axes to (x d, y d, d, 1).
+glm::dmat4 pixel_matrix(const Intrinsics& lens) {
+  return {{lens.fx, 0, 0, 0}, {0, -lens.fy, 0, 0}, {-lens.cx, -lens.cy, -1, 0}, {0, 0, 0, 1}};
+}
+
 }  // namespace
 
 std::vector<float> optical_flow(const Frame& frame, const Motion& motion, std::span<const glm::vec3> directions,
@@ -88,13 +93,32 @@ std::vector<float> optical_flow(const Frame& frame, const Motion& motion, std::s
     return own.matrix * glm::dvec4(point, 1);
   };
 
+  // Between two pinholes, a point's next place in homogeneous pixels is linear in (x d, y d, d, 1), d being its depth.
+  const auto is_perspective = [](const Camera& camera) {
+    return camera.is_pinhole() && camera.orthographic_height == 0;
+  };
+  std::vector<glm::dmat4x3> to_next_pixel;
+  if (is_perspective(frame.camera) && is_perspective(next_camera)) {
+    const glm::dmat4 from_pixel = glm::inverse(pixel_matrix(intrinsics_of(frame.camera, frame.resolution)));
+    const glm::dmat4 to_pixel = pixel_matrix(intrinsics_of(next_camera, frame.resolution));
+    for (const IdMotion& one : motions) to_next_pixel.emplace_back(to_pixel * one.matrix * from_pixel);
+  }
+  const auto next_pixel = [&](const glm::dvec2& pixel, size_t i) {
+    const uint32_t id = frame.ids[i];
+    if (!to_next_pixel.empty() && motions[id].kind == IdMotion::kMoves) {
+      const glm::dvec3 place = to_next_pixel[id] * glm::dvec4(glm::dvec3(pixel, 1) * double{frame.depth[i]}, 1);
+      return place.z > 0 ? glm::dvec2(place) / place.z : glm::dvec2(NAN);
+    }
+    const std::optional<glm::dvec3> point = moved_point(pixel, i);
+    return (point ? next_optics.project(*point) : std::nullopt).value_or(glm::dvec2(NAN));
+  };
+
   const bool wraps = next_camera.lens == LensModel::kEquirectangular;
   std::vector<float> flow(2 * frame.resolution.pixels());
   for_each_pixel(frame.resolution, [&](int x, int y, size_t i) {
     if (frame.ids[i] == 0) return;
     const glm::dvec2 pixel(x, y);
-    const std::optional<glm::dvec3> point = moved_point(pixel, i);
-    glm::dvec2 shift = (point ? next_optics.project(*point) : std::nullopt).value_or(glm::dvec2(NAN)) - pixel;
+    glm::dvec2 shift = next_pixel(pixel, i) - pixel;
     if (wraps) shift.x = std::remainder(shift.x, frame.resolution.width);
     flow[2 * i] = static_cast<float>(shift.x);
     flow[2 * i + 1] = static_cast<float>(shift.y);
