@@ -171,8 +171,9 @@ class Files(CommandCase):
     def test_a_stored_sidecar_of_version_2(self):
         self.write("m.obj", self.RAMP)
         depth = self.depth_of("m.obj", "--camera-file", ROOT / "tests/renderer/command/stored/frame-2.json")
-        angle = 27.5 / 40
-        self.assertAlmostEqual(depth[24, 4], 5 / (1 - np.tan(angle) / 2), places=5)
+        radius = np.hypot(27.5, 0.5)
+        leftwards = np.tan(radius / 40) * 27.5 / radius
+        self.assertAlmostEqual(depth[24, 4], 5 / (1 - leftwards / 2), places=5)
 
     def write_colmap_model(self):
         self.write("m.obj", self.RAMP)
