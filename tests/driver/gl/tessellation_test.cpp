@@ -96,9 +96,25 @@ TEST(Tessellator, TilesItsDomainAtAnyLevels) {
       glUseProgram(points);
       std::vector<Point> alone = captured_by<Point>(GL_POINTS, 1, 3);
       std::ranges::sort(alone);
-      ASSERT_EQ(alone, std::vector(distinct.begin(), distinct.end()));
+      std::vector expected(distinct.begin(), distinct.end());
+      // At an inner level of 1, the inner triangle of odd spacing lies on the patch's corners.
+      if (kind == 5 && levels[4] <= 1 && rim > 3) expected.insert(expected.end(), {{0, 0}, {0, 1}, {1, 0}});
+      std::ranges::sort(expected);
+      ASSERT_EQ(alone, expected);
     }
   }
+}
+
+TEST(Tessellator, QuadsHaveTheDiagonalsOfConcentricRings) {
+  const Context context;
+  use_domain("quads");
+  set_levels({8, 8, 8, 8, 8, 8});
+  const std::vector<Point> corners = captured_by<Point>(GL_TRIANGLES, 3, 3);
+  ASSERT_EQ(corners.size(), 3 * 2 * 8 * 8);
+  // A diagonal that cut off a ring's corner would leave a triangle with all its vertices on that ring.
+  const auto ring = [](const Point& point) { return std::max(std::abs(point[0] - 0.5F), std::abs(point[1] - 0.5F)); };
+  for (size_t at = 0; at < corners.size(); at += 3)
+    EXPECT_FALSE(ring(corners[at]) == ring(corners[at + 1]) && ring(corners[at]) == ring(corners[at + 2])) << at;
 }
 
 TEST(Tessellator, MakesIsolinesAndDropsPatchesWithoutLevels) {

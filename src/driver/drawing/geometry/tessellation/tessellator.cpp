@@ -135,14 +135,21 @@ void Tessellator::add_quad_interior() {
     const uint32_t low = lower.first_vertex, high = upper.first_vertex;
     count_up(0, 0, low), count_up(1, 0, low + 1), count_up(2, 0, high);
     count_up(0, cells, high + 1), count_up(1, cells, high), count_up(2, cells, low + 1);
+    // Diagonals point at the patch's middle, as those of concentric rings would, so half of them are turned.
+    const bool is_low_row = 2 * row <= down.segments;
+    uint8_t* const third = corners_[2] + chunk_.primitive_count;
+    for (uint32_t cell = is_low_row ? 0 : cells / 2; cell < (is_low_row ? cells / 2 : cells); ++cell)
+      ++third[cell], --third[cells + cell];
     commit(2 * cells);
   }
 }
 
 void Tessellator::add_triangle(const TessLevels& levels) {
   if (!(levels[0] > 0 && levels[1] > 0 && levels[2] > 0)) return;
-  if (!divide_all(levels, 3, 1)) return add_polygon({{kWhole, 0}, {0, kWhole}, {0, 0}});
+  if (!divide_all(levels, 3, 1)) return add_polygon({{0, kWhole}, {0, 0}, {kWhole, 0}});
   const uint32_t segments = divisions_[kInnerLevels].segments, last_ring = segments / 2;
+  // An inner level of 1 gives the same inner triangle, whatever the outer levels: the patch itself.
+  if (segments == 3 && !(levels[kInnerLevels] > 1)) divisions_[kInnerLevels].points = {0, 0, kWhole, kWhole};
   std::array<std::array<uint32_t, 2>, 3> middle;
   for (int side = 0; side < 3; ++side) {
     for (uint32_t ring = 0; ring <= last_ring; ++ring) {
