@@ -176,6 +176,39 @@ TEST(Compute, FeedsIndirectDrawsAndTheirCount) {
   EXPECT_EQ(lit, (std::vector<std::array<int, 2>>{{0, 0}, {0, 1}, {10, 4}, {10, 5}, {12, 6}, {12, 7}}));
 }
 
+// Each round paints from its own column to the right, with more triangles than one job takes, and then wipes all but
+// that column. The one command is rewritten, by a shader and by the program, while earlier draws may still need it.
+TEST(Compute, IndirectDrawsKeepTheirPlaceAndTheCommandsOfTheirOwnTime) {
+  const Context context;
+  const GLuint command = use_compute(kWords + R"(
+    layout(local_size_x = 1) in;
+    layout(location = 0) uniform uint column;
+    void main() { words[0] = 6u * 32u, words[1] = 300u, words[2] = 6u * 32u * column, words[3] = 0u; })");
+  const GLuint paint = use_stages({{GL_VERTEX_SHADER, R"(
+    void main() {
+      int own = gl_VertexID % 6, row = gl_VertexID / 6 % 32, column = gl_VertexID / (6 * 32);
+      vec2 corner = vec2((own & 1) == 1 ? 32 : column, row + int(own == 2 || own > 3));
+      gl_Position = vec4(corner / 16.0 - 1.0, 0, 1);
+    })"},
+                                   {GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1); }"}});
+  glColor3f(0, 0, 0);
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, bind_new_storage(0, 4));
+  for (int column = 0; column < Context::kSide; column += 3) {
+    glUseProgram(command);
+    glUniform1ui(0, column);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_COMMAND_BARRIER_BIT);
+    glUseProgram(paint);
+    glDrawArraysIndirect(GL_TRIANGLES, nullptr);
+    if (const GLuint none = 0; column % 2) glBufferSubData(GL_DRAW_INDIRECT_BUFFER, 0, sizeof none, &none);
+    glUseProgram(0);
+    glViewport(column + 1, 0, Context::kSide, Context::kSide);
+    draw_plane();
+    glViewport(0, 0, Context::kSide, Context::kSide);
+  }
+  for (int x = 0; x < Context::kSide; ++x) EXPECT_EQ(color_at(x, 31), x % 3 ? 0 : 0xFFFFFF) << x;
+}
+
 TEST(Compute, ReadsWhatWasDrawnAndWritesWhatIsDrawnNext) {
   const Context context;
   const GLuint texture = bind_new_texture(GL_RGBA8, 100, 70, GL_RGBA, GL_UNSIGNED_BYTE, nullptr, GL_NEAREST);

@@ -32,16 +32,22 @@ const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArg
   resource::BufferStorage* indices = call.index_size ? read_indices(*arguments.indices, call) : nullptr;
   if (!call.count || !call.instances) return nullptr;
   update_streams(state.arrays);
-  geometry::Draw* draw =
-      arena_.copy(geometry::Draw{.setup = setup_,
-                                 .streams = call.base_instance ? streams_from_instance(call.base_instance) : streams_,
-                                 .attribute_values = constant_attributes(arguments.attribute_values),
-                                 .indices = indices,
-                                 .call = call,
-                                 .resources = resources_.with_uniforms(share_or_copy(arguments.uniforms, uniforms_))});
+  geometry::Draw* draw = arena_.copy(geometry::Draw{
+      .setup = setup_,
+      .streams = call.base_instance ? streams_from_instance(streams_, call.base_instance, arena_) : streams_,
+      .attribute_values = constant_attributes(arguments.attribute_values),
+      .indices = indices,
+      .call = call,
+      .resources = resources_.with_uniforms(share_or_copy(arguments.uniforms, uniforms_))});
   if (!viewport_setups_.empty()) draw->by_viewport = copy_for_viewports(*draw);
-  note_vertex_reads(*draw);
+  if (!arguments.indirect) note_vertex_reads(*draw);
   return draw;
+}
+
+IndirectDraws& DrawRecorder::record_indirect(const geometry::Draw& pattern, const IndirectCommands& commands) {
+  for (BufferReads::Held* held : std::span(stream_buffers_).first(streams_.size()))
+    held->by_geometry.include({0, INT64_MAX});
+  return indirect_draws_.emplace_back(pattern, commands, buffers_);
 }
 
 const geometry::Draw* DrawRecorder::copy_for_viewports(const geometry::Draw& draw) {
@@ -94,16 +100,6 @@ void DrawRecorder::update_setup(const DrawState& state) {
   geometry_reads_textures_ = geometry::reads_textures(*program.vertices);
 }
 
-std::span<const geometry::Stream> DrawRecorder::streams_from_instance(uint32_t first) {
-  const std::span moved(arena_.allocate_array<geometry::Stream>(streams_.size()), streams_.size());
-  std::ranges::copy(streams_, moved.begin());
-  for (geometry::Stream& stream : moved)
-    if (stream.divisor)
-      stream.offset =
-          std::min(stream.offset, INT64_MAX / 2) + std::min<uint64_t>(uint64_t{first} * stream.stride, INT64_MAX / 4);
-  return moved;
-}
-
 void DrawRecorder::update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays) {
   const size_t count = arrays->arrays.size();
   bool is_unchanged = arrays == arrays_;
@@ -152,9 +148,7 @@ resource::BufferStorage* DrawRecorder::read_indices(const resource::Buffer& buff
   resource::BufferStorage& storage = *index_buffer_->storage;
   if (call.restart) storage.wait_for_writer();  // The planner looks for restarts on this thread.
   buffers_.follow_writer(storage);
-  call.index_offset = std::min(call.index_offset, storage.size());
-  const size_t room = (storage.size() - call.index_offset) >> (call.index_size / 2);
-  call.count = static_cast<uint32_t>(std::min<size_t>(call.count, room));
+  keep_within(storage, call);
   const auto offset = static_cast<int64_t>(call.index_offset);
   index_buffer_->by_geometry.include({offset, offset + int64_t{call.count} * call.index_size});
   return &storage;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <list>
 #include <memory>
 #include <span>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "base/memory.hpp"
 #include "exec/bound_resources.hpp"
 #include "exec/buffer_reads.hpp"
+#include "exec/indirect_draws.hpp"
 #include "exec/queue.hpp"
 #include "geometry/stage.hpp"
 #include "raster/setup.hpp"
@@ -24,6 +26,8 @@ class DrawRecorder {
 
   // Null if the draw can have no effect.
   const geometry::Draw* record(const DrawState& state, const DrawArguments& arguments);
+  // Follows `record`, which gave the pattern.
+  IndirectDraws& record_indirect(const geometry::Draw& pattern, const IndirectCommands& commands);
 
   // A bit for each attachment that the last draw may write.
   [[nodiscard]] uint32_t written_attachments() const { return written_attachments_; }
@@ -37,7 +41,6 @@ class DrawRecorder {
   void update_setup(const DrawState& state);
   const raster::DrawSetup& add_setup(const DrawState& draw, const pipeline::State& state);
   const geometry::Draw* copy_for_viewports(const geometry::Draw& draw);
-  std::span<const geometry::Stream> streams_from_instance(uint32_t first);
   void update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays);
   const uint32_t* constant_attributes(const pipeline::AttributeValues* values);
   resource::BufferStorage* read_indices(const resource::Buffer& buffer, pipeline::DrawCall& call);
@@ -50,6 +53,7 @@ class DrawRecorder {
   BoundResources resources_{*target_, arena_, buffers_};
   std::vector<std::shared_ptr<const void>> kept_;
 
+  std::list<IndirectDraws> indirect_draws_;
   std::deque<raster::DrawSetup> setups_;
   const raster::DrawSetup* setup_ = nullptr;
   std::vector<const raster::DrawSetup*> viewport_setups_;  // Empty unless the program chooses among some that differ.

@@ -149,6 +149,7 @@ void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
   part_.written_attachments |= draws_->written_attachments();
   part_.geometry_reads_textures |= draws_->geometry_reads_textures();
   if (arguments.results) return run_geometry_now(*draw, *state.bindings, *arguments.results);
+  if (arguments.indirect) return start_indirect(draws_->record_indirect(*draw, *arguments.indirect));
   try {
     plan(*draw, *state.bindings);
   } catch (...) {
@@ -167,6 +168,17 @@ void Pass::plan(const geometry::Draw& draw, const pipeline::Bindings& bindings) 
     split_if_large(bindings);
   }
   if (!jobs.empty()) start_geometry(std::move(jobs));
+}
+
+void Pass::start_indirect(IndirectDraws& draws) {
+  start_partial_job();
+  const auto run = [&draws, place = part_.tiles->reserve(kMostIndirectJobs), tiles = part_.tiles](uint32_t) {
+    const std::span<TileWork::Step> steps = TileWork::fill(place, draws.plan());
+    parallel_for(static_cast<uint32_t>(steps.size()), [&](uint32_t index) { tiles->run_geometry(steps[index], true); });
+  };
+  part_.geometry.emplace_back();
+  part_.geometry.back() = backlog_.start({.job = run, .after = geometry_predecessors(), .bytes = kExpectedJobBytes});
+  backlog_.throttle();
 }
 
 // In the middle of a draw.

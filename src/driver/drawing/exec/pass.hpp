@@ -63,6 +63,7 @@ class Pass {
   [[nodiscard]] std::vector<TaskPtr> geometry_predecessors() const;
   void plan(const geometry::Draw& draw, const pipeline::Bindings& bindings);
   void run_geometry_now(const geometry::Draw& draw, const pipeline::Bindings& bindings, pipeline::DrawResults& results);
+  void start_indirect(IndirectDraws& draws);
   void split_if_large(const pipeline::Bindings& bindings);
   void start_geometry(GeometryJobs jobs);
   void start_partial_job();

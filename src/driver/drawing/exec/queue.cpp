@@ -139,6 +139,10 @@ Queue::~Queue() {
 
 void Queue::draw(const DrawState& state, const DrawArguments& arguments) {
   const FloatEnvironment environment;
+  if (const IndirectCommands* commands = arguments.indirect) {
+    recorder_->start_writers_of(*commands->buffer);
+    if (commands->count_buffer) recorder_->start_writers_of(*commands->count_buffer);
+  }
   const Pass* const pass = recorder_->open_pass();
   if (pass && (state.bindings->has_writes() || !pass->writes().empty()) && pass->conflicts_with(state, arguments))
     recorder_->end_pass();
@@ -263,6 +267,11 @@ void Queue::upload(const resource::ImageLayer& first, const Rect& rect, int laye
                             .written = {first.image},
                             .bytes = bytes_of(*staged)});
   recorder_->backlog.throttle();
+}
+
+bool Queue::will_write(const resource::Buffer& buffer) const {
+  const Pass* const pass = recorder_->open_pass();
+  return (pass && pass->writes().has(buffer)) || buffer.storage()->writer();
 }
 
 const std::byte* Queue::read_buffer(const resource::Buffer& buffer) {

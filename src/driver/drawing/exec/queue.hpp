@@ -29,6 +29,16 @@ struct DrawState {
   std::shared_ptr<SampleCounter> samples_passed;  // May be null.
 };
 
+// OpenGL's commands for indirect draws, all inside their buffer.
+struct IndirectCommands {
+  const resource::Buffer* buffer;
+  size_t offset, stride;
+  uint32_t count;
+  // If set, a word there may lower `count`.
+  const resource::Buffer* count_buffer = nullptr;
+  size_t count_offset = 0;
+};
+
 // What is copied at each draw.
 struct DrawArguments {
   pipeline::DrawCall call;
@@ -36,6 +46,8 @@ struct DrawArguments {
   std::span<const uint32_t> uniforms;  // The default block.
   const pipeline::AttributeValues* attribute_values = nullptr;
   pipeline::DrawResults* results = nullptr;  // Only for transform feedback, primitive queries and capture.
+  // Never with `results`. `call` then stands for any draw that these may ask for, once earlier work has written them.
+  const IndirectCommands* indirect = nullptr;
 };
 
 inline constexpr uint32_t kMostWorkGroups = 65535;  // Along each axis.
@@ -112,6 +124,8 @@ class Queue {
   using ImageFiller = std::function<void(const resource::Image& image, int x, int y, int layer)>;
   void upload(const resource::ImageLayer& first, const Rect& rect, int layers, const ImageFiller& fill);
 
+  // Whether `read_buffer` would have to wait.
+  [[nodiscard]] bool will_write(const resource::Buffer& buffer) const;
   // The buffer's first byte, once earlier work has written it.
   const std::byte* read_buffer(const resource::Buffer& buffer);
   // The byte at `offset`, for writing `size` bytes that lie inside the buffer. If queued draws read any of them, the

@@ -8,7 +8,7 @@
 namespace penumbra::exec {
 namespace {
 
-uint64_t order_of(uint32_t step, size_t batch = 0) { return uint64_t{step} << 32 | batch; }
+uint64_t order_of(uint64_t step, size_t batch = 0) { return step << 24 | batch; }
 
 struct OrderedCommands {
   std::vector<std::pair<uint64_t, const raster::TileCommand*>> found;
@@ -24,7 +24,7 @@ TileLists::TileLists(int tiles_x, int tiles_y, int layers)
   has_boxes_ = settings().shortcuts && threads > 1 && (threads > 4 || heads_.size() <= threads * threads);
 }
 
-TileLists::Entries TileLists::enter(uint32_t step, std::span<const geometry::Batch> batches) {
+TileLists::Entries TileLists::enter(uint64_t step, std::span<const geometry::Batch> batches) {
   size_t bins = 0, triangles = 0;
   for (const geometry::Batch& batch : batches)
     for (const geometry::Bin& bin : batch.bins) ++bins, triangles += bin.count;
@@ -45,7 +45,7 @@ TileLists::Entries TileLists::enter(uint32_t step, std::span<const geometry::Bat
   return entries;
 }
 
-TileLists::Entries TileLists::enter(uint32_t step, const raster::PackedClear& clear) {
+TileLists::Entries TileLists::enter(uint64_t step, const raster::PackedClear& clear) {
   const Rect tiles = tiles_of(clear.rect);
   const Entry entry{.order = order_of(step), .command = {.clear = &clear}};
   if (tiles == Rect{0, 0, tiles_x_, tiles_y_}) {

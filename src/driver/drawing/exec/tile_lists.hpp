@@ -31,8 +31,8 @@ class TileLists {
   [[nodiscard]] bool has_boxes() const { return has_boxes_; }
 
   // `step` counts the pass's clears and geometry jobs. Batches may be entered from any thread, and clears from one.
-  [[nodiscard]] Entries enter(uint32_t step, std::span<const geometry::Batch> batches);
-  [[nodiscard]] Entries enter(uint32_t step, const raster::PackedClear& clear);
+  [[nodiscard]] Entries enter(uint64_t step, std::span<const geometry::Batch> batches);
+  [[nodiscard]] Entries enter(uint64_t step, const raster::PackedClear& clear);
   void forget_all();
 
   // The rest are for when all has been entered.

@@ -1,6 +1,7 @@
 #include "exec/tile_work.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/settings.hpp"
 #include "base/stats.hpp"
@@ -27,21 +28,25 @@ size_t bytes_of(const TileWork::Step& step) {
 
 }  // namespace
 
-std::span<TileWork::Step> TileWork::add_steps(size_t count) {
+TileWork::Place TileWork::reserve(size_t most) {
   if (!lists_) lists_.emplace(tiles_.x1, tiles_.y1, layers_);
-  std::vector<Step>& steps = groups_.emplace_back(count);
-  for (Step& step : steps) step.number = step_count_++;
-  return steps;
+  return {&groups_.emplace_back(), std::exchange(step_count_, step_count_ + most)};
+}
+
+std::span<TileWork::Step> TileWork::fill(Place place, GeometryJobs jobs) {
+  place.steps->reserve(jobs.size());
+  for (std::unique_ptr<geometry::Job>& job : jobs)
+    place.steps->push_back({.job = std::move(job), .number = place.first_number++});
+  return *place.steps;
 }
 
 std::span<TileWork::Step> TileWork::add(GeometryJobs jobs) {
-  const std::span<Step> steps = add_steps(jobs.size());
-  for (size_t index = 0; index < jobs.size(); ++index) steps[index].job = std::move(jobs[index]);
-  return steps;
+  const Place place = reserve(jobs.size());
+  return fill(place, std::move(jobs));
 }
 
 void TileWork::add(const raster::PackedClear* clear) {
-  Step& step = add_steps(1).front();
+  Step& step = add(GeometryJobs(1)).front();
   step.clear = clear;
   enter(step);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,7 +30,7 @@ class TileWork {
   struct Step {
     std::unique_ptr<geometry::Job> job;
     const raster::PackedClear* clear = nullptr;
-    uint32_t number = 0;
+    uint64_t number = 0;
     TileLists::Entries entries;
   };
 
@@ -42,6 +43,13 @@ class TileWork {
 
   // The steps stay where they are returned. Each must go through `run_geometry` before `plan`.
   std::span<Step> add(GeometryJobs jobs);
+  // The same in two parts: a place in the order for so many jobs, which any thread may fill later.
+  struct Place {
+    std::vector<Step>* steps;
+    uint64_t first_number;
+  };
+  Place reserve(size_t most);
+  static std::span<Step> fill(Place place, GeometryJobs jobs);
   void add(const raster::PackedClear* clear);
   void add(TileFollower follower) { followers_.push_back(std::move(follower)); }
 
@@ -62,7 +70,6 @@ class TileWork {
   void run(uint32_t job);
 
  private:
-  std::span<Step> add_steps(size_t count);
   void run_job_of(Step& step);
   void enter(Step& step);
   void draw_piece(const TilePlan::Piece& piece, bool with_followers) const;
@@ -72,12 +79,12 @@ class TileWork {
   std::shared_ptr<Gauges> gauges_;
   Rect tiles_;
   int layers_;
-  std::vector<std::vector<Step>> groups_;
+  std::deque<std::vector<Step>> groups_;
   std::vector<TileFollower> followers_;
   std::atomic<size_t> geometry_bytes_ = 0;
   std::atomic<bool> has_put_off_jobs_ = false;
 
-  uint32_t step_count_ = 0;
+  uint64_t step_count_ = 0;
   std::optional<TileLists> lists_;  // Once there is a step.
   TilePlan plan_;
 };

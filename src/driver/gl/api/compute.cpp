@@ -52,6 +52,8 @@ void dispatch_compute(Context& ctx, GLuint across, GLuint down, GLuint deep) {
 }
 
 void dispatch_compute_indirect(Context& ctx, GLintptr offset) {
+  if (ctx.gates() & kCompilingList)
+    return ctx.error(GL_INVALID_OPERATION, "a display list cannot hold an indirect dispatch");
   exec::Dispatch dispatch;
   if (offset < 0 || offset % 4 != 0)
     return ctx.error(GL_INVALID_VALUE, "the offset is negative, or not a multiple of 4");
@@ -68,10 +70,6 @@ void dispatch_compute_indirect(Context& ctx, GLintptr offset) {
   dispatch.count_buffer = buffer->storage().get();
   dispatch.count_offset = offset;
   run_dispatch(ctx, *program, std::move(dispatch));
-}
-
-void record_dispatch_compute_indirect(Context& ctx, GLintptr /*offset*/) {
-  ctx.error(GL_INVALID_OPERATION, "a display list cannot hold an indirect dispatch");
 }
 
 std::optional<bool> get_work_group_limit(Context& ctx, GLenum pname, GLuint index, StateValue& value) {

@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "api/draws.hpp"
+#include "base/settings.hpp"
+#include "exec/queue.hpp"
 #include "state/buffer.hpp"
 #include "state/buffer_bindings.hpp"
 #include "state/draw.hpp"
@@ -71,7 +73,18 @@ DrawCall read_command(const IndirectDraws& draws, const std::byte* command) {
   return call;
 }
 
-// This waits only if queued work writes the arguments.
+// Returns whether the queue has taken the draws, to read their arguments once it has written them.
+bool leave_to_queue(Context& ctx, const IndirectDraws& draws, const Buffer* parameters = nullptr,
+                    GLintptr count_offset = 0) {
+  const Buffer* buffer = ctx.buffers().draw_indirect.get();
+  const auto is_pending = [&](const Buffer* source) { return source && ctx.queue().will_write(*source->storage()); };
+  return buffer && settings().shortcuts && (is_pending(buffer) || is_pending(parameters)) &&
+         draw_later(ctx, draws.mode, draws.index_type,
+                    {buffer->storage().get(), reinterpret_cast<uintptr_t>(draws.commands),
+                     static_cast<size_t>(draws.step()), static_cast<uint32_t>(draws.count),
+                     parameters ? parameters->storage().get() : nullptr, static_cast<size_t>(count_offset)});
+}
+
 void run_indirect_draws(Context& ctx, const IndirectDraws& draws) {
   Buffer* buffer = ctx.buffers().draw_indirect.get();
   // All are read first, because one of the draws may write the buffer.
@@ -88,6 +101,7 @@ void run_indirect_draws(Context& ctx, const IndirectDraws& draws) {
 void run_counted_draws(Context& ctx, IndirectDraws draws, GLintptr count_offset) {
   Buffer* parameters = ctx.buffers().parameter.get();
   if (!check_indirect_draws(ctx, draws) || !check_argument_buffer(ctx, parameters, count_offset, kWordBytes)) return;
+  if (leave_to_queue(ctx, draws, parameters, count_offset)) return;
   GLuint count = 0;
   std::memcpy(&count, parameters->read(ctx, count_offset, kWordBytes), sizeof count);
   draws.count = static_cast<GLsizei>(std::min<GLuint>(count, draws.count));
@@ -98,13 +112,14 @@ void run_counted_draws(Context& ctx, IndirectDraws draws, GLintptr count_offset)
 
 void multi_draw_arrays_indirect(Context& ctx, GLenum mode, const void* commands, GLsizei count, GLsizei stride) {
   const IndirectDraws draws{mode, GL_NONE, commands, count, stride};
-  if (check_indirect_draws(ctx, draws)) run_indirect_draws(ctx, draws);
+  if (check_indirect_draws(ctx, draws) && !leave_to_queue(ctx, draws)) run_indirect_draws(ctx, draws);
 }
 
 void multi_draw_elements_indirect(Context& ctx, GLenum mode, GLenum type, const void* commands, GLsizei count,
                                   GLsizei stride) {
   const IndirectDraws draws{mode, type, commands, count, stride};
-  if (check_index_type(ctx, type) && check_indirect_draws(ctx, draws)) run_indirect_draws(ctx, draws);
+  if (check_index_type(ctx, type) && check_indirect_draws(ctx, draws) && !leave_to_queue(ctx, draws))
+    run_indirect_draws(ctx, draws);
 }
 
 void draw_arrays_indirect(Context& ctx, GLenum mode, const void* command) {

@@ -19,7 +19,7 @@
 namespace penumbra::state {
 namespace {
 
-pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& restart) {
+pipeline::DrawCall describe_call(Context& ctx, const DrawCall& call, const PrimitiveRestart& restart) {
   PENUMBRA_ASSERT(call.count > 0 && call.instances > 0 && mode_bit(call.mode) != 0);
   pipeline::DrawCall result{.primitive = static_cast<pipeline::Primitive>(call.mode),
                             .count = static_cast<uint32_t>(call.count),
@@ -27,10 +27,14 @@ pipeline::DrawCall describe_call(const DrawCall& call, const PrimitiveRestart& r
                             .base_vertex = call.first,
                             .base_instance = call.base_instance,
                             .draw_id = call.draw_id};
+  if (call.mode == GL_PATCHES) {
+    result.primitive = static_cast<pipeline::Primitive>(tessellated_primitive(ctx));
+    result.patch_vertices = static_cast<uint8_t>(ctx.render().patch.vertices);
+  }
   if (call.index_type == GL_NONE) return result;
   result.index_size = static_cast<uint8_t>(1U << (call.index_type - GL_UNSIGNED_BYTE) / 2);
   const uint32_t largest = UINT32_MAX >> (32 - 8 * result.index_size);
-  result.restart = restart.fixed_index || (restart.enabled && restart.index <= largest);
+  result.restart = call.mode != GL_PATCHES && (restart.fixed_index || (restart.enabled && restart.index <= largest));
   result.restart_index = restart.fixed_index ? largest : restart.index;
   return result;
 }
@@ -104,12 +108,7 @@ void submit_from_client_arrays(Context& ctx, pipeline::DrawCall call, const reso
 
 void draw_prepared(Context& ctx, const DrawCall& call, const PrimitiveRestart& restart, const VertexArray& arrays,
                    bool arrays_are_described) {
-  pipeline::DrawCall described = describe_call(call, restart);
-  if (call.mode == GL_PATCHES) {
-    described.primitive = static_cast<pipeline::Primitive>(tessellated_primitive(ctx));
-    described.patch_vertices = static_cast<uint8_t>(ctx.render().patch.vertices);
-    described.restart = false;
-  }
+  pipeline::DrawCall described = describe_call(ctx, call, restart);
   const auto submit = [&](const resource::Buffer* indices) {
     if (arrays_are_described) return submit_draw(ctx, described, indices);
     submit_from_client_arrays(ctx, described, indices, arrays);
@@ -135,20 +134,39 @@ bool makes_vertices(Context& ctx, const VertexArray& arrays) {
   return program && program->interface().shader(ir::Stage::kVertex);
 }
 
+// False after an error, or if there is nothing to draw.
+[[gnu::always_inline]] inline bool prepare_bound_draw(Context& ctx, const DrawCall& call) {
+  DrawState& state = ctx.draws();
+  if (!state.allows(ctx, call.mode) || !state.allows_bound_arrays(ctx)) return false;
+  const VertexArray& arrays = *ctx.vertices().bound;
+  if (call.index_type != GL_NONE && arrays.element_buffer && arrays.element_buffer->is_locked())
+    return ctx.fail(GL_INVALID_OPERATION, "the element buffer is mapped");
+  return makes_vertices(ctx, arrays) && prepare_draw(ctx, call);
+}
+
 }  // namespace
 
 bool can_draw(Context& ctx, GLenum mode) { return ctx.draws().allows(ctx, mode); }
 
 void draw(Context& ctx, const DrawCall& call) {
-  DrawState& state = ctx.draws();
-  if (!state.allows(ctx, call.mode) || !state.allows_bound_arrays(ctx)) return;
+  if (!prepare_bound_draw(ctx, call)) return;
   const VertexState& vertices = ctx.vertices();
-  const VertexArray& arrays = *vertices.bound;
-  if (call.index_type != GL_NONE && arrays.element_buffer && arrays.element_buffer->is_locked()) {
-    return ctx.error(GL_INVALID_OPERATION, "the element buffer is mapped");
-  }
-  if (!makes_vertices(ctx, arrays) || !prepare_draw(ctx, call)) return;
-  draw_prepared(ctx, call, vertices.restart, arrays, state.use_bound_arrays(ctx));
+  draw_prepared(ctx, call, vertices.restart, *vertices.bound, ctx.draws().use_bound_arrays(ctx));
+}
+
+bool draw_later(Context& ctx, GLenum mode, GLenum index_type, const exec::IndirectCommands& commands) {
+  const DrawCall largest{.mode = mode, .count = INT32_MAX, .index_type = index_type};
+  if (!prepare_bound_draw(ctx, largest)) return true;
+  DrawState& state = ctx.draws();
+  if (state.needs_results() || !state.use_bound_arrays(ctx)) return false;
+  const VertexState& vertices = ctx.vertices();
+  ctx.queue().draw(state.parts(),
+                   {.call = describe_call(ctx, largest, vertices.restart),
+                    .indices = index_type == GL_NONE ? nullptr : vertices.bound->element_buffer->storage().get(),
+                    .uniforms = state.uniforms(),
+                    .attribute_values = &state.attribute_values(),
+                    .indirect = &commands});
+  return true;
 }
 
 void draw(Context& ctx, const DrawCall& call, const VertexArray& arrays) {

@@ -5,6 +5,10 @@
 
 #include "state/gl.hpp"
 
+namespace penumbra::exec {
+struct IndirectCommands;
+}  // namespace penumbra::exec
+
 namespace penumbra::state {
 
 class Context;
@@ -27,6 +31,10 @@ bool can_draw(Context& ctx, GLenum mode);
 
 // Checks the state as can_draw does, and draws from the bound vertex array. The program's own memory is copied.
 void draw(Context& ctx, const DrawCall& call);
+
+// The same for commands that queued work has yet to write, without waiting for them. Returns false, and draws nothing,
+// if they are needed now: to copy the program's own arrays, or to hand back results.
+bool draw_later(Context& ctx, GLenum mode, GLenum index_type, const exec::IndirectCommands& commands);
 
 // The same from any arrays, which are only read, and without primitive restart.
 void draw(Context& ctx, const DrawCall& call, const VertexArray& arrays);

@@ -19,7 +19,7 @@ NOT_LISTED = re.compile(
     r"|gl\w*(Pointer|ClientState|ClientAttrib|VertexAttribArray|DebugGroup|Sync|FramebufferStatus)(EXT)?"
     r"|gl(NewList|EndList|FeedbackBuffer|SelectBuffer|RenderMode|ClientActiveTexture|InterleavedArrays"
     r"|PrimitiveRestartIndex|CopyBufferSubData|ClearBuffer(Sub)?Data|TransformFeedbackVaryings|ReleaseShaderCompiler"
-    r"|TexImage[23]DMultisample|EGLImage\w*|\w*Named\w*|\w*Draw\w*Indirect\w*|CopyImageSubData|ClearTex\w*|TextureView"
+    r"|TexImage[23]DMultisample|EGLImage\w*|\w*Named\w*|\w*Indirect\w*|CopyImageSubData|ClearTex\w*|TextureView"
     r"|(Copy|Compressed)?Texture(SubImage|Storage|Buffer|Parameter)\w*|\w*VertexArray\w*|TransformFeedbackBuffer\w*"
     r"|VertexAttrib([IL]?Format|Binding)|VertexBindingDivisor|Bind(VertexBuffers?|Textures|Samplers|ImageTextures)"
     r"|Program(Binary|Parameteri)|SpecializeShader|ShaderStorageBlockBinding|MaxShaderCompilerThreads\w*"
