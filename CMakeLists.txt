@@ -37,7 +37,8 @@ include(cmake/Layers.cmake)
 # In the order of docs/architecture.md: a layer sees only those before it.
 foreach(layer base driver/features
               driver/storage/format driver/storage/resource
-              driver/compiler/ir driver/compiler/glsl driver/compiler/spirv driver/compiler/fixedfn driver/compiler/jit
+              driver/compiler/ir driver/compiler/glsl driver/compiler/spirv driver/compiler/fixedfn
+              driver/compiler/assembly driver/compiler/jit
               driver/drawing/pipeline driver/drawing/sample driver/drawing/shading
               driver/drawing/compute driver/drawing/geometry driver/drawing/raster driver/drawing/exec
               driver/gl/state driver/gl/api driver/gl/legacy driver/gl/dispatch

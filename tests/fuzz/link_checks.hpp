@@ -51,14 +51,17 @@ inline void check_shader(const ir::Shader& shader, const glsl::LinkedProgram& pr
   require(flat.block_extents.size() <= program.blocks.size());
 }
 
+inline void check_program(const glsl::LinkedProgram& program) {
+  check_lists(program);
+  for (const auto& shader : program.shaders) {
+    if (shader && shader->code.size() <= kLargestToOptimise) check_shader(*shader, program);
+  }
+}
+
 inline void link(const Shaders& shaders, const glsl::LinkOptions& options) {
   const glsl::LinkResult result = glsl::link(shaders, options);
   require((result.program != nullptr) == result.log.empty());
-  if (!result.program) return;
-  check_lists(*result.program);
-  for (const auto& shader : result.program->shaders) {
-    if (shader && shader->code.size() <= kLargestToOptimise) check_shader(*shader, *result.program);
-  }
+  if (result.program) check_program(*result.program);
 }
 
 }  // namespace penumbra

@@ -39,6 +39,9 @@ def spirv_seeds():
                 if subprocess.run(command, capture_output=True, check=False).returncode == 0:
                     yield module.read_bytes()
                     break
+def assembly_seeds():
+    tests = (ROOT / "tests/driver/gl/assembly_test.cpp").read_text()
+    return [text.replace("|", "").encode() for text in re.findall(r"!!ARB[^\"]*END", tests)]
 
 
 def random_seeds(size):
@@ -66,6 +69,7 @@ def main(folder):
     seeds = model_seeds() | {
         "glsl": glsl_seeds(),
         "spirv": spirv_seeds(),
+        "assembly": assembly_seeds(),
         "calls": random_seeds(600),
     }
     for name, inputs in seeds.items():

@@ -15,7 +15,7 @@ uint32_t Emitter::word_of(State which, int index) {
   }
   const auto first = static_cast<uint32_t>(program_.default_block.size());
   program_.default_block.resize(first + glsl::state_words(which));
-  program_.builtin_uniforms.push_back({which, static_cast<uint8_t>(index), first});
+  program_.builtin_uniforms.push_back({which, static_cast<uint16_t>(index), first});
   return first;
 }
 

@@ -28,7 +28,7 @@ class Emitter : public ir::Builder {
     for (uint32_t word = 0; word < kWords; ++word) values[word] = Float(uniform(first + word));
     return values;
   }
-  Float scalar(State which, int index = 0) { return state<1>(which, index)[0]; }
+  Float scalar(State which, int index = 0, uint32_t word = 0) { return Float(uniform(word_of(which, index) + word)); }
   // A 4x4 matrix of the state times a column.
   Vec4 transform(State matrix, const Vec4& column, int index = 0);
 
@@ -49,6 +49,11 @@ class Emitter : public ir::Builder {
 };
 
 constexpr ir::Slot tex_coord_slot(int set) { return static_cast<ir::Slot>(ir::slot::kTexCoord + 4 * set); }
+// Of the shapes that have no layers.
+constexpr int coordinate_count(glsl::SamplerShape shape) {
+  if (shape == glsl::SamplerShape::k1D) return 1;
+  return shape == glsl::SamplerShape::k3D || shape == glsl::SamplerShape::kCube ? 3 : 2;
+}
 constexpr bool has_bit(unsigned bits, int bit) { return (bits >> bit & 1) != 0; }
 
 // Whether any of `count` flags from `first` is set, in a shader's `reads` or `writes`.

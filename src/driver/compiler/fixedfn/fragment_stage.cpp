@@ -8,9 +8,10 @@
 namespace penumbra::fixedfn {
 namespace {
 
-int coordinate_count(glsl::SamplerShape shape) {
-  if (shape == glsl::SamplerShape::k1D) return 1;
-  return shape == glsl::SamplerShape::k3D || shape == glsl::SamplerShape::kCube ? 3 : 2;
+Float fog_factor(Emitter& emitter, Fog fog, Float distance) {
+  if (fog == Fog::kLinear) return (emitter.scalar(State::kFogEnd) - distance) * emitter.scalar(State::kFogScale);
+  const Float thickness = emitter.scalar(State::kFogDensity) * distance;
+  return ir::exp2((fog == Fog::kExp2 ? thickness * thickness : thickness) * -std::numbers::log2e_v<float>);
 }
 
 class FragmentStage {
@@ -35,11 +36,7 @@ class FragmentStage {
     for (int channel = 0; channel < 3; ++channel) color_[channel] = limited(color_[channel] + secondary[channel]);
   }
 
-  void apply_fog() {
-    const Float clearness = ir::saturate(fog_factor(ir::abs(Float(emitter_.input(ir::slot::kFogCoord)))));
-    const Vec4 fog = emitter_.state<4>(State::kFogColor);
-    for (int channel = 0; channel < 3; ++channel) color_[channel] = ir::mix(fog[channel], color_[channel], clearness);
-  }
+  void apply_fog() { color_ = fogged(emitter_, key_.fog, color_); }
 
   ShaderPtr finish() {
     emitter_.set_output4(ir::slot::kFragColor, color_);
@@ -48,13 +45,6 @@ class FragmentStage {
 
  private:
   [[nodiscard]] Float limited(Float value) const { return clamps_ ? ir::saturate(value) : value; }
-
-  Float fog_factor(Float distance) {
-    if (key_.fog == Fog::kLinear)
-      return (emitter_.scalar(State::kFogEnd) - distance) * emitter_.scalar(State::kFogScale);
-    const Float thickness = emitter_.scalar(State::kFogDensity) * distance;
-    return ir::exp2((key_.fog == Fog::kExp2 ? thickness * thickness : thickness) * -std::numbers::log2e_v<float>);
-  }
 
   const Vec4& texel(int unit) {
     if (texels_[unit]) return *texels_[unit];
@@ -133,6 +123,13 @@ class FragmentStage {
 };
 
 }  // namespace
+
+Vec4 fogged(Emitter& emitter, Fog fog, Vec4 color) {
+  const Float clearness = ir::saturate(fog_factor(emitter, fog, ir::abs(Float(emitter.input(ir::slot::kFogCoord)))));
+  const Vec4 fog_color = emitter.state<4>(State::kFogColor);
+  for (int channel = 0; channel < 3; ++channel) color[channel] = ir::mix(fog_color[channel], color[channel], clearness);
+  return color;
+}
 
 ShaderPtr fixed_fragment_shader(glsl::LinkedProgram& program, const Key& key) {
   FragmentStage stage(program, key.fragment, key.lowering.clamp_fragment_color);

@@ -13,6 +13,8 @@ void emit_lighting(Emitter& emitter, const LightingKey& key, const Vec3& eye, co
 
 ShaderPtr fixed_fragment_shader(glsl::LinkedProgram& program, const Key& key);
 
+Vec4 fogged(Emitter& emitter, Fog fog, Vec4 color);
+
 // These give `shader` itself if no state applies to it.
 ShaderPtr lower_last_vertex_stage(glsl::LinkedProgram& program, const LoweringKey& key, const ShaderPtr& shader);
 ShaderPtr lower_fragment_stage(glsl::LinkedProgram& program, const LoweringKey& key, const ShaderPtr& shader);

@@ -24,6 +24,10 @@ enum class BuiltinState : uint8_t {
   kTextureMatrixInverse,
   kTextureMatrixTranspose,
   kTextureMatrixInverseTranspose,
+  kProgramMatrix,  // These four are only for assembly programs.
+  kProgramMatrixInverse,
+  kProgramMatrixTranspose,
+  kProgramMatrixInverseTranspose,
 
   // 9 words.
   kNormalMatrix,
@@ -57,6 +61,10 @@ enum class BuiltinState : uint8_t {
   kObjectPlaneR,
   kObjectPlaneQ,
   kFogColor,
+  kVertexEnvParameter,  // These four are only for assembly programs.
+  kVertexLocalParameter,
+  kFragmentEnvParameter,
+  kFragmentLocalParameter,
 
   // 3 words.
   kLightSpotDirection,
@@ -99,7 +107,7 @@ constexpr uint32_t state_words(BuiltinState state) {
 // Before a draw, state_words(state) words of the default block, from `word_offset`, must hold the state's value.
 struct BuiltinUniform {
   BuiltinState state;
-  uint8_t index = 0;
+  uint16_t index = 0;
   uint32_t word_offset = 0;
 };
 

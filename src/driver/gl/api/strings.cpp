@@ -8,6 +8,7 @@
 #include "base/fork.hpp"
 #include "base/settings.hpp"
 #include "spirv/translate.hpp"
+#include "state/compatibility.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -83,6 +84,8 @@ const GLubyte* get_string(Context& ctx, GLenum name) {
   if (name == GL_RENDERER) return lasting_string(renderer_string());
   if (name == GL_VERSION) return lasting_string(version_string(ctx.config()));
   if (name == GL_SHADING_LANGUAGE_VERSION) return lasting_string(language_string(ctx.config()));
+  if (name == GL_PROGRAM_ERROR_STRING_ARB && ctx.is_compat())
+    return as_gl_string(ctx.compatibility().program_error(ctx));
   if (name == GL_EXTENSIONS && !ctx.is_core()) return lasting_string(extensions_string(ctx));
   ctx.error(GL_INVALID_ENUM, name == GL_EXTENSIONS ? "the core profile lists its extensions only through glGetStringi"
                                                    : "name is not that of a string");

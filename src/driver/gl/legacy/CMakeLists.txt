@@ -1,1 +1,1 @@
-penumbra_layer(legacy USES api)
+penumbra_layer(legacy USES assembly api)

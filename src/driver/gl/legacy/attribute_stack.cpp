@@ -48,7 +48,8 @@ void visit_enables(Context& ctx, LegacyState& state, const Visit& visit) {
   visit(state.color.alpha_test, state.color.index_logic_op, state.evaluators.enabled, state.evaluators.auto_normal,
         state.lighting.enabled, state.lighting.color_material, state.fog.enabled, state.fog.color_sum,
         state.line_stipple.enabled, state.polygon_stipple, state.transform.normalize, state.transform.rescale_normal,
-        state.point.smooth, state.point.sprite, state.vertex_program_two_side);
+        state.point.smooth, state.point.sprite, state.vertex_program, state.fragment_program,
+        state.vertex_program_two_side);
   for (Light& light : state.lighting.lights) visit(light.enabled);
   for (FixedTextureUnit& unit : state.units) visit(unit.targets, unit.generates);
 }

@@ -29,7 +29,8 @@ Matrix matrix_value(const LegacyState& state, BuiltinState which, int index) {
   Matrix matrix = number < 4    ? state.model_view.back()
                   : number < 8  ? state.projection.back()
                   : number < 12 ? multiply(state.projection.back(), state.model_view.back())
-                                : state.texture_matrices[index].back();
+                  : number < 16 ? state.texture_matrices[index].back()
+                                : state.assembly.matrices[index].back();
   if ((number & 1) != 0) matrix = inverse(matrix);
   return (number & 2) != 0 ? transpose(matrix) : matrix;
 }
@@ -79,6 +80,14 @@ Float4 vec4_value(Context& ctx, BuiltinState which, int index) {
       return scene_color(lighting, index);
     case kTextureEnvColor:
       return fragment_color_constant(ctx, state.units[index].color);
+    case kVertexEnvParameter:
+      return state.assembly.vertex.environment[index];
+    case kVertexLocalParameter:
+      return state.assembly.vertex.local(index);
+    case kFragmentEnvParameter:
+      return state.assembly.fragment.environment[index];
+    case kFragmentLocalParameter:
+      return state.assembly.fragment.local(index);
     case kFogColor:
       return fragment_color_constant(ctx, state.fog.color);
     default:

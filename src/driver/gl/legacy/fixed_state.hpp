@@ -184,6 +184,7 @@ struct FixedState {
   bool polygon_stipple = false;
   StipplePattern polygon_stipple_pattern;
   FixedColorState color;
+  bool vertex_program = false, fragment_program = false;
   bool vertex_program_two_side = false;
   RasterPosition raster;
   float current_index = 1;

@@ -40,8 +40,9 @@ void end_primitive(Context& ctx) {
   if (!is_inside_primitive(ctx)) return ctx.error(GL_INVALID_OPERATION, "there was no glBegin");
   ctx.set_gates(kInsideBeginEnd, false);
   track_color(ctx);
-  // A GLSL shader sees the material as a uniform, which the next colour may change.
-  const bool waits = settings().shortcuts && !ctx.programs().active;
+  // A shader sees the material as a uniform, which the next colour may change.
+  const LegacyState& state = state_of(ctx);
+  const bool waits = settings().shortcuts && !ctx.programs().active && !state.vertex_program && !state.fragment_program;
   if (!waits || state_of(ctx).pending.vertex_count() >= kMaxPendingVertices) flush_vertices(ctx);
 }
 
@@ -66,8 +67,7 @@ void set_generic_attribute(Context& ctx, int attribute, Float4 value) {
 void set_material(Context& ctx, uint16_t indices, const Float4& value) {
   LegacyState& state = state_of(ctx);
   if ((ctx.gates() & (kInsideBeginEnd | kPendingVertices)) == kPendingVertices) flush_vertices(ctx);
-  const LoadedProgram* user = ctx.programs().active.get();
-  if (user && user->interface().shader(ir::Stage::kVertex) && is_inside_primitive(ctx) && !state.materials_at_begin) {
+  if (has_vertex_shader(ctx) && is_inside_primitive(ctx) && !state.materials_at_begin) {
     state.materials_at_begin = state.lighting.materials;
   }
   for_each_bit(indices & ~unsigned{state.lighting.tracked_materials()}, [&](int index) {

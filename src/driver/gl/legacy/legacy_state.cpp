@@ -70,6 +70,8 @@ bool* capability_flag(FixedState& state, GLenum capability, int unit) {
       return &state.fog.color_sum;
     case GL_FOG:
       return &state.fog.enabled;
+    case GL_FRAGMENT_PROGRAM_ARB:
+      return &state.fragment_program;
     case GL_INDEX_LOGIC_OP:
       return &state.color.index_logic_op;
     case GL_LIGHTING:
@@ -86,6 +88,8 @@ bool* capability_flag(FixedState& state, GLenum capability, int unit) {
       return &state.polygon_stipple;
     case GL_RESCALE_NORMAL:
       return &state.transform.rescale_normal;
+    case GL_VERTEX_PROGRAM_ARB:
+      return &state.vertex_program;
     case GL_VERTEX_PROGRAM_TWO_SIDE:
       return &state.vertex_program_two_side;
     default:
@@ -113,6 +117,7 @@ bool set_enabled(Context& ctx, GLenum capability, bool on) {
   const bool rasterizes = flag == &state.line_stipple.enabled || flag == &state.polygon_stipple ||
                           flag == &state.point.smooth || flag == &state.point.sprite;
   ctx.touch(rasterizes ? kDirtyFixedFunction | kDirtyRaster : kDirtyFixedFunction);
+  if (flag == &state.vertex_program || flag == &state.fragment_program) ctx.touch(kDirtyProgram);
   if (capability == GL_COLOR_MATERIAL) track_color(ctx);
   return true;
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "legacy/assembly_state.hpp"
 #include "legacy/evaluator.hpp"
 #include "legacy/fixed_state.hpp"
 #include "legacy/matrix.hpp"
@@ -47,6 +48,7 @@ struct LegacyState final : CompatibilityState, FixedState {
 
   std::array<std::array<EvaluatorMap, kMapKinds>, 2> maps;  // For curves, then for surfaces.
   RenderModeState render_mode;
+  AssemblyState assembly;
   fixedfn::Purpose purpose = fixedfn::Purpose::kDraw;  // Another during the draws that raster.cpp makes.
 };
 

@@ -198,9 +198,8 @@ void draw_mesh(Context& ctx, const Mesh& mesh) {
 }
 
 void draw_batch(Context& ctx, const VertexBatch& batch) {
-  // A GLSL vertex shader reads the material as a uniform, and may have a use for every attribute.
-  const LoadedProgram* user = ctx.programs().active.get();
-  const bool takes_materials = !user || !user->interface().shader(ir::Stage::kVertex);
+  // A vertex shader reads the material as a uniform, and may have a use for every attribute.
+  const bool takes_materials = !has_vertex_shader(ctx);
   VertexArray arrays;
   for_each_bit(batch.streams() | uint64_t{1} << kPositionStream, [&](int stream) {
     if (stream >= kMaterialStream && !takes_materials) return;

@@ -19,4 +19,7 @@ void complete_key(Context& ctx, const glsl::LinkedProgram* user, const DrawnShap
 void write_builtin_uniforms(Context& ctx, std::span<const glsl::BuiltinUniform> uniforms, uint32_t* block);
 bool captures_primitives(Context& ctx);
 
+bool check_assembly_programs(Context& ctx);
+std::shared_ptr<const Executable> add_assembly_stages(Context& ctx, const std::shared_ptr<const Executable>& user);
+
 }  // namespace penumbra::legacy

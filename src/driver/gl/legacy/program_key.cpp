@@ -5,7 +5,6 @@
 #include "legacy/legacy_state.hpp"
 #include "legacy/texture_key.hpp"
 #include "state/framebuffer_state.hpp"
-#include "state/program.hpp"
 #include "state/program_variants.hpp"
 #include "state/render_state.hpp"
 
@@ -134,8 +133,7 @@ Purpose purpose_of(const LegacyState& state) {
 
 bool has_two_sided_color(Context& ctx) {
   const LegacyState& state = state_of(ctx);
-  const LoadedProgram* user = ctx.programs().active.get();
-  if (user && user->interface().shader(ir::Stage::kVertex)) return state.vertex_program_two_side;
+  if (has_vertex_shader(ctx)) return state.vertex_program_two_side;
   return state.lighting.enabled && state.lighting.two_sided;
 }
 

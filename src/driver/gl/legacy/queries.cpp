@@ -50,6 +50,28 @@ bool get_array_state(Context& ctx, GLenum pname, StateValue& value) {
   return std::find(kCounts.begin(), kCounts.end(), pname) != kCounts.end() && value.set(0);
 }
 
+// Null after an error.
+const MatrixStack* current_stack(Context& ctx) {
+  const LegacyState& state = state_of(ctx);
+  const GLenum mode = state.transform.matrix_mode;
+  if (mode == GL_MODELVIEW || mode == GL_PROJECTION)
+    return mode == GL_MODELVIEW ? &state.model_view : &state.projection;
+  if (mode != GL_TEXTURE) return &state.assembly.matrices[mode - GL_MATRIX0_ARB];
+  const int unit = active_fixed_unit(ctx);
+  return unit < 0 ? nullptr : &state.texture_matrices[unit];
+}
+
+bool get_assembly_state(Context& ctx, GLenum pname, StateValue& value) {
+  if (pname == GL_PROGRAM_ERROR_POSITION_ARB) return value.set(state_of(ctx).assembly.error_position);
+  if (pname != GL_CURRENT_MATRIX_ARB && pname != GL_TRANSPOSE_CURRENT_MATRIX_ARB &&
+      pname != GL_CURRENT_MATRIX_STACK_DEPTH_ARB)
+    return false;
+  const MatrixStack* stack = current_stack(ctx);
+  if (!stack) return value.set();
+  if (pname == GL_CURRENT_MATRIX_STACK_DEPTH_ARB) return value.set(stack->size());
+  return value.set_all(pname == GL_CURRENT_MATRIX_ARB ? stack->back() : transpose(stack->back()));
+}
+
 bool get_unit_state(Context& ctx, GLenum pname, StateValue& value) {
   if (pname != GL_TEXTURE_MATRIX && pname != GL_TRANSPOSE_TEXTURE_MATRIX && pname != GL_TEXTURE_STACK_DEPTH &&
       pname != GL_CURRENT_TEXTURE_COORDS && pname != GL_CURRENT_RASTER_TEXTURE_COORDS) {
@@ -230,7 +252,7 @@ bool get_special_state(const LegacyState& state, GLenum pname, StateValue& value
 bool get_state(Context& ctx, GLenum pname, StateValue& value) {
   if (get_vertex_state(ctx, pname, value) || get_fragment_state(ctx, pname, value) ||
       get_special_state(state_of(ctx), pname, value) || get_unit_state(ctx, pname, value) ||
-      get_array_state(ctx, pname, value)) {
+      get_assembly_state(ctx, pname, value) || get_array_state(ctx, pname, value)) {
     return true;
   }
   const std::optional<bool> enabled = is_enabled(ctx, pname);

@@ -29,6 +29,7 @@ class Context;
 class RecordedCall;
 class StateValue;
 struct DrawnShapes;
+struct Executable;
 
 // The base of what the profile keeps for each context.
 struct CompatibilityState {
@@ -53,6 +54,10 @@ struct Compatibility {
   std::optional<bool> (*is_enabled)(Context& ctx, GLenum capability);
   bool (*set_point_parameter)(Context& ctx, GLenum pname, const float* values);  // Raises the errors of its own names.
 
+  const char* (*program_error)(Context& ctx);     // GL_PROGRAM_ERROR_STRING_ARB
+  bool (*check_assembly_programs)(Context& ctx);  // Whether a draw may use them. Asked again after kDirtyProgram.
+  // `user`, which may be null, with those of the enabled programs for which it has no stage. Asked before complete_key.
+  std::shared_ptr<const Executable> (*add_assembly_stages)(Context& ctx, const std::shared_ptr<const Executable>& user);
   // Adds the stages that `user`, which may be null, lacks, and the state that changes shader logic. Asked again when
   // the shapes change, and after any of kDirtyProgram, kDirtyFixedFunction, kDirtyTextures, kDirtyFramebuffer,
   // kDirtyRaster and kDirtyFragment.

@@ -17,11 +17,13 @@ struct BlockRow {
   Offset corner;  // In texels, and among all the layers of the blocks.
   size_t width, height;
 
-  [[nodiscard]] format::DestinationRows texels(const resource::Image& image) const {
-    return {image.texel(corner.x, corner.y, corner.z), static_cast<ptrdiff_t>(image.row_pitch())};
+  // `shift` moves the box, for an image that holds it elsewhere.
+  [[nodiscard]] format::DestinationRows texels(const resource::Image& image, const Offset& shift = {}) const {
+    return {image.texel(corner.x + shift.x, corner.y + shift.y, corner.z + shift.z),
+            static_cast<ptrdiff_t>(image.row_pitch())};
   }
-  void decode(const CompressedBlocks::Decoding& decoding) const {
-    format::decode_blocks(decoding.compression, {blocks}, texels(*decoding.image), width, height);
+  void decode(format::Compression compression, const resource::Image& image, const Offset& shift = {}) const {
+    format::decode_blocks(compression, {blocks}, texels(image, shift), width, height);
   }
 };
 
@@ -42,16 +44,20 @@ void for_each_block_row(const Surface& surface, const Offset& offset, const Exte
   });
 }
 
-// Calls `fill` for each row of the box's blocks, and then decodes that row.
+// Calls `fill` for each row of the box's blocks, and then decodes them.
 template <typename Fill>
 void update_block_rows(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent, Fill fill) {
-  const std::vector<CompressedBlocks::Decoding>& decodings = surface.compressed->decodings;
-  for (const CompressedBlocks::Decoding& decoding : decodings)
-    ctx.queue().access(*decoding.image, exec::ImageAccess::kWrite);
-  for_each_block_row(surface, offset, extent, [&](const BlockRow& row) {
-    fill(row);
-    for (const CompressedBlocks::Decoding& decoding : decodings) row.decode(decoding);
-  });
+  for_each_block_row(surface, offset, extent, fill);
+  const int first_layer = surface.image->first_layer() + surface.first_layer + offset.z;
+  const Rect rect = Rect{0, 0, extent.width, extent.height}.moved(offset.x, offset.y);
+  for (const CompressedBlocks::Decoding& decoding : surface.compressed->decodings) {
+    ctx.queue().upload({decoding.image, first_layer}, rect, extent.depth,
+                       [&](const resource::Image& to, int x, int y, int layer) {
+                         const Offset shift{x - offset.x, y - offset.y, layer - first_layer};
+                         for_each_block_row(surface, offset, extent,
+                                            [&](const BlockRow& row) { row.decode(decoding.compression, to, shift); });
+                       });
+  }
 }
 
 }  // namespace
@@ -90,6 +96,7 @@ void load_blocks(const Surface& surface, const Offset& offset, const Extent& ext
 
 void recompress(Context& ctx, const Surface& surface, const Offset& offset, const Extent& extent) {
   if (!surface.compressed || extent.empty()) return;
+  ctx.queue().access(*surface.image, exec::ImageAccess::kRead);
   update_block_rows(ctx, surface, offset, extent, [&](const BlockRow& row) {
     const format::DestinationRows texels = row.texels(surface.image->whole());
     format::encode_blocks(surface.format->compression, {texels.data, texels.stride}, {row.blocks}, row.width,
@@ -108,7 +115,8 @@ std::shared_ptr<resource::Image> decoding_for(const Surface& surface, const Inte
   const CompressedBlocks::Decoding decoding{
       format.compression,
       std::make_shared<resource::Image>(format.storage, all.extent.width, all.extent.height, all.extent.depth)};
-  for_each_block_row(all, {}, all.extent, [&](const BlockRow& row) { row.decode(decoding); });
+  for_each_block_row(all, {}, all.extent,
+                     [&](const BlockRow& row) { row.decode(decoding.compression, *decoding.image); });
   return decodings.emplace_back(decoding).image;
 }
 

@@ -6,6 +6,7 @@
 
 #include "ir/shader.hpp"
 #include "state/buffer.hpp"
+#include "state/compatibility.hpp"
 #include "state/enumerants.hpp"
 #include "state/feedback_state.hpp"
 #include "state/framebuffer_state.hpp"
@@ -72,6 +73,7 @@ bool check_fixed_function_target(Context& ctx, const DrawTarget& target) {
 
 bool check_draw_state(Context& ctx, const DrawTarget& target) {
   if (!check_complete(ctx, target.completeness) || !check_dual_source_blending(ctx)) return false;
+  if (ctx.is_compat() && !ctx.compatibility().check_assembly_programs(ctx)) return false;
   const LoadedProgram* program = ctx.programs().active.get();
   if (program && !samplers_agree(program->interface(), program->values.data())) {
     return ctx.fail(GL_INVALID_OPERATION, "two samplers of different types use the same texture unit");

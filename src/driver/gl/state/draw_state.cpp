@@ -82,6 +82,7 @@ void DrawState::refresh_program(Context& ctx, GLenum mode) {
   prepared_modes_ = ~Modes{0};
   const RenderState& render = ctx.render();
   if (ctx.is_compat() || (user && (render.line.smooth || render.polygon.smooth || render.point.fades()))) {
+    if (ctx.is_compat()) chosen = ctx.compatibility().add_assembly_stages(ctx, chosen);
     chosen = variants_.choose(ctx, chosen, output_primitive(ctx, mode));
     prepared_modes_ = modes_like(mode);
   }

@@ -17,6 +17,8 @@ void edit_matrix_stack(Context& ctx, Edit edit) {
   ctx.touch(kDirtyBuiltinUniforms);
   if (state.transform.matrix_mode == GL_MODELVIEW) return edit(state.model_view);
   if (state.transform.matrix_mode == GL_PROJECTION) return edit(state.projection);
+  if (state.transform.matrix_mode != GL_TEXTURE)
+    return edit(state.assembly.matrices[state.transform.matrix_mode - GL_MATRIX0_ARB]);
   const int unit = legacy::active_fixed_unit(ctx);
   if (unit < 0) return;
   MatrixStack& stack = state.texture_matrices[unit];
@@ -50,7 +52,7 @@ Float4* find_clip_plane(Context& ctx, GLenum plane) {
 }  // namespace
 
 void matrix_mode(Context& ctx, GLenum mode) {
-  if (!is_among(mode, {GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE})) {
+  if (!is_among(mode, {GL_MODELVIEW, GL_PROJECTION, GL_TEXTURE}) && mode - GL_MATRIX0_ARB >= kMaxProgramMatricesArb) {
     return ctx.error(GL_INVALID_ENUM, "mode is not a matrix stack");
   }
   legacy::state_of(ctx).transform.matrix_mode = mode;

@@ -6,6 +6,7 @@
 #include "legacy/commands/parameters.hpp"
 #include "legacy/display_list.hpp"
 #include "legacy/immediate.hpp"
+#include "legacy/plug_in.hpp"
 
 namespace penumbra::api {
 namespace {

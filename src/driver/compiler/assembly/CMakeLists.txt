@@ -1,0 +1,1 @@
+penumbra_layer(assembly USES fixedfn ir)
