@@ -12,8 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto* listing = std::get_if<assembly::Listing>(&outcome);
     const bool is_vertex = stage == ir::Stage::kVertex;
     if (listing)
-      check_program(
-          *assembly::add_stages(nullptr, is_vertex ? listing : nullptr, is_vertex ? nullptr : listing, true));
+      check_program(*assembly::add_stages(nullptr, is_vertex ? listing : nullptr, is_vertex ? nullptr : listing, true));
     else
       require(std::get<assembly::Fault>(outcome).position <= size);
   }

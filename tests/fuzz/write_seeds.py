@@ -39,6 +39,8 @@ def spirv_seeds():
                 if subprocess.run(command, capture_output=True, check=False).returncode == 0:
                     yield module.read_bytes()
                     break
+
+
 def assembly_seeds():
     tests = (ROOT / "tests/driver/gl/assembly_test.cpp").read_text()
     return [text.replace("|", "").encode() for text in re.findall(r"!!ARB[^\"]*END", tests)]

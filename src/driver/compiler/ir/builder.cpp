@@ -114,6 +114,9 @@ void Builder::include(const Shader& shader, const Substitutions& substitutions) 
         shader_.writes[detail] = true;
         copy = append(op, detail, a, b);
         break;
+      case Op::kBlockWord:
+        copy = append(op, detail, a, substitutions.block ? Value::constant(substitutions.block(b.bits())) : b);
+        break;
       case Op::kTableWord:
         copy = append(op, first_table + detail, a);
         break;

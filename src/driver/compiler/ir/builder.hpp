@@ -75,6 +75,8 @@ struct Substitutions {
   std::function<Value(Slot slot, int vertex)> input;
   // Runs wherever the outputs are complete: before each vertex that a geometry shader emits, else at the end.
   std::function<void()> epilogue;
+  // Gives the uniform block that the copy reads for another. Empty: that block itself.
+  std::function<uint32_t(uint32_t block)> block;
 };
 
 class Builder : public ValueMaker {

@@ -18,11 +18,11 @@ static_assert(kMaxWorkGroups == exec::kMostWorkGroups);
 
 // Null after an error.
 const LoadedProgram* find_compute_program(Context& ctx) {
-  const LoadedProgram* program = ctx.programs().active.get();
-  if (!program || !program->interface().shader(ir::Stage::kCompute))
+  const LoadedProgram* program = ctx.programs().of_stage(ir::Stage::kCompute).get();
+  if (!program)
     ctx.error(GL_INVALID_OPERATION, "no program with a compute shader is in use");
   else if (!samplers_agree(program->interface(), program->values.data()))
-    ctx.error(GL_INVALID_OPERATION, "two samplers of different types use the same texture unit");
+    ctx.error(GL_INVALID_OPERATION, kSamplersDisagree);
   else
     return program;
   return nullptr;

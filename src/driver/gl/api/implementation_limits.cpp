@@ -5,6 +5,7 @@
 #include "api/strings.hpp"
 #include "spirv/translate.hpp"
 #include "state/limits.hpp"
+#include "state/program_recipe.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -56,9 +57,9 @@ bool get_implementation_limit(Context& ctx, GLenum pname, StateValue& value) {
     case GL_NUM_SPIR_V_EXTENSIONS:
       return ctx.has(Feature::kGlSpirv) && value.set(spirv::kExtensions.size());
     case GL_NUM_PROGRAM_BINARY_FORMATS:
-      return value.set(0);
+      return value.set(1);
     case GL_PROGRAM_BINARY_FORMATS:
-      return value.set();
+      return value.set(kProgramBinaryFormat);
     default:
       return get_listed_limit(ctx.api(), pname, value);
   }

@@ -23,6 +23,8 @@ const UntypedNameTable* table_of_kind(Context& ctx, GLenum kind) {
     case GL_PROGRAM:
     case GL_SHADER:
       return &ctx.shared().shaders_and_programs;
+    case GL_PROGRAM_PIPELINE:
+      return &ctx.programs().pipelines;
     case GL_QUERY:
       return &ctx.queries().names;
     case GL_RENDERBUFFER:

@@ -28,6 +28,46 @@ bool is_used_by_feedback(Context& ctx, const ProgramObject& program) {
                             }));
 }
 
+// Without a recipe the link fails, and the log is left as it is.
+void link_anew(Context& ctx, const std::shared_ptr<ProgramObject>& program, std::optional<ProgramRecipe> recipe,
+               std::span<const std::shared_ptr<const glsl::CompiledShader>> shaders) {
+  program->linked = nullptr;
+  program->validated = false;
+  program->binary_retrievable = program->wants_binary;
+  if (!recipe) return;
+  recipe->options.api = ctx.api();
+  glsl::LinkResult result = glsl::link(shaders, recipe->options);
+  program->log = std::move(result.log);
+  if (!result.program) return;
+  program->linked = std::make_shared<LoadedProgram>(std::move(result.program));
+  program->linked->recipe = std::move(*recipe);
+  if (program == ctx.programs().current)
+    state::use_program(ctx, program);
+  else if (ctx.programs().pipeline)
+    install_pipeline(ctx);
+}
+
+// Null after an error.
+std::shared_ptr<ProgramObject> find_linkable_program(Context& ctx, GLuint name) {
+  std::shared_ptr<ProgramObject> program = find_program(ctx, name);
+  if (!program || !is_used_by_feedback(ctx, *program)) return program;
+  ctx.error(GL_INVALID_OPERATION, "transform feedback is using the program");
+  return nullptr;
+}
+
+// GL 4.6, section 11.1.2.1.
+bool check_feedback_markers(Context& ctx, std::span<const GLchar* const> varyings, GLenum mode) {
+  int buffers = 1;
+  for (const GLchar* varying : varyings) {
+    const std::string_view name = given_string(varying);
+    if (ctx.is_es() || (name != "gl_NextBuffer" && !name.starts_with("gl_SkipComponents"))) continue;
+    if (mode != GL_INTERLEAVED_ATTRIBS)
+      return ctx.fail(GL_INVALID_OPERATION, "only interleaved varyings can skip components or change buffers");
+    buffers += name == "gl_NextBuffer";
+  }
+  return buffers <= kMaxFeedbackBuffers || ctx.fail(GL_INVALID_OPERATION, "there are not so many feedback buffers");
+}
+
 }  // namespace
 
 GLuint create_program(Context& ctx) {
@@ -98,26 +138,37 @@ void transform_feedback_varyings(Context& ctx, GLuint name, GLsizei count, const
     return ctx.error(GL_INVALID_VALUE, "count is negative, or more than there are buffers");
   }
   const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
-  if (!program) return;
+  if (!program || !check_feedback_markers(ctx, std::span(varyings, count), mode)) return;
   program->options.feedback_varyings.assign(varyings, varyings + count);
   program->options.feedback_interleaved = mode == GL_INTERLEAVED_ATTRIBS;
 }
 
 void link_program(Context& ctx, GLuint name) {
-  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
+  const std::shared_ptr<ProgramObject> program = find_linkable_program(ctx, name);
   if (!program) return;
-  if (is_used_by_feedback(ctx, *program))
-    return ctx.error(GL_INVALID_OPERATION, "transform feedback is using the program");
-  program->linked = nullptr;
-  program->validated = false;
-  program->options.api = ctx.api();
-  std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders(program->shaders.size());
-  std::ranges::transform(program->shaders, shaders.begin(), [](const auto& shader) { return shader->compiled; });
-  glsl::LinkResult result = glsl::link(shaders, program->options);
-  program->log = std::move(result.log);
-  if (!result.program) return;
-  program->linked = std::make_shared<LoadedProgram>(std::move(result.program));
-  if (program == ctx.programs().current) state::use_program(ctx, program);
+  ProgramRecipe recipe{.options = program->options};
+  std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
+  for (const std::shared_ptr<ShaderObject>& shader : program->shaders) {
+    shaders.push_back(shader->compiled);
+    recipe.shaders.push_back(shader->recipe);
+  }
+  link_anew(ctx, program, std::move(recipe), shaders);
+}
+
+GLuint create_shader_programv(Context& ctx, GLenum type, GLsizei count, const GLchar* const* strings) {
+  if (count < 0) return ctx.fail(GL_INVALID_VALUE, "count is negative");
+  const GLuint shader_name = create_shader(ctx, type);
+  if (shader_name == 0) return 0;
+  shader_source(ctx, shader_name, count, strings, nullptr);
+  compile_shader(ctx, shader_name);
+  const std::shared_ptr<ShaderObject> shader = find_shader(ctx, shader_name);
+  const std::shared_ptr<ProgramObject> program = find_program(ctx, create_program(ctx));
+  program->options.separable = shader->compiled != nullptr;
+  if (shader->compiled)
+    link_anew(ctx, program, ProgramRecipe{{shader->recipe}, program->options}, {{shader->compiled}});
+  program->log += shader->log;
+  delete_shader(ctx, shader_name);
+  return program->name;
 }
 
 void use_program(Context& ctx, GLuint name) {
@@ -133,30 +184,47 @@ void validate_program(Context& ctx, GLuint name) {
   const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
   program->validated = program->linked && samplers_agree(program->linked->interface(), program->linked->values.data());
-  if (program->linked && !program->validated)
-    program->log = "error: two samplers of different types use the same texture unit\n";
+  if (program->linked && !program->validated) program->log = std::string("error: ") + kSamplersDisagree + "\n";
 }
 
 void program_parameteri(Context& ctx, GLuint name, GLenum pname, GLint value) {
   const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
   if (!program) return;
-  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
+  if (pname != GL_PROGRAM_BINARY_RETRIEVABLE_HINT && pname != GL_PROGRAM_SEPARABLE)
     return ctx.error(GL_INVALID_ENUM, "pname is not a parameter that can be set");
   if (value != GL_TRUE && value != GL_FALSE) return ctx.error(GL_INVALID_VALUE, "value is not a boolean");
-  program->binary_retrievable = value == GL_TRUE;
+  (pname == GL_PROGRAM_SEPARABLE ? program->options.separable : program->wants_binary) = value == GL_TRUE;
 }
 
-void get_program_binary(Context& ctx, GLuint name, GLsizei /*capacity*/, GLsizei* length, GLenum* /*format*/,
-                        void* /*out*/) {
+void get_program_binary(Context& ctx, GLuint name, GLsizei capacity, GLsizei* length, GLenum* format, void* out) {
+  if (capacity < 0) return ctx.error(GL_INVALID_VALUE, "bufSize is negative");
   if (length) *length = 0;
-  if (find_linked_program(ctx, name)) ctx.error(GL_INVALID_OPERATION, "there are no formats of program binaries");
+  const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, name);
+  if (!program) return;
+  const std::string bytes = to_binary(program->recipe);
+  if (capacity < std::ssize(bytes) || !out)
+    return ctx.error(GL_INVALID_OPERATION, "bufSize is less than GL_PROGRAM_BINARY_LENGTH");
+  std::ranges::copy(bytes, static_cast<char*>(out));
+  if (length) *length = static_cast<GLsizei>(bytes.size());
+  if (format) *format = kProgramBinaryFormat;
 }
 
-void program_binary(Context& ctx, GLuint name, GLenum /*format*/, const void* /*binary*/, GLsizei /*length*/) {
-  const std::shared_ptr<ProgramObject> program = find_program(ctx, name);
+void program_binary(Context& ctx, GLuint name, GLenum format, const void* binary, GLsizei length) {
+  const std::shared_ptr<ProgramObject> program = find_linkable_program(ctx, name);
   if (!program) return;
-  program->linked = nullptr;
-  ctx.error(GL_INVALID_ENUM, "there are no formats of program binaries");
+  if (length < 0) return ctx.error(GL_INVALID_VALUE, "length is negative");
+  std::optional<ProgramRecipe> recipe;
+  std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
+  if (format != kProgramBinaryFormat)
+    ctx.error(GL_INVALID_ENUM, "binaryFormat is not one of GL_PROGRAM_BINARY_FORMATS");
+  else if (binary)
+    recipe = from_binary({static_cast<const char*>(binary), static_cast<size_t>(length)});
+  if (recipe) {
+    for (const auto& shader : recipe->shaders) shaders.push_back(shader->compile(ctx.api()).shader);
+    program->options.separable = recipe->options.separable;
+  }
+  program->log = "error: the binary is damaged, or comes from another driver or a later version\n";
+  link_anew(ctx, program, std::move(recipe), shaders);
 }
 
 }  // namespace penumbra::api

@@ -1,5 +1,6 @@
 // Renderbuffer objects (GL 3.3, section 4.4.2).
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "api/common.hpp"

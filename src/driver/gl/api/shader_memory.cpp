@@ -6,6 +6,7 @@
 #include "api/shader_objects.hpp"
 #include "exec/queue.hpp"
 #include "state/enumerants.hpp"
+#include "state/joined_program.hpp"
 #include "state/share_group.hpp"
 #include "state/texture_state.hpp"
 
@@ -93,33 +94,8 @@ void shader_storage_block_binding(Context& ctx, GLuint program_name, GLuint inde
     return ctx.error(GL_INVALID_VALUE, "the program has no such storage block");
   if (binding >= kMaxShaderStorageBufferBindings) return ctx.error(GL_INVALID_VALUE, "there is no such binding point");
   program->linked->storage_bindings[index] = binding;
+  if (ctx.programs().active) gather_parts(*ctx.programs().active);
   ctx.touch(kDirtyBufferRanges);
-}
-
-void get_active_atomic_counter_bufferiv(Context& ctx, GLuint program_name, GLuint index, GLenum pname, GLint* out) {
-  const std::shared_ptr<ProgramObject> program = find_program(ctx, program_name);
-  if (!program) return;
-  const std::vector<glsl::Block>& buffers = interface_of(*program).atomic_buffers;
-  if (index >= buffers.size()) return ctx.error(GL_INVALID_VALUE, "the program has no such buffer of atomic counters");
-  const glsl::Block& buffer = buffers[index];
-  const auto answer = [&](size_t number) { *out = static_cast<GLint>(number); };
-  // These five names are in the order of the stages.
-  const GLenum stage = pname - GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_VERTEX_SHADER;
-  if (stage <= static_cast<GLenum>(ir::Stage::kFragment)) return answer(buffer.stages >> stage & 1);
-  switch (pname) {
-    case GL_ATOMIC_COUNTER_BUFFER_BINDING:
-      return answer(buffer.binding);
-    case GL_ATOMIC_COUNTER_BUFFER_DATA_SIZE:
-      return answer(buffer.size_bytes);
-    case GL_ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS:
-      return answer(buffer.members.size());
-    case GL_ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTER_INDICES:
-      return void(std::ranges::copy(buffer.members, out));
-    case GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_COMPUTE_SHADER:
-      return answer((buffer.stages & glsl::stage_bit(ir::Stage::kCompute)) != 0);
-    default:
-      return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of buffers of atomic counters");
-  }
 }
 
 void memory_barrier(Context& ctx, GLbitfield barriers) {

@@ -1,6 +1,7 @@
 // What the entry points of shaders, programs and uniforms share.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -11,6 +12,11 @@
 #include "state/program.hpp"
 
 namespace penumbra::api {
+
+// By ir::Stage.
+inline constexpr std::array<GLenum, glsl::kStages> kShaderTypes{GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
+                                                                GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                                GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
 
 // Each is null after an error.
 std::shared_ptr<ShaderObject> find_shader(Context& ctx, GLuint name);
@@ -26,20 +32,15 @@ GLenum type_enumerant(const glsl::ValueType& type);
 struct ElementName {
   explicit ElementName(std::string_view name);
 
-  // Whether it names a variable of that size as a whole, or an element that the variable has.
-  [[nodiscard]] bool fits(uint32_t array_size) const { return !element || *element < array_size; }
-
   std::string_view base;
   std::optional<uint32_t> element;
 };
 
-// The name by which an active variable is listed: an array's ends in "[0]".
-template <typename Variable>
-std::string listed_name(const Variable& variable) {
-  return variable.array_size > 0 ? variable.name + "[0]" : variable.name;
-}
-
-// Entry points that those of ARB_shader_objects stand for.
+// Entry points that others stand for.
+GLuint create_shader(Context& ctx, GLenum type);
+void shader_source(Context& ctx, GLuint name, GLsizei count, const GLchar* const* strings, const GLint* lengths);
+void compile_shader(Context& ctx, GLuint name);
+void delete_shader(Context& ctx, GLuint name);
 void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out);
 void get_programiv(Context& ctx, GLuint name, GLenum pname, GLint* out);
 

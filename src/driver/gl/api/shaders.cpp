@@ -13,11 +13,6 @@
 namespace penumbra::api {
 namespace {
 
-// By ir::Stage.
-constexpr std::array<GLenum, glsl::kStages> kShaderTypes{GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
-                                                         GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
-                                                         GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
-
 ir::Stage stage_of_shader(const ShaderObject& shader) {
   return static_cast<ir::Stage>(index_in(kShaderTypes, shader.type));
 }
@@ -74,7 +69,9 @@ void compile_shader(Context& ctx, GLuint name) {
   if (shader->module) return ctx.error(GL_INVALID_OPERATION, "a shader of SPIR-V is specialized, not compiled");
   shader->compiled = nullptr;
   glsl::CompileResult result{.log = "error: the shader has no source\n"};
-  if (shader->has_source) result = glsl::compile(shader->source, stage_of_shader(*shader), ctx.api());
+  shader->recipe = std::make_shared<const ShaderRecipe>(
+      ShaderRecipe{stage_of_shader(*shader), glsl::Origin::kSource, shader->source});
+  if (shader->has_source) result = shader->recipe->compile(ctx.api());
   shader->compiled = std::move(result.shader);
   shader->log = std::move(result.log);
 }
@@ -167,11 +164,11 @@ void specialize_shader(Context& ctx, GLuint name, const GLchar* entry_point, GLu
   for (GLuint i = 0; i < count; ++i) wanted.constants[numbers[i]] = values[i];
   spirv::Translation translation = spirv::translate(*shader->module, wanted);
   glsl::CompileResult result{.log = std::move(translation.log)};
-  if (!translation.text.empty())
-    result = glsl::compile(translation.text, wanted.stage, ctx.api(), glsl::Origin::kSpirv);
+  shader->recipe = std::make_shared<const ShaderRecipe>(
+      ShaderRecipe{wanted.stage, glsl::Origin::kSpirv, std::move(translation.text)});
+  if (!shader->recipe->text.empty()) result = shader->recipe->compile(ctx.api());
   shader->compiled = std::move(result.shader);
   shader->log = std::move(result.log);
-  shader->translation = std::move(translation.text);
   if (translation.lacks_what_was_named)
     ctx.error(GL_INVALID_VALUE, "the module has no such entry point, or no such constant");
 }

@@ -31,6 +31,8 @@ bool get_binding_state(Context& ctx, GLenum pname, StateValue& value) {
   switch (pname) {
     case GL_CURRENT_PROGRAM:
       return value.set(name_of(ctx.programs().current));
+    case GL_PROGRAM_PIPELINE_BINDING:
+      return value.set(name_of(ctx.programs().pipeline));
     case GL_TRANSFORM_FEEDBACK_ACTIVE:
       return value.set(feedback.is_active());
     case GL_TRANSFORM_FEEDBACK_BINDING:

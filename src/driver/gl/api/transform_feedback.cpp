@@ -15,7 +15,7 @@ void begin_transform_feedback(Context& ctx, GLenum mode) {
     return ctx.error(GL_INVALID_ENUM, "primitiveMode is not GL_POINTS, GL_LINES or GL_TRIANGLES");
   }
   Feedback& feedback = *ctx.feedback().bound;
-  const std::shared_ptr<LoadedProgram>& program = ctx.programs().active;
+  const std::shared_ptr<LoadedProgram>& program = ctx.programs().of_feedback();
   if (feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is already active");
   if (!program || program->interface().feedback.empty())
     return ctx.error(GL_INVALID_OPERATION, "no program with varyings to record is in use");
@@ -37,8 +37,12 @@ void begin_transform_feedback(Context& ctx, GLenum mode) {
 void end_transform_feedback(Context& ctx) {
   Feedback& feedback = *ctx.feedback().bound;
   if (!feedback.is_active()) return ctx.error(GL_INVALID_OPERATION, "transform feedback is not active");
-  feedback.recorded_vertices =
-      static_cast<GLsizei>(std::min<GLsizeiptr>(feedback.written_bytes[0] / feedback.vertex_bytes[0], INT32_MAX));
+  std::array<GLsizei, kMaxVertexStreams>& recorded = feedback.recorded_vertices.emplace();
+  for (int buffer = 0; buffer < kMaxFeedbackBuffers; ++buffer) {
+    if (feedback.vertex_bytes[buffer] == 0) continue;
+    const GLsizeiptr vertices = feedback.written_bytes[buffer] / feedback.vertex_bytes[buffer];
+    recorded[feedback.streams[buffer]] = static_cast<GLsizei>(std::min<GLsizeiptr>(vertices, INT32_MAX));
+  }
   feedback.program = nullptr;
   feedback.paused = false;
   ctx.touch(kDirtyFeedback);
@@ -55,7 +59,7 @@ void pause_transform_feedback(Context& ctx) {
 void resume_transform_feedback(Context& ctx) {
   Feedback& feedback = *ctx.feedback().bound;
   if (!feedback.paused) return ctx.error(GL_INVALID_OPERATION, "transform feedback is not paused");
-  if (feedback.program != ctx.programs().active)
+  if (feedback.program != ctx.programs().of_feedback())
     return ctx.error(GL_INVALID_OPERATION, "transform feedback began with another program");
   feedback.paused = false;
   ctx.touch(kDirtyFeedback);
@@ -63,6 +67,18 @@ void resume_transform_feedback(Context& ctx) {
 
 void gen_transform_feedbacks(Context& ctx, GLsizei count, GLuint* names) {
   generate_names(ctx, ctx.feedback().names, count, names);
+}
+
+void create_transform_feedbacks(Context& ctx, GLsizei count, GLuint* names) {
+  create_objects(ctx, ctx.feedback().names, count, names);
+}
+
+void get_transform_feedbackiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
+  const std::shared_ptr<Feedback> feedback = ctx.feedback().find(name);
+  if (!feedback) return ctx.error(GL_INVALID_OPERATION, "no transform feedback object has that name");
+  if (pname != GL_TRANSFORM_FEEDBACK_ACTIVE && pname != GL_TRANSFORM_FEEDBACK_PAUSED)
+    return ctx.error(GL_INVALID_ENUM, "pname is not a parameter of transform feedback objects");
+  *out = pname == GL_TRANSFORM_FEEDBACK_ACTIVE ? feedback->is_active() : feedback->paused;
 }
 
 void bind_transform_feedback(Context& ctx, GLenum target, GLuint name) {
@@ -88,12 +104,26 @@ void delete_transform_feedbacks(Context& ctx, GLsizei count, const GLuint* names
   }
 }
 
-void draw_transform_feedback(Context& ctx, GLenum mode, GLuint name) {
-  const FeedbackState& state = ctx.feedback();
-  const std::shared_ptr<Feedback> feedback = name == 0 ? state.default_object : state.names.find(name);
+void draw_transform_feedback_stream_instanced(Context& ctx, GLenum mode, GLuint name, GLuint stream,
+                                              GLsizei instances) {
+  const std::shared_ptr<Feedback> feedback = ctx.feedback().find(name);
   if (!feedback) return ctx.error(GL_INVALID_VALUE, "no transform feedback object has that name");
+  if (stream >= kMaxVertexStreams || instances < 0)
+    return ctx.error(GL_INVALID_VALUE, "there is no such stream, or instancecount is negative");
   if (!feedback->recorded_vertices) return ctx.error(GL_INVALID_OPERATION, "the object has never ended a recording");
-  draw(ctx, {.mode = mode, .count = *feedback->recorded_vertices});
+  draw(ctx, {.mode = mode, .count = (*feedback->recorded_vertices)[stream], .instances = instances});
+}
+
+void draw_transform_feedback_stream(Context& ctx, GLenum mode, GLuint name, GLuint stream) {
+  draw_transform_feedback_stream_instanced(ctx, mode, name, stream, 1);
+}
+
+void draw_transform_feedback_instanced(Context& ctx, GLenum mode, GLuint name, GLsizei instances) {
+  draw_transform_feedback_stream_instanced(ctx, mode, name, 0, instances);
+}
+
+void draw_transform_feedback(Context& ctx, GLenum mode, GLuint name) {
+  draw_transform_feedback_stream(ctx, mode, name, 0);
 }
 
 GLboolean is_transform_feedback(Context& ctx, GLuint name) {

@@ -6,8 +6,8 @@
 #include <span>
 
 #include "api/shader_objects.hpp"
-#include "api/strings.hpp"
 #include "api/variants.hpp"
+#include "state/joined_program.hpp"
 #include "state/limits.hpp"
 #include "state/state_value.hpp"
 
@@ -15,7 +15,8 @@ namespace penumbra::api {
 namespace {
 
 static_assert(static_cast<int>(glsl::ScalarType::kInt) == UniformShape::kInt &&
-              static_cast<int>(glsl::ScalarType::kUint) == UniformShape::kUint);
+              static_cast<int>(glsl::ScalarType::kUint) == UniformShape::kUint &&
+              static_cast<int>(glsl::ScalarType::kDouble) == UniformShape::kDouble);
 
 // The program's values need not be aligned.
 uint32_t uniform_word(const void* values, size_t index) {
@@ -27,7 +28,8 @@ uint32_t uniform_word(const void* values, size_t index) {
 bool uniform_accepts(const glsl::ValueType& type, UniformShape shape) {
   if (type.is_sampler() || type.is_image()) return shape.base == UniformShape::kInt && shape.rows == 1;
   return type.rows == shape.rows && type.columns == shape.columns &&
-         (type.scalar == glsl::ScalarType::kBool || static_cast<int>(type.scalar) == shape.base);
+         (type.scalar == glsl::ScalarType::kBool ? shape.base != UniformShape::kDouble
+                                                 : static_cast<int>(type.scalar) == shape.base);
 }
 
 void write_units(Context& ctx, const glsl::ValueType& type, std::span<uint32_t> words, const void* values) {
@@ -45,13 +47,10 @@ void write_booleans(std::span<uint32_t> words, UniformShape shape, const void* v
   for (size_t i = 0; i < words.size(); ++i) words[i] = (uniform_word(values, i) & magnitude) != 0 ? 1 : 0;
 }
 
-void write_transposed(std::span<uint32_t> words, UniformShape shape, const void* values) {
-  for (size_t first = 0; first < words.size(); first += size_t{shape.rows} * shape.columns) {
-    for (size_t column = 0; column < shape.columns; ++column) {
-      for (size_t row = 0; row < shape.rows; ++row) {
-        words[first + (column * shape.rows) + row] = uniform_word(values, first + (row * shape.columns) + column);
-      }
-    }
+void write_transposed(std::span<uint32_t> words, const glsl::ValueType& type, const void* values) {
+  for (size_t at = 0, width = type.component_words(); at < words.size(); ++at) {
+    const size_t component = at % type.words() / width, column = component / type.rows, row = component % type.rows;
+    words[at] = uniform_word(values, at + (row * type.columns + column) * width - component * width);
   }
 }
 
@@ -92,11 +91,8 @@ void answer_uniform(Context& ctx, GLuint name, GLint location, GLsizei capacity_
   value.store(out);
 }
 
-}  // namespace
-
-void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GLboolean transpose, const void* values) {
-  LoadedProgram* program = ctx.programs().active.get();
-  if (!program) return ctx.error(GL_INVALID_OPERATION, "no program is in use");
+[[gnu::always_inline]] inline void set_uniform(Context& ctx, LoadedProgram* program, UniformShape shape, GLint location,
+                                               GLsizei count, GLboolean transpose, const void* values) {
   if (count < 0) return ctx.error(GL_INVALID_VALUE, "count is negative");
   if (static_cast<size_t>(location) >= program->locations.size()) {
     if (location != -1) ctx.error(GL_INVALID_OPERATION, "the program has no such location");
@@ -114,21 +110,30 @@ void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GL
   const std::span words(program->values.data() + place.word_offset,
                         size_t{std::min<uint32_t>(count, place.elements)} * place.type.words());
   ctx.touch(kDirtyUniforms);
-  if (place.type.is_sampler() || place.type.is_image()) return write_units(ctx, place.type, words, values);
-  if (place.type.scalar == glsl::ScalarType::kBool) return write_booleans(words, shape, values);
-  if (transpose) return write_transposed(words, shape, values);
-  std::memcpy(words.data(), values, words.size_bytes());
+  if (place.type.is_sampler() || place.type.is_image())
+    write_units(ctx, place.type, words, values);
+  else if (place.type.scalar == glsl::ScalarType::kBool)
+    write_booleans(words, shape, values);
+  else if (transpose)
+    write_transposed(words, place.type, values);
+  else
+    std::memcpy(words.data(), values, words.size_bytes());
+  if (LoadedProgram* active = ctx.programs().active.get(); active && active != program)
+    gather_words(*active, *program, words);
 }
 
-GLint get_uniform_location(Context& ctx, GLuint program_name, const GLchar* name) {
-  const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, program_name);
-  if (!program) return -1;
-  const ElementName wanted(given_string(name));
-  const int index = program->find_uniform(wanted.base);
-  if (index < 0) return -1;
-  const glsl::Uniform& uniform = program->interface().uniforms[index];
-  if (uniform.location < 0 || !wanted.fits(uniform.array_size)) return -1;
-  return uniform.location + static_cast<GLint>(wanted.element.value_or(0));
+}  // namespace
+
+void uniform(Context& ctx, UniformShape shape, GLint location, GLsizei count, GLboolean transpose, const void* values) {
+  LoadedProgram* program = ctx.programs().takes_uniforms.get();
+  if (!program) return ctx.error(GL_INVALID_OPERATION, "no program is in use");
+  set_uniform(ctx, program, shape, location, count, transpose, values);
+}
+
+void program_uniform(Context& ctx, GLuint name, UniformShape shape, GLint location, GLsizei count, GLboolean transpose,
+                     const void* values) {
+  if (const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, name))
+    set_uniform(ctx, program.get(), shape, location, count, transpose, values);
 }
 
 void get_uniformfv(Context& ctx, GLuint program, GLint location, GLfloat* out) {
@@ -139,6 +144,12 @@ void get_uniformiv(Context& ctx, GLuint program, GLint location, GLint* out) {
 }
 void get_uniformuiv(Context& ctx, GLuint program, GLint location, GLuint* out) {
   answer_uniform(ctx, program, location, INT32_MAX, out);
+}
+void get_uniformdv(Context& ctx, GLuint program, GLint location, GLdouble* out) {
+  answer_uniform(ctx, program, location, INT32_MAX, out);
+}
+void getn_uniformdv(Context& ctx, GLuint program, GLint location, GLsizei bytes, GLdouble* out) {
+  answer_uniform(ctx, program, location, bytes, out);
 }
 void getn_uniformfv(Context& ctx, GLuint program, GLint location, GLsizei bytes, GLfloat* out) {
   answer_uniform(ctx, program, location, bytes, out);

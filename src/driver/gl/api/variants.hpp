@@ -15,7 +15,7 @@ namespace penumbra::api {
 
 // What a glUniform* command supplies for each array element. A vector is one column.
 struct UniformShape {
-  enum Base : uint8_t { kFloat, kInt, kUint };
+  enum Base : uint8_t { kFloat, kInt, kUint, kDouble = 4 };
 
   Base base;
   uint8_t columns;

@@ -49,7 +49,13 @@ Context::Context(const ContextConfig& config, std::shared_ptr<ShareGroup> group,
 }
 
 // A deleted program keeps its name in the share group for as long as it is in use.
-Context::~Context() { use_program(*this, nullptr); }
+Context::~Context() {
+  hold(shared(), programs_->current, nullptr);
+  for (const GLuint name : programs_->pipelines.names_between(1, UINT32_MAX)) {
+    if (const std::shared_ptr<ProgramPipeline> pipeline = programs_->pipelines.find(name))
+      release_programs(shared(), *pipeline);
+  }
+}
 
 void Context::error(GLenum code, std::string_view cause) {
   if (error_ == GL_NO_ERROR) error_ = code;

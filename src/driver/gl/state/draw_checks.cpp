@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "ir/shader.hpp"
+#include "pipeline/state.hpp"
 #include "state/buffer.hpp"
 #include "state/compatibility.hpp"
 #include "state/enumerants.hpp"
@@ -56,6 +57,26 @@ bool check_dual_source_blending(Context& ctx) {
   return true;
 }
 
+// ES 3.2, section 15.1.5.
+bool check_advanced_blending(Context& ctx) {
+  const ColorState& color = ctx.render().color;
+  const Framebuffer& framebuffer = *ctx.framebuffers().draw;
+  const LoadedProgram* program = ctx.programs().active.get();
+  for (size_t buffer = 0; buffer < kMaxDrawBuffers; ++buffer) {
+    if (!color.blend[buffer] || framebuffer.draw_buffers[buffer] == GL_NONE) continue;
+    const int equation =
+        index_in(kBlendEquations, color.equations[buffer].rgb) - static_cast<int>(pipeline::BlendOp::kMultiply);
+    if (equation < 0) continue;
+    if (framebuffer.draw_buffers[0] == GL_FRONT_AND_BACK ||
+        std::any_of(framebuffer.draw_buffers.begin() + 1, framebuffer.draw_buffers.end(),
+                    [](GLenum name) { return name != GL_NONE; }))
+      return ctx.fail(GL_INVALID_OPERATION, "an advanced blend equation allows only one draw buffer");
+    if (!program || !(program->interface().advanced_blends >> equation & 1))
+      return ctx.fail(GL_INVALID_OPERATION, "the fragment shader's layout does not support the blend equation");
+  }
+  return true;
+}
+
 // EXT_texture_integer: only a shader can write integers.
 bool check_fixed_function_target(Context& ctx, const DrawTarget& target) {
   if (!ctx.is_compat() || target.is_fixed_point || ctx.render().rasterizer_discard) return true;
@@ -74,15 +95,16 @@ bool check_fixed_function_target(Context& ctx, const DrawTarget& target) {
 bool check_draw_state(Context& ctx, const DrawTarget& target) {
   if (!check_complete(ctx, target.completeness) || !check_dual_source_blending(ctx)) return false;
   if (ctx.is_compat() && !ctx.compatibility().check_assembly_programs(ctx)) return false;
+  if (!check_advanced_blending(ctx)) return false;
   const LoadedProgram* program = ctx.programs().active.get();
-  if (program && !samplers_agree(program->interface(), program->values.data())) {
-    return ctx.fail(GL_INVALID_OPERATION, "two samplers of different types use the same texture unit");
-  }
+  if (program && !samplers_agree(program->interface(), program->values.data()))
+    return ctx.fail(GL_INVALID_OPERATION, kSamplersDisagree);
   return (program && program->interface().shader(ir::Stage::kFragment)) || check_fixed_function_target(ctx, target);
 }
 
 bool check_draw_mode(Context& ctx, GLenum mode) {
   if ((mode_bit(mode) & modes_of(ctx.api())) == 0) return ctx.fail(GL_INVALID_ENUM, "mode is not a kind of primitive");
+  if (const char* fault = ctx.programs().pipeline_fault) return ctx.fail(GL_INVALID_OPERATION, fault);
   if (!check_tessellation(ctx, mode)) return false;
   if (mode == GL_PATCHES) mode = tessellated_primitive(ctx);
   if (const glsl::GeometryLayout* geometry = active_geometry_layout(ctx)) {

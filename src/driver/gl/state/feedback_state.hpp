@@ -32,7 +32,8 @@ struct Feedback : Object {
   void close(const pipeline::DrawResults& results);
 
   std::array<BufferRange, kMaxFeedbackBuffers> ranges;
-  std::optional<GLsizei> recorded_vertices;  // Before the last glEndTransformFeedback, if there has been one.
+  // By stream, before the last glEndTransformFeedback, if there has been one.
+  std::optional<std::array<GLsizei, kMaxVertexStreams>> recorded_vertices;
 
   // These hold from glBeginTransformFeedback to glEndTransformFeedback.
   std::shared_ptr<LoadedProgram> program;
@@ -47,6 +48,10 @@ struct Feedback : Object {
 };
 
 struct FeedbackState {
+  [[nodiscard]] std::shared_ptr<Feedback> find(GLuint name) const {
+    return name == 0 ? default_object : names.find(name);
+  }
+
   NameTable<Feedback> names;
   std::shared_ptr<Feedback> default_object = std::make_shared<Feedback>(0);
   std::shared_ptr<Feedback> bound = default_object;

@@ -51,17 +51,27 @@ int LoadedProgram::find_uniform(std::string_view name) const {
 
 void use_program(Context& ctx, std::shared_ptr<ProgramObject> program) {
   ProgramState& programs = ctx.programs();
-  programs.active = program ? program->linked : nullptr;
+  programs.active = programs.takes_uniforms = program ? program->linked : nullptr;
+  programs.pipeline_fault = nullptr;
   ctx.touch(kDirtyProgram);
-  if (program == programs.current) return;
+  hold(ctx.shared(), programs.current, std::move(program));
+  install_pipeline(ctx);
+}
 
-  std::swap(programs.current, program);
-  const std::scoped_lock lock(ctx.shared().shader_lifetimes);
-  if (programs.current) ++programs.current->users;
+void hold(ShareGroup& group, std::shared_ptr<ProgramObject>& holder, std::shared_ptr<ProgramObject> program) {
+  if (program == holder) return;
+  std::swap(holder, program);
+  const std::scoped_lock lock(group.shader_lifetimes);
+  if (holder) ++holder->users;
   if (program) {
     --program->users;
-    free_name_if_unused(ctx.shared(), *program);
+    free_name_if_unused(group, *program);
   }
+}
+
+void release_programs(ShareGroup& group, ProgramPipeline& pipeline) {
+  for (std::shared_ptr<ProgramObject>& program : pipeline.programs) hold(group, program, nullptr);
+  hold(group, pipeline.takes_uniforms, nullptr);
 }
 
 void attach(ShareGroup& group, ProgramObject& program, const std::shared_ptr<ShaderObject>& shader) {

@@ -16,8 +16,8 @@ FLOAT_FAMILY = re.compile(
 PACKED_FAMILY = re.compile(r"gl(Vertex|TexCoord|MultiTexCoord|Color|SecondaryColor|Normal|VertexAttrib)P([1-4])uiv?")
 INTEGER_FAMILY = re.compile(rf"glVertexAttribI([1-4]){SCALAR}v?")
 DOUBLE_FAMILY = re.compile(r"glVertexAttribL([1-4])dv?")
-UNIFORM_FAMILY = re.compile(r"glUniform([1-4])(f|i|ui)(v?)")
-MATRIX_FAMILY = re.compile(r"glUniformMatrix([2-4])(?:x([2-4]))?fv")
+UNIFORM_FAMILY = re.compile(r"gl(?:Program)?Uniform([1-4])(f|i|ui|d)v?")
+MATRIX_FAMILY = re.compile(r"gl(?:Program)?UniformMatrix([2-4])(?:x([2-4]))?([fd])v")
 
 # The commands that set, and those that read, one parameter chosen by name.
 PARAMETERS = "TexParameter|SamplerParameter|Light|TexEnv|TexGen"
@@ -26,7 +26,7 @@ GETTER_FAMILY = re.compile(rf"glGet({PARAMETERS}|Material|TexLevelParameter|Buff
 STATE_FAMILY = re.compile(r"glGet(?:Boolean|Integer|Integer64|Float|Double)(i_)?v")
 ALWAYS_NORMALIZED = {"Color", "SecondaryColor", "Normal"}
 LEADING = {"MultiTexCoord": 1, "VertexAttrib": 1}  # How many parameters come before the components.
-UNIFORM_BASES = {"f": "kFloat", "i": "kInt", "ui": "kUint"}
+UNIFORM_BASES = {"f": "kFloat", "i": "kInt", "ui": "kUint", "d": "kDouble"}
 
 
 @dataclass(frozen=True)
@@ -108,32 +108,29 @@ def _double_call(command: Command, match: re.Match[str]) -> Call:
     return Call("vertexattribl", [*_forward(command.parameters[:1]), Argument("Double4", f"Double4{{{vector}}}")])
 
 
-def _uniform_arguments(shape: str, count: str, transpose: str, values: Argument) -> list[Argument]:
-    return [
-        Argument("UniformShape", f"UniformShape{{UniformShape::{shape}}}"),
+def _uniform_shaped(command: Command, base: str, columns: int, rows: int) -> Call:
+    names = [parameter.name for parameter in command.parameters]
+    place = names.index("location")
+    words = columns * rows * (2 if base == "d" else 1)
+    is_array = command.parameters[-1].is_pointer
+    arguments = [
+        *_forward(command.parameters[:place]),
+        Argument("UniformShape", f"UniformShape{{UniformShape::{UNIFORM_BASES[base]}, {columns}, {rows}}}"),
         Argument("GLint", "location"),
-        Argument("GLsizei", count),
-        Argument("GLboolean", transpose),
-        values,
+        Argument("GLsizei", "count" if is_array else "1"),
+        Argument("GLboolean", "transpose" if "transpose" in names else "GL_FALSE"),
+        Argument("const void*", "static_cast<const void*>(value)", f"count*{words}" if is_array else str(words)),
     ]
+    prelude = "" if is_array else f"const {command.parameters[-1].type} value[] = {{{', '.join(names[place + 1 :])}}};"
+    return Call("programuniform" if place else "uniform", arguments, prelude)
 
 
 def _uniform_call(command: Command, match: re.Match[str]) -> Call:
-    shape = f"{UNIFORM_BASES[match[2]]}, 1, {match[1]}"
-    if match[3]:
-        values = Argument("const void*", "value", f"count*{match[1]}")
-        return Call("uniform", _uniform_arguments(shape, "count", "GL_FALSE", values))
-    scalars = command.parameters[1:]
-    prelude = f"const {scalars[0].type} value[] = {{{', '.join(scalar.name for scalar in scalars)}}};"
-    return Call(
-        "uniform", _uniform_arguments(shape, "1", "GL_FALSE", Argument("const void*", "value", match[1])), prelude
-    )
+    return _uniform_shaped(command, match[2], 1, int(match[1]))
 
 
-def _matrix_call(_command: Command, match: re.Match[str]) -> Call:
-    columns, rows = int(match[1]), int(match[2] or match[1])
-    values = Argument("const void*", "value", f"count*{columns * rows}")
-    return Call("uniform", _uniform_arguments(f"kFloat, {columns}, {rows}", "count", "transpose", values))
+def _matrix_call(command: Command, match: re.Match[str]) -> Call:
+    return _uniform_shaped(command, match[3], int(match[1]), int(match[2] or match[1]))
 
 
 def _setter_call(command: Command, match: re.Match[str]) -> Call:
@@ -191,6 +188,7 @@ def call_for(command: Command, functions: Functions) -> Call:
     call = _plain_call(command)
     if call.key in functions:
         return _with_selectors(call, functions[call.key], False)
-    bound = _plain_call(replace(command, name=command.name.replace("Named", "").replace("Texture", "Tex")))
+    name = command.name.replace("Named", "") if "Named" in command.name else command.name.replace("Texture", "Tex")
+    bound = _plain_call(replace(command, name=name))
     function = functions.get(bound.key)
     return _with_selectors(bound, function, True) if function and function.selectors else call

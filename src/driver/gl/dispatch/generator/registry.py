@@ -1,5 +1,6 @@
 """Reads the Khronos registry: the commands, their aliases, and the contexts that have each."""
 
+import re
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,37 +8,14 @@ from pathlib import Path
 from feature_table import CONTEXTS, Feature, newest_version, offered_extensions
 
 # Commands that do the same as another, although the registry names no alias.
-EXTRA_ALIASES = {
-    "glBindFramebufferEXT": "glBindFramebuffer",
-    "glBindRenderbufferEXT": "glBindRenderbuffer",
-    "glDeleteTexturesEXT": "glDeleteTextures",
-    "glGenTexturesEXT": "glGenTextures",
-    "glIsTextureEXT": "glIsTexture",
-    "glAreTexturesResidentEXT": "glAreTexturesResident",
-    "glGenQueriesEXT": "glGenQueries",
-    "glDeleteQueriesEXT": "glDeleteQueries",
-    "glIsQueryEXT": "glIsQuery",
-    "glBeginQueryEXT": "glBeginQuery",
-    "glEndQueryEXT": "glEndQuery",
-    "glGetQueryivEXT": "glGetQueryiv",
-    "glGetQueryObjectuivEXT": "glGetQueryObjectuiv",
-    "glTextureBarrierNV": "glTextureBarrier",
+SUFFIXED_ALIASES = re.compile(
+    r"(gl(?:Bind(?:Frame|Render)buffer|(?:Delete|Gen)(?:Textures|Queries)|IsTexture|AreTexturesResident|(?:Is|Begin|End)Query"
+    r"|GetQuery(?:Objectu)?iv|\w*ProgramPipeline\w*|ActiveShaderProgram|CreateShaderProgramv|UseProgramStages))EXT"
+    r"|(glGetn\w+|glGetGraphicsResetStatus)ARB|(glTextureBarrier)NV"
+)
+OTHER_ALIASES = {
     "glGetAttachedObjectsARB": "glGetAttachedShaders",
     "glDiscardFramebufferEXT": "glInvalidateFramebuffer",
-    "glGetGraphicsResetStatusARB": "glGetGraphicsResetStatus",
-    "glGetnUniformfvARB": "glGetnUniformfv",
-    "glGetnUniformivARB": "glGetnUniformiv",
-    "glGetnUniformuivARB": "glGetnUniformuiv",
-    "glGetnUniformdvARB": "glGetnUniformdv",
-    "glGetnTexImageARB": "glGetnTexImage",
-    "glGetnCompressedTexImageARB": "glGetnCompressedTexImage",
-    "glGetnMapdvARB": "glGetnMapdv",
-    "glGetnMapfvARB": "glGetnMapfv",
-    "glGetnMapivARB": "glGetnMapiv",
-    "glGetnPixelMapfvARB": "glGetnPixelMapfv",
-    "glGetnPixelMapuivARB": "glGetnPixelMapuiv",
-    "glGetnPixelMapusvARB": "glGetnPixelMapusv",
-    "glGetnPolygonStippleARB": "glGetnPolygonStipple",
 }
 
 # These are listed only for use with ARB_imaging, which we do not offer.
@@ -47,7 +25,7 @@ IMAGING = {
     for suffix in ("", "ARB")
 }
 # Extensions list these only for use with another feature.
-CONDITIONAL = {"glGetnUniformdvARB", "glDepthRangeArraydvNV", "glDepthRangeIndexeddNV"}
+CONDITIONAL = {"glDepthRangeArraydvNV", "glDepthRangeIndexeddNV"}
 
 
 @dataclass(frozen=True)
@@ -82,7 +60,9 @@ def _command(element: ET.Element) -> Command:
     result, name = _declaration(next(element.iter("proto")))
     parameters = [Parameter(*_declaration(child), child.get("len")) for child in element.findall("param")]
     alias = next((child.attrib["name"] for child in element.findall("alias")), None)
-    return Command(name, result, parameters, EXTRA_ALIASES.get(name, alias))
+    if match := SUFFIXED_ALIASES.fullmatch(name):
+        alias = next(filter(None, match.groups()))
+    return Command(name, result, parameters, OTHER_ALIASES.get(name, alias))
 
 
 def _names(block: ET.Element) -> list[str]:
