@@ -11,7 +11,7 @@ from feature_table import CONTEXTS, Feature, newest_version, offered_extensions
 SUFFIXED_ALIASES = re.compile(
     r"(gl(?:Bind(?:Frame|Render)buffer|(?:Delete|Gen)(?:Textures|Queries)|IsTexture|AreTexturesResident|(?:Is|Begin|End)Query"
     r"|GetQuery(?:Objectu)?iv|\w*ProgramPipeline\w*|ActiveShaderProgram|CreateShaderProgramv|UseProgramStages))EXT"
-    r"|(glGetn\w+|glGetGraphicsResetStatus)ARB|(glTextureBarrier)NV"
+    r"|(glGetn(?!\w*64)\w+|glGetGraphicsResetStatus)ARB|(glTextureBarrier)NV"
 )
 OTHER_ALIASES = {
     "glGetAttachedObjectsARB": "glGetAttachedShaders",
