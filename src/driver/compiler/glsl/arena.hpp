@@ -40,14 +40,14 @@ class Arena {
     bytes = (bytes + kAlignment - 1) & ~(kAlignment - 1);
     if (bytes > free_.size()) {
       const size_t size = bytes > kChunkBytes ? bytes : kChunkBytes;
-      free_ = chunks_.emplace_back(size);
+      free_ = {chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
     }
     void* start = free_.data();
     free_ = free_.subspan(bytes);
     return start;
   }
 
-  std::vector<std::vector<std::byte>> chunks_;
+  std::vector<std::unique_ptr<std::byte[]>> chunks_;
   std::span<std::byte> free_;
 };
 

@@ -95,6 +95,7 @@ class Preprocessor {
       if (is_directive && line_.size() > 1 && line_[1].is("version")) return version(line_[1].where, arguments());
       start_without_version(line_[0].where);
     }
+    predefine_extensions_for_line();
     if (!is_directive) {
       if (active()) unexpanded_.insert(unexpanded_.end(), line_.begin(), line_.end());
     } else if (line_.size() > 1 && !conditional_directive(line_[1], arguments()) && active()) {
@@ -279,6 +280,13 @@ class Preprocessor {
     if (language_.has({150})) {
       macros_.predefine(profile == "compatibility" ? "GL_compatibility_profile" : "GL_core_profile", 1);
     }
+  }
+
+  // There are many, and most shaders name none, so they wait for a line that might.
+  void predefine_extensions_for_line() {
+    const auto may_be_extension = [](const Token& token) { return token.text.starts_with("GL_") && !token.is("GL_ES"); };
+    if (has_extension_macros_ || std::ranges::none_of(line_, may_be_extension)) return;
+    has_extension_macros_ = true;
     for (const Extension& extension : extensions()) {
       if (language_.can_enable(extension)) macros_.predefine(extension.name, 1);
     }
@@ -318,6 +326,7 @@ class Preprocessor {
   std::vector<Conditional> conditionals_;
   FeatureSet implied_extensions_;
   int open_braces_ = 0;
+  bool has_extension_macros_ = false;
   bool started_ = false;  // The version is settled.
 };
 
