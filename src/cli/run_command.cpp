@@ -41,14 +41,12 @@ void add_run_command(CLI::App& app, std::span<char*> program) {
   const auto gl_version = std::make_shared<std::string>();
   CLI::App& command =
       *app.add_subcommand("run", "Run a program on Penumbra's driver: penumbra run -- PROGRAM [ARGUMENT...]");
-  command
-      .add_option("--gl-version", *gl_version,
-                  "Accept and report this version, for a program that asks for more than it uses")
+  command.add_option("--gl-version", *gl_version, "Offer no newer version of OpenGL than this (default: 4.6)")
       ->check(CLI::IsMember({"3.3", "4.0", "4.1", "4.2", "4.3", "4.4", "4.5", "4.6"}))
       ->type_name("VERSION");
   command.footer(R"(Examples:
   MUJOCO_GL=egl penumbra run -- python train.py
-  PYOPENGL_PLATFORM=egl penumbra run --gl-version 4.1 -- python pyrender_views.py
+  PYOPENGL_PLATFORM=egl penumbra run -- python pyrender_views.py
   xvfb-run penumbra run -- openscad -o part.png part.scad)");
   command.callback([gl_version, program] {
     if (program.empty()) throw CLI::RequiredError("A program to run");

@@ -51,8 +51,8 @@ def activate(backend: Literal["egl", "osmesa"] | None = None, *, gl_version: str
     """Makes MuJoCo, pyrender, VTK, ModernGL and other users of EGL, OSMesa or GLX run on Penumbra.
 
     Call it before importing them. MuJoCo, PyOpenGL and VTK are told to use `backend`: by default the one that
-    MUJOCO_GL or PYOPENGL_PLATFORM names, or else EGL. pyrender on EGL needs `gl_version="4.1"`: it asks for that
-    version, and uses 3.3. Raises Error if another driver is loaded already.
+    MUJOCO_GL or PYOPENGL_PLATFORM names, or else EGL. `gl_version` lowers the version of OpenGL that is
+    offered, which is 4.6. Raises Error if another driver is loaded already.
     """
     if backend not in (None, "egl", "osmesa"):
         raise Error(f"backend is {backend!r}, not 'egl' or 'osmesa'")

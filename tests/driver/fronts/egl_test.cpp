@@ -35,13 +35,13 @@ TEST(Egl, RequestChoosesTheVersionAndProfile) {
   EXPECT_EQ(gl_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
   ASSERT_TRUE(display.bind(display.context({EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2})));
   EXPECT_EQ(gl_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
-  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("3.3"));
-  EXPECT_EQ(display.context({EGL_CONTEXT_MAJOR_VERSION, 4}), EGL_NO_CONTEXT);
+  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("4.6"));
+  EXPECT_EQ(display.context({EGL_CONTEXT_MAJOR_VERSION, 5}), EGL_NO_CONTEXT);
   EXPECT_EQ(eglGetError(), EGL_BAD_MATCH);
 
   eglBindAPI(EGL_OPENGL_ES_API);
   ASSERT_TRUE(display.bind(display.context({EGL_CONTEXT_MAJOR_VERSION, 2})));
-  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("OpenGL ES 3.0"));
+  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("OpenGL ES 3.2"));
 }
 
 TEST(Egl, BadArgumentsGetTheirErrors) {

@@ -206,7 +206,7 @@ TEST_F(Glx, AttributesChooseTheVersionAndProfile) {
   ASSERT_TRUE(glXMakeContextCurrent(display, None, None,
                                     context_for(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 2, GLX_CONTEXT_PROFILE_MASK_ARB,
                                                          GLX_CONTEXT_ES2_PROFILE_BIT_EXT})));
-  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("OpenGL ES 3.0"));
+  EXPECT_THAT(gl_string(GL_VERSION), testing::StartsWith("OpenGL ES 3.2"));
 }
 
 TEST_F(Glx, RefusalsReachTheErrorHandler) {
@@ -214,7 +214,9 @@ TEST_F(Glx, RefusalsReachTheErrorHandler) {
   int first_event = 0;
   ASSERT_TRUE(glXQueryExtension(display, &first_error, &first_event));
   GLXFBConfig config = choose({});
+  setenv("PENUMBRA_GL_VERSION", "4.4", 1);
   EXPECT_EQ(context_for(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 4, GLX_CONTEXT_MINOR_VERSION_ARB, 5}), nullptr);
+  unsetenv("PENUMBRA_GL_VERSION");
   EXPECT_EQ(take_error(), first_error + kGlxBadConfig);
   EXPECT_EQ(context_for(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 2, GLX_CONTEXT_MINOR_VERSION_ARB, 7}), nullptr);
   EXPECT_EQ(take_error(), BadMatch);

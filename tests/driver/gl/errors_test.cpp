@@ -29,18 +29,28 @@ TEST(Errors, AMessageNamesTheFunctionAndTheCause) {
   EXPECT_THAT(next_message(), AllOf(HasSubstr("glBegin"), HasSubstr("profile")));
 }
 
-TEST(Errors, ANewerVersionIsReportedOnRequestAndItsFunctionsSayThatTheyAreMissing) {
+TEST(Errors, TheVersionCanOnlyBeLowered) {
+  const auto version_under = [](const char* setting) {
+    setenv("PENUMBRA_GL_VERSION", setting, 1);
+    const Context context(Profile::kCore);
+    return integer_state(GL_MAJOR_VERSION) * 10 + integer_state(GL_MINOR_VERSION);
+  };
+  EXPECT_EQ(version_under(""), 46);
+  EXPECT_EQ(version_under("4.7"), 46);
+  EXPECT_EQ(version_under("4.1"), 41);
+  EXPECT_EQ(version_under("3.3"), 33);
   const std::array attributes{
       OSMESA_PROFILE, OSMESA_CORE_PROFILE, OSMESA_CONTEXT_MAJOR_VERSION, 4, OSMESA_CONTEXT_MINOR_VERSION, 1, 0};
   EXPECT_EQ(OSMesaCreateContextAttribs(attributes.data(), nullptr), nullptr);
-  setenv("PENUMBRA_GL_VERSION", "4.1", 1);
-  const Context context(Profile::kCore);
   unsetenv("PENUMBRA_GL_VERSION");
-  EXPECT_EQ(integer_state(GL_MAJOR_VERSION) * 10 + integer_state(GL_MINOR_VERSION), 41);
+}
+
+TEST(Errors, AFunctionOfAnotherExtensionSaysThatItIsMissing) {
+  const Context context(Profile::kCore);
   glEnable(GL_DEBUG_OUTPUT);
-  glUseProgramStages(1, 0, 0);
+  reinterpret_cast<PFNGLGETTEXTUREHANDLEARBPROC>(OSMesaGetProcAddress("glGetTextureHandleARB"))(1);
   EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
-  EXPECT_THAT(next_message(), AllOf(HasSubstr("glUseProgramStages"), HasSubstr("does not implement")));
+  EXPECT_THAT(next_message(), AllOf(HasSubstr("glGetTextureHandleARB"), HasSubstr("does not implement")));
 }
 
 TEST(Errors, TheCoreProfileLacksTheOldQueries) {

@@ -154,7 +154,7 @@ TEST(OSMesa, AttributesChooseTheProfileAndTheBuffers) {
 }
 
 TEST(OSMesa, RefusesWhatItCannotGiveAndKeepsTheCurrentBuffer) {
-  EXPECT_FALSE(with_attributes({OSMESA_CONTEXT_MAJOR_VERSION, 4}));
+  EXPECT_FALSE(with_attributes({OSMESA_CONTEXT_MAJOR_VERSION, 5}));
   EXPECT_FALSE(with_attributes({OSMESA_FORMAT, OSMESA_COLOR_INDEX}));
   EXPECT_FALSE(with_attributes({OSMESA_DEPTH_BITS, -1}));
   EXPECT_FALSE(with_attributes({0x7777, 1}));

@@ -34,12 +34,10 @@ std::string refusal(const ContextRequest& request) {
   const std::string number = dotted(request.major, request.minor);
   if (!is_defined(request))
     return "there is no " + std::string(request.forward_compatible ? "forward-compatible " : "") + family + number;
-  if (request.es && request.major == 1) return "Penumbra has OpenGL ES 2.0 and 3.0, but not " + number;
+  if (request.es && request.major == 1) return "Penumbra has OpenGL ES 2.0 to 3.2, but not " + number;
   const int newest = dispatch::newest_version(requested_api(request));
   if (requested_version(request) <= newest) return "";
-  std::string cause = family + number + " was requested, and Penumbra has " + dotted(newest / 10, newest % 10);
-  if (!request.es) cause += "; if the program calls nothing newer, set PENUMBRA_GL_VERSION=" + number;
-  return cause;
+  return family + number + " was requested, and PENUMBRA_GL_VERSION allows " + dotted(newest / 10, newest % 10);
 }
 
 std::string_view conflict(const ContextRequest& request, const state::Context* share) {

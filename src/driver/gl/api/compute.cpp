@@ -35,6 +35,12 @@ void run_dispatch(Context& ctx, const LoadedProgram& program, exec::Dispatch dis
   dispatch.bindings =
       ctx.draws().dispatch_bindings().update(ctx, *executable.linked, &program, program.values, kDirtyAll);
   dispatch.uniforms = program.values;
+  std::vector<uint32_t> with_subroutines;
+  if (!ctx.programs().subroutines.is_empty()) {
+    with_subroutines = program.values;
+    write_chosen_subroutines(ctx.programs(), program.interface(), with_subroutines);
+    dispatch.uniforms = with_subroutines;
+  }
   ctx.queue().dispatch(dispatch);
   const auto [across, down, deep] = dispatch.counts;
   const uint32_t in_group = executable.linked->shader(ir::Stage::kCompute)->layout.group_invocations();

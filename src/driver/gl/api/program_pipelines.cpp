@@ -55,6 +55,7 @@ void bind_program_pipeline(Context& ctx, GLuint name) {
   std::shared_ptr<ProgramPipeline> pipeline = name == 0 ? nullptr : find_pipeline(ctx, name);
   if (name != 0 && !pipeline) return;
   ctx.programs().pipeline = std::move(pipeline);
+  if (!ctx.programs().current) ctx.programs().subroutines.forget();
   install_pipeline(ctx);
 }
 
@@ -75,6 +76,8 @@ void use_program_stages(Context& ctx, GLuint name, GLbitfield stages, GLuint pro
     const bool has_stage = *program && interface_of(**program).shaders[stage];
     hold(ctx.shared(), pipeline->programs[stage], has_stage ? *program : nullptr);
     pipeline->loaded[stage] = has_stage ? (*program)->linked : nullptr;
+    if (is_bound && !ctx.programs().current)
+      ctx.programs().subroutines.forget(glsl::stage_bit(static_cast<ir::Stage>(stage)));
   }
   if (is_bound) install_pipeline(ctx);
 }

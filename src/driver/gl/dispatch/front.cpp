@@ -1,6 +1,7 @@
 #include "dispatch/front.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <utility>
 
@@ -14,12 +15,12 @@
 namespace penumbra::dispatch {
 namespace {
 
-// "3.3", or "4.0" to "4.6". Anything else is ignored.
-int claimed_desktop_version() {
+// "3.3", or "4.0" to "4.6". Anything else sets no ceiling.
+int desktop_version_ceiling() {
   const char* setting = std::getenv("PENUMBRA_GL_VERSION");  // NOLINT(concurrency-mt-unsafe)
   const std::string_view text = setting ? setting : "";
-  const bool is_newer = text.size() == 3 && text.starts_with("4.") && text[2] >= '0' && text[2] <= '6';
-  return is_newer ? 40 + (text[2] - '0') : whole_version(Api::kCore);
+  const bool is_of_4 = text.size() == 3 && text.starts_with("4.") && text[2] >= '0' && text[2] <= '6';
+  return is_of_4 ? 40 + (text[2] - '0') : text == "3.3" ? 33 : INT_MAX;
 }
 
 template <typename Action>
@@ -38,7 +39,7 @@ void submit_pending_vertices(Context& ctx) {
 }  // namespace
 
 int newest_version(Api api) noexcept {
-  return api == Api::kEs ? (std::getenv("PENUMBRA_GLES_VERSION") ? 32 : whole_version(api)) : claimed_desktop_version();
+  return api == Api::kEs ? whole_version(api) : std::min(whole_version(api), desktop_version_ceiling());
 }
 
 Context* create_context(const ContextConfig& config, Context* share) noexcept {

@@ -9,7 +9,7 @@
 
 namespace penumbra::dispatch {
 
-// The newest version that a front may grant, as 10 * major + minor: 30 for ES, else 33 or PENUMBRA_GL_VERSION.
+// The newest version that a front may grant, as 10 * major + minor. PENUMBRA_GL_VERSION lowers the desktop's.
 int newest_version(Api api) noexcept;
 
 // `config.version` is the least that the program accepts; the context gets the newest. Null if memory ran out.

@@ -98,14 +98,18 @@ void DrawState::refresh_program(Context& ctx, GLenum mode) {
 void DrawState::refresh_uniforms(Context& ctx) {
   const LoadedProgram* user = ctx.programs().active.get();
   const glsl::LinkedProgram& program = *executable_->linked;
-  if (user && program.builtin_uniforms.empty() && program.default_block.size() == user->values.size()) {
+  const bool has_chosen = !ctx.programs().subroutines.is_empty();
+  if (user && !has_chosen && program.builtin_uniforms.empty() && program.default_block.size() == user->values.size()) {
     uniforms_ = user->values;
     ignored_ = kValueChanges;
     return;
   }
   if (stale_ & kDirtyProgram) block_ = program.default_block;
   PENUMBRA_ASSERT(!user || user->values.size() <= block_.size());
-  if (user && (stale_ & (kDirtyProgram | kDirtyUniforms)) != 0) std::ranges::copy(user->values, block_.begin());
+  if (user && (stale_ & (kDirtyProgram | kDirtyUniforms)) != 0) {
+    std::ranges::copy(user->values, block_.begin());
+    if (has_chosen) write_chosen_subroutines(ctx.programs(), user->interface(), block_);
+  }
   write_depth_range(ctx.render().viewports[0], program.builtin_uniforms, block_.data());
   if (ctx.is_compat()) ctx.compatibility().write_builtin_uniforms(ctx, program.builtin_uniforms, block_.data());
   uniforms_ = block_;

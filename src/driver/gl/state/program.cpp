@@ -53,6 +53,7 @@ void use_program(Context& ctx, std::shared_ptr<ProgramObject> program) {
   ProgramState& programs = ctx.programs();
   programs.active = programs.takes_uniforms = program ? program->linked : nullptr;
   programs.pipeline_fault = nullptr;
+  programs.subroutines.forget();
   ctx.touch(kDirtyProgram);
   hold(ctx.shared(), programs.current, std::move(program));
   install_pipeline(ctx);

@@ -16,6 +16,7 @@
 #include "state/executable.hpp"
 #include "state/name_table.hpp"
 #include "state/program_recipe.hpp"
+#include "state/subroutines.hpp"
 
 namespace penumbra::state {
 
@@ -110,6 +111,7 @@ struct ProgramState {
   // What draws: that of `current`, which outlasts a link that fails, or the joined stages of `pipeline`.
   std::shared_ptr<LoadedProgram> active;
   std::shared_ptr<LoadedProgram> takes_uniforms;
+  SubroutineChoices subroutines;
   const char* pipeline_fault = nullptr;  // Why nothing can be drawn, if that is so.
   std::map<std::array<uint64_t, kDrawingStages>, std::shared_ptr<LoadedProgram>> joined;  // By the executables' ids.
 };

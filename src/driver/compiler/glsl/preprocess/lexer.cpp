@@ -29,7 +29,8 @@ size_t punctuator_length(char first, char second, char third) {
 }  // namespace
 
 std::string join_continued_lines(std::string_view source) {
-  if (source.find('\\') == std::string_view::npos && source.find('\r') == std::string_view::npos) return std::string(source);
+  if (source.find('\\') == std::string_view::npos && source.find('\r') == std::string_view::npos)
+    return std::string(source);
   std::string text;
   text.reserve(source.size());
   size_t joined = 0;
@@ -44,7 +45,8 @@ std::string join_continued_lines(std::string_view source) {
       length += line_ending_length(source.substr(1));
       ++joined;
     } else {
-      while (length < source.size() && source[length] != '\n' && source[length] != '\r' && source[length] != '\\') ++length;
+      while (length < source.size() && source[length] != '\n' && source[length] != '\r' && source[length] != '\\')
+        ++length;
       text += source.substr(0, length);
     }
     source.remove_prefix(length);

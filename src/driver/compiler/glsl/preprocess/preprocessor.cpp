@@ -284,7 +284,9 @@ class Preprocessor {
 
   // There are many, and most shaders name none, so they wait for a line that might.
   void predefine_extensions_for_line() {
-    const auto may_be_extension = [](const Token& token) { return token.text.starts_with("GL_") && !token.is("GL_ES"); };
+    const auto may_be_extension = [](const Token& token) {
+      return token.text.starts_with("GL_") && !token.is("GL_ES");
+    };
     if (has_extension_macros_ || std::ranges::none_of(line_, may_be_extension)) return;
     has_extension_macros_ = true;
     for (const Extension& extension : extensions()) {
