@@ -30,7 +30,7 @@ foreach(name penumbra penumbra-osmesa)
 endforeach()
 
 # The command, the driver and the model readers.
-set(runtime_targets penumbra-read penumbra-read-assimp)
+set(runtime_targets penumbra-read penumbra-read-assimp penumbra-read-panorama)
 set(driver_targets EGL_penumbra GLX_penumbra OSMesa)
 file(WRITE ${staged}/penumbra.json "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"libEGL_penumbra.so.0\"}}\n")
 set(runtime_files ${staged}/penumbra.json src/cli/batch/ray_runner.py)
@@ -76,7 +76,7 @@ foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
 endforeach()
 install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in} libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip1
                 libpng-dev libtinyexr-dev libpugixml-dev libzip-dev libssl3 libbz2-1.0 libjpeg62-turbo libwebp-dev libtiff-dev
-                libdeflate0 libgif7 libjbig0 liblerc4 liblzma5)
+                libdeflate0 libgif7 libjbig0 liblerc4 liblzma5 libopenexr-dev libimath-dev)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME penumbra)

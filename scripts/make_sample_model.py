@@ -16,13 +16,13 @@ Outline = Sequence[tuple[float, float]]  # Radius and height.
 
 # Linear colour, metalness and roughness.
 MATERIALS = {
-    "brass": ((0.89, 0.6, 0.22), 0.8, 0.35),
-    "walnut": ((0.16, 0.06, 0.025), 0.0, 0.4),
-    "sun": ((0.95, 0.36, 0.04), 0.0, 0.45),
-    "ocean": ((0.03, 0.2, 0.62), 0.0, 0.3),
-    "rust": ((0.6, 0.08, 0.04), 0.0, 0.6),
+    "brass": ((0.91, 0.66, 0.27), 1.0, 0.24),
+    "walnut": ((0.11, 0.04, 0.016), 0.0, 0.22),
+    "sun": ((0.95, 0.36, 0.04), 0.0, 0.25),
+    "ocean": ((0.03, 0.2, 0.62), 0.0, 0.12),
+    "rust": ((0.6, 0.08, 0.04), 0.0, 0.35),
     "ivory": ((0.8, 0.76, 0.64), 0.0, 0.5),
-    "jade": ((0.04, 0.4, 0.27), 0.0, 0.3),
+    "jade": ((0.04, 0.4, 0.27), 0.0, 0.12),
 }
 
 
@@ -41,6 +41,24 @@ def ring(radius: float, thickness: float) -> Outline:
 
 def rod(length: float, thickness: float) -> Outline:
     return [(0, 0), (thickness / 2, 0), (thickness / 2, length), (0, length)]
+
+
+def with_normals(outline: Outline) -> list[tuple[tuple[float, float], tuple[float, float]]]:
+    """Each point with its unit normal. A sharp corner comes twice."""
+    steps = [(b[1] - a[1], a[0] - b[0]) for a, b in zip(outline, outline[1:])]
+    faces = [(x / hypot(x, y), y / hypot(x, y)) for x, y in steps]
+    rows = []
+    for point, before, after in zip(outline, [faces[0], *faces], [*faces, faces[-1]]):
+        x, y = before[0] + after[0], before[1] + after[1]
+        is_sharp = hypot(x, y) < 1.8
+        rows += [(point, before), (point, after)] if is_sharp else [(point, (x / hypot(x, y), y / hypot(x, y)))]
+    return rows
+
+
+def swept(outline: Outline, sides: int) -> list[list[float]]:
+    angles = [tau * side / sides for side in range(sides)]
+    points = ((radius * cos(angle), height, -radius * sin(angle)) for radius, height in outline for angle in angles)
+    return [[round(value, 5) + 0.0 for value in point] for point in points]  # Adding zero turns -0 into 0.
 
 
 def turn(axis: Point, degrees: float) -> list[float]:
@@ -63,13 +81,12 @@ class Model:
         return self.append("accessors", {"bufferView": view, **description})
 
     def lathe(self, name: str, outline: Outline, sides: int, material: str, **transform: Any) -> None:
-        """Adds the surface that the outline sweeps about the Y axis. The renderer computes its normals."""
-        angles = [tau * side / sides for side in range(sides)]
-        swept = ((radius * cos(angle), height, -radius * sin(angle)) for radius, height in outline for angle in angles)
-        points = [[round(value, 5) + 0.0 for value in point] for point in swept]  # Adding zero turns -0 into 0.
+        """Adds the surface that the outline sweeps about the Y axis."""
+        rows, outwards = zip(*with_normals(outline))
+        points, normals = swept(rows, sides), swept(outwards, sides)
         indices = []
         for row in range(0, len(points) - sides, sides):
-            for side in range(sides):
+            for side in range(sides if points[row] != points[row + sides] else 0):
                 here, beside = row + side, row + (side + 1) % sides
                 indices += [here, beside, beside + sides, here, beside + sides, here + sides]
         positions = self.accessor(
@@ -80,11 +97,17 @@ class Model:
             min=[min(axis) for axis in zip(*points)],
             max=[max(axis) for axis in zip(*points)],
         )
+        directions = self.accessor(
+            b"".join(struct.pack("<3f", *normal) for normal in normals),
+            componentType=5126,
+            type="VEC3",
+            count=len(points),
+        )
         corners = self.accessor(
             struct.pack(f"<{len(indices)}H", *indices), componentType=5123, type="SCALAR", count=len(indices)
         )
         primitive = {
-            "attributes": {"POSITION": positions},
+            "attributes": {"POSITION": positions, "NORMAL": directions},
             "indices": corners,
             "material": list(MATERIALS).index(material),
         }

@@ -57,6 +57,7 @@ struct AnimateCommand {
     output::Json form{version(), flags.model, flags.options, flags.camera, flags.driver, rate, count, turntable};
     for (const scene::SourceFile& file : scene.model().source_files) form.push_back(file.digest);
     if (!flags.background_file.empty()) form.push_back(scene::digest_of(output::read_file(flags.background_file)));
+    if (!flags.options.hdri_file.empty()) form.push_back(scene::digest_of_file(flags.options.hdri_file));
     return output::json_text(form);
   }
 
@@ -65,7 +66,7 @@ struct AnimateCommand {
     flags.finish();
     output::VideoWriter video(path, rate);
     scene::Scene scene = open_model(model, flags.model, true);
-    video.protect(*scene.snapshot()->inputs);
+    video.protect(*render::inputs_of(*scene.snapshot(), flags.options));
     if (!flags.background_file.empty()) video.protect({{scene::absolute_path(flags.background_file)}});
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
 

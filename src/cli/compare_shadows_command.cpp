@@ -110,12 +110,12 @@ struct CompareShadowsCommand {
     output::check_output_paths({&path, 1}, {&flags.background_file, 1});
     output::Canvas::check_name(path);
     const scene::Scene scene = open_model(model, flags.model);
-    output::check_output_paths({&path, 1}, *scene.snapshot()->inputs);
+    output::check_output_paths({&path, 1}, *render::inputs_of(*scene.snapshot(), flags.options));
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);
     const render::Camera camera = flags.choose_camera(*scene.snapshot());
     render::Renderer renderer(flags.driver);
     std::vector<TimedFrame> modes;
-    for (size_t mode = 0; mode < render::kShadowModeNames.size(); ++mode) {
+    for (size_t mode = 0; mode < static_cast<size_t>(render::ShadowMode::kAuto); ++mode) {
       flags.options.shadows = static_cast<render::ShadowMode>(mode);
       modes.push_back(time_frame(renderer, *scene.snapshot(), camera, flags.options));
     }

@@ -23,9 +23,10 @@ Numbers parse_numbers(const std::string& flag, const std::string& text, std::str
     at = end;
   }
   if (shape.ends_with("...") && !numbers.empty()) return numbers;
-  if (numbers.size() != wanted) {
-    throw CLI::ValidationError(
-        flag, scene::text("expected ", wanted, wanted == 1 ? " number" : " numbers", " but got '", text, "'"));
+  const auto least = static_cast<size_t>(std::ranges::count(shape.substr(0, shape.find('[')), ',')) + 1;
+  if (numbers.size() < least || numbers.size() > wanted) {
+    throw CLI::ValidationError(flag, scene::text("expected ", least < wanted ? scene::text(least, " or ") : "", wanted,
+                                                 wanted == 1 ? " number" : " numbers", " but got '", text, "'"));
   }
   return numbers;
 }

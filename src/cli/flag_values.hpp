@@ -11,8 +11,8 @@ namespace penumbra::cli {
 
 using Numbers = std::vector<double>;
 
-// `shape`, such as "X,Y,Z", says how many finite numbers there are; if it ends in "...", any from one on. Throws
-// CLI::ValidationError.
+// `shape`, such as "X,Y,Z" or "X,Y[,Z]", says how many finite numbers there are; if it ends in "...", any from one on.
+// Throws CLI::ValidationError.
 Numbers parse_numbers(const std::string& flag, const std::string& text, std::string_view shape);
 
 // `take` is called for each use of the flag, in the order of the command line.

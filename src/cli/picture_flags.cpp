@@ -5,7 +5,6 @@
 
 #include "cli/flag_values.hpp"
 #include "output/codecs.hpp"
-#include "render/lights.hpp"
 #include "render/missing.hpp"
 #include "scene/paths.hpp"
 
@@ -86,6 +85,7 @@ scene::Scene open_model(const std::string& path, const ModelSettings& settings, 
   scene::Scene scene = scene::Scene::load(path, {.confine = settings.confine, .digests = digests});
   try {
     if (settings.up) scene.set_up(*settings.up);
+    if (!settings.variant.empty()) scene.set_variant(settings.variant);
     if (settings.animation_time || settings.animation_index) {
       scene.animate(settings.animation_time.value_or(0), settings.animation_index.value_or(0));
     }
@@ -121,6 +121,7 @@ void PictureFlags::add_model_flags(CLI::App& command) {
           "--up", [this](const std::string& text) { model.up = parse_up(text); },
           "The model's up direction, such as +Z; default the file's, or +Y")
       ->type_name("AXIS");
+  command.add_option("--variant", model.variant, "One of a glTF file's other sets of materials")->type_name("NAME");
   add_number(command, "--animation-time", "S", model.animation_time, "Pose the model at this time, in seconds");
   command.add_option("--animation-index", model.animation_index, "Which animation; default 0")->type_name("N");
   command
@@ -219,42 +220,6 @@ void PictureFlags::add_look_flags(CLI::App& command) {
   add_choice(command, "--driver", driver, render::kDriverNames, "Ours, or the system's EGL driver");
 }
 
-void PictureFlags::add_light_flags(CLI::App& command) {
-  using enum scene::LightType;
-  std::vector<scene::Light>& lights = options.lights;
-  add_choice(command, "--shadows", options.shadows, render::kShadowModeNames, "How the shadow map is filtered");
-  add_choice(command, "--shadow-fit", options.shadow_fit, render::kShadowFitNames, "Where its texels go");
-  command
-      .add_option("--shadow-map-size", options.shadow_map_size,
-                  "In texels on a side; default chosen from the resolution")
-      ->type_name("N");
-  add_numbers(
-      command, "--light-direction", "X,Y,Z",
-      [&lights](const Numbers& values) { lights.push_back({.direction = vector_at(values)}); },
-      "A directional light that travels this way. Lights may be repeated, and replace the file's");
-  add_numbers(
-      command, "--point-light", "X,Y,Z",
-      [&lights](const Numbers& values) { lights.push_back({.type = kPoint, .position = vector_at(values)}); },
-      "A point light here");
-  add_numbers(
-      command, "--spot-light", "X,Y,Z,DX,DY,DZ,DEG",
-      [&lights](const Numbers& values) {
-        constexpr double kFullShare = 0.8;
-        lights.push_back({.type = kSpot,
-                          .position = vector_at(values),
-                          .direction = vector_at(values, 3),
-                          .inner_cone_degrees = kFullShare * values[6],
-                          .outer_cone_degrees = values[6]});
-      },
-      "A spot light: its place, its direction, and the angle from its axis to its rim");
-  add_number(command, "--light-size", "SIZE", options.light_size,
-             "For soft shadows: a directional light's width in degrees (default 5), or another's in model units");
-  add_number(command, "--light-intensity", "FACTOR", options.light_intensity, "Multiplies every light; default 1");
-  add_number(command, "--ambient", "FACTOR", options.ambient, "The brightness of the surroundings; default 1");
-  command.add_flag_callback(
-      "--no-scene-lights", [this] { options.scene_lights = false; }, "Ignore the file's own lights");
-}
-
 void PictureFlags::exclude_camera_flags(CLI::App& command, CLI::Option& camera_file) {
   for (const char* flag : {"--camera-position", "--camera-focal-point", "--camera-view-up", "--camera-azimuth-angle",
                            "--camera-elevation-angle", "--camera-pose", "--camera-view-angle", "--orthographic-height",
@@ -282,8 +247,6 @@ render::Camera PictureFlags::choose_camera(const scene::Snapshot& scene) {
 
 void PictureFlags::finish() {
   if (camera.pose && pose_axes == render::PoseAxes::kOpenCv) camera.pose = render::swap_opencv_axes(*camera.pose);
-  for (scene::Light& light : options.lights)
-    light.intensity = render::kKeyBrightness / static_cast<double>(options.lights.size());
   // Instances come first, so that a class does not give their nodes ids of its own.
   std::ranges::stable_partition(model.labels, [](const LabelRule& rule) { return rule.label.instance_id.has_value(); });
   if (!background_file.empty()) options.background_image = output::read_picture(background_file);

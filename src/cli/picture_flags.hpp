@@ -25,6 +25,7 @@ struct ModelSettings {
   std::map<std::string, double> joints;
   bool normalize = false;
   std::vector<LabelRule> labels;
+  std::string variant;
 };
 
 // Loads and poses a model. Throws scene::LoadError.

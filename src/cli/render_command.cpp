@@ -88,7 +88,7 @@ struct RenderCommand {
     flags.options.outputs = output::outputs_for(wanted);
     std::vector<std::string> written;
     for (const output::Destination& destination : wanted) written.push_back(destination.path);
-    output::check_output_paths(written, {{model, camera_file, flags.background_file}});
+    output::check_output_paths(written, {{model, camera_file, flags.background_file, flags.options.hdri_file}});
     if (!camera_file.empty()) {
       const output::StoredCamera stored = stored_camera(camera_file, flags.camera.index, written);
       flags.camera = flags.apply(stored, flags.options.resolution);
@@ -139,6 +139,8 @@ void add_render_command(CLI::App& app) {
   add_product(Product::kNormals, "--normals", "In the model's axes: .npy, .exr, .pfm or .png");
   add_product(Product::kShadowMask, "--shadow-mask",
               "The lit share of each pixel for the first light: .npy, .exr, .pfm or .png");
+  add_product(Product::kAmbientOcclusion, "--ambient-occlusion",
+              "The share of light from all around that reaches each pixel: .npy, .exr, .pfm or .png");
   add_product(Product::kZFighting, "--z-fighting",
               "Where surfaces lie closer than the depth buffer resolves: .png or .jpg");
   add_product(Product::kSidecar, "--sidecar", "The camera and the ids' names: .json");

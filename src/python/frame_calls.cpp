@@ -18,6 +18,7 @@ void for_each_array(Frame& frame, const auto& visit) {
   visit("ids", frame.ids);
   visit("normals", frame.normals);
   visit("shadow_mask", frame.shadow_mask);
+  visit("ambient_occlusion", frame.ambient_occlusion);
   visit("z_fighting", frame.z_fighting);
   visit("albedo", frame.albedo);
   visit("camera_normals", frame.camera_normals);
@@ -61,13 +62,14 @@ Json render_frame(const Json& arguments) {
     options.background_image = std::make_shared<const scene::Image>(
         scene::Image{picture.at("width"), picture.at("height"), copy_array<uint8_t>(picture.at("rgba"))});
   }
+  if (arguments["options"].contains("hdri_path")) options.hdri_file = path_of(arguments["options"]["hdri_path"]);
   const render::Motion motion = motion_of(arguments, *scene, options.resolution);
   const auto frame = std::make_shared<Frame>(
       object_of<render::Renderer>(arguments.at("renderer"))->render(scene, camera, options, motion));
   const std::string sidecar = output::sidecar_text(*frame);
   frame->scene.reset();  // A frame that is kept must not keep its model.
   if (!frame->transparent) drop_alpha(frame->color);
-  std::vector<std::string> inputs = *scene->inputs;
+  std::vector<std::string> inputs = *frame->inputs;
   if (motion.scene && motion.scene->inputs != scene->inputs) scene::append_all(inputs, *motion.scene->inputs);
   Json fights = Json::array();
   for (const render::Fight& fight : frame->fights) fights.push_back({fight.first_id, fight.second_id, fight.pixels});

@@ -14,7 +14,10 @@ PENUMBRA_JSON_ENUM(Mipmaps, kMipmapsNames)
 
 // The base colour is "color", and the textures are "maps".
 PENUMBRA_JSON_MEMBERS(Material, emissive, metallic, roughness, transmission, normal_scale, occlusion_strength,
-                      alpha_cutoff, alpha_mode, double_sided, unlit)
+                      alpha_cutoff, alpha_mode, double_sided, unlit, ior, specular, specular_color, thickness,
+                      attenuation_distance, attenuation_color, clearcoat, clearcoat_roughness, clearcoat_normal_scale,
+                      sheen_color, sheen_roughness, iridescence, iridescence_ior, iridescence_thickness_min,
+                      iridescence_thickness_max, anisotropy, anisotropy_rotation)
 PENUMBRA_JSON_MEMBERS(Texture, uv_set, wrap_u, wrap_v, nearest, nearest_minified, mipmaps)
 
 }  // namespace penumbra::scene
@@ -23,8 +26,25 @@ namespace penumbra::python {
 namespace {
 
 // In the order of scene::TextureRole.
-constexpr std::array kMapNames{"texture",          "metallic_roughness_texture", "normal_texture", "occlusion_texture",
-                               "emissive_texture", "transmission_texture",       "opacity_texture"};
+constexpr std::array kMapNames{"texture",
+                               "metallic_roughness_texture",
+                               "normal_texture",
+                               "occlusion_texture",
+                               "emissive_texture",
+                               "transmission_texture",
+                               "opacity_texture",
+                               "specular_texture",
+                               "specular_color_texture",
+                               "glossiness_texture",
+                               "thickness_texture",
+                               "clearcoat_texture",
+                               "clearcoat_roughness_texture",
+                               "clearcoat_normal_texture",
+                               "sheen_color_texture",
+                               "sheen_roughness_texture",
+                               "iridescence_texture",
+                               "iridescence_thickness_texture",
+                               "anisotropy_texture"};
 static_assert(kMapNames.size() == scene::kTextureRoleCount);
 
 using MatrixRows = std::array<glm::vec3, 3>;

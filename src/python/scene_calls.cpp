@@ -54,7 +54,7 @@ Json describe_scene(const Json& arguments) {
   const scene::Model& model = scene_of(arguments).model();
   Json animations = Json::array();
   for (const scene::Animation& animation : model.animations) animations.push_back(animation.name);
-  return {{"animations", animations}, {"up", model.up}, {"warnings", model.warnings}};
+  return {{"animations", animations}, {"up", model.up}, {"variants", model.variants}, {"warnings", model.warnings}};
 }
 
 Json list_joints(const Json& arguments) {
@@ -116,6 +116,10 @@ void add_scene_calls(Calls& calls) {
   };
   calls["set_up"] = [](const Json& arguments) {
     scene_of(arguments).set_up(arguments.at("up").get<glm::dvec3>());
+    return Json();
+  };
+  calls["set_variant"] = [](const Json& arguments) {
+    scene_of(arguments).set_variant(arguments.at("name").get<std::string>());
     return Json();
   };
   calls["joints"] = list_joints;

@@ -148,6 +148,11 @@ def textured_gltf(uri, **material):
     return model
 
 
+def dimmed(byte, share):
+    """The sRGB byte for that share of a byte's light. Neither may be nearly black."""
+    return (byte + 14.025) * share ** (1 / 2.4) - 14.025
+
+
 def png_of(rows):
     return picture_of(rows, "png")
 

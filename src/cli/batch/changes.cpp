@@ -11,11 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-uint64_t digest_of_file(const std::string& path) {
-  const scene::MappedFile file(path);
-  return file.bytes() ? scene::digest_of(*file.bytes()) : 0;
-}
-
 bool holds_newer_file(const std::string& folder, int64_t time) {
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
@@ -45,7 +40,7 @@ bool ChangeDetector::has_changed(BatchModel& model, const std::string& source) {
     const std::string path =
         (file.name.empty() ? finder.find_model() : finder.find(file.name, file.named_in)).real_path;
     const scene::FileStamp now = scene::stamp_of(path);
-    if (now.bytes != file.stamp.bytes || (now != file.stamp && digest_of_file(path) != file.digest)) return true;
+    if (now.bytes != file.stamp.bytes || (now != file.stamp && scene::digest_of_file(path) != file.digest)) return true;
     file.stamp = now;
   }
   model.report.files = std::move(files);

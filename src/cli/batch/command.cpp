@@ -14,6 +14,7 @@
 #include "cli/batch/views.hpp"
 #include "cli/commands.hpp"
 #include "cli/flag_values.hpp"
+#include "scene/panorama.hpp"
 
 namespace penumbra::cli {
 namespace {
@@ -121,6 +122,11 @@ struct BatchCommand {
       chosen.background_file = scene::absolute_path(flags.background_file);
       chosen.background_checksum = checksum_of(output::read_file(flags.background_file));
     }
+    if (std::string& path = chosen.options.hdri_file; !path.empty()) {
+      scene::load_panorama(path);  // One that is damaged stops the batch before it changes anything.
+      path = scene::absolute_path(path);
+      chosen.hdri_digest = digest_text(scene::digest_of_file(path));
+    }
     chosen.options.outputs = output::outputs_for(chosen.files);
     return chosen;
   }
@@ -153,7 +159,7 @@ struct BatchCommand {
     if (contact_sheet && view_formats.color == "exr")
       scene::fail("a contact sheet is made from PNG or JPEG pictures, not EXR");
     const BatchSettings settings = choose_settings();
-    std::vector<std::string> other_inputs{settings.background_file};
+    std::vector<std::string> other_inputs{settings.background_file, settings.options.hdri_file};
     const BatchRequest request{
         .wanted = {.settings = settings, .views = views.choose(flags, settings.files, other_inputs)},
         .sources = find_models(inputs),
@@ -217,6 +223,7 @@ void add_batch_commands(CLI::App& app) {
   add_format("--ids-format", state->view_formats.ids, {"png", "npy", "none"});
   command.add_flag("--normals", state->extras.normals, "Also write normals");
   command.add_flag("--shadow-mask", state->extras.shadow_mask, "Also write shadow masks");
+  command.add_flag("--ambient-occlusion", state->extras.ambient_occlusion, "Also write ambient occlusion");
   command.add_flag("--albedo", state->extras.albedo, "Also write base colours");
   command.add_flag("--camera-normals", state->extras.camera_normals, "Also write normals in the camera's axes");
   command.add_flag("--ray-distance", state->extras.ray_distance, "Also write distances from the camera");

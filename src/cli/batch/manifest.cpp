@@ -82,8 +82,18 @@ void validate(const Manifest& manifest) {
 }
 
 // What the models may read, and may lack, is left out: each model's own record shows whether that changes it.
-Json look_of(const Manifest& manifest) {
+Json look_of(const Manifest& manifest, int oldest_version) {
   BatchSettings settings = manifest.settings;
+  // Each model's record also shows which HDRI lit it.
+  settings.hdri_digest.clear();
+  if (!settings.options.hdri_file.empty()) settings.options.hdri_file = "given";
+  if (oldest_version == 1) {
+    // The same flags then gave these other values.
+    if (settings.options.shadows == render::ShadowMode::kAuto) settings.options.shadows = render::ShadowMode::kPcf16;
+    for (scene::Light& light : settings.options.lights) {
+      if (manifest.version == 1) light.intensity = scene::Light().intensity;
+    }
+  }
   settings.model.confine.clear();
   settings.options.allow_missing = false;
   settings.background_file.clear();  // Its checksum counts, wherever it lies.
@@ -178,12 +188,13 @@ std::string manifest_text(const Manifest& manifest) {
 }
 
 std::string first_difference(const Manifest& one, const Manifest& other) {
-  std::string difference = first_difference(look_of(one), look_of(other), "settings");
+  const int oldest_version = std::min(one.version, other.version);
+  std::string difference = first_difference(look_of(one, oldest_version), look_of(other, oldest_version), "settings");
   if (difference.empty() && one.views.size() != other.views.size()) return "the number of views";
   for (size_t i = 0; difference.empty() && i < one.views.size(); ++i) {
     BatchView view = one.views[i];
     // Version 1 does not say whether a resolution was given, and framed each view of an orbit by itself.
-    if (std::min(one.version, other.version) == 1) {
+    if (oldest_version == 1) {
       view.shaped_by_camera = other.views[i].shaped_by_camera;
       view.camera.fit = other.views[i].camera.fit;
     }

@@ -116,7 +116,8 @@ class Preparation {
     for (Candidate& candidate : candidates_) {
       BatchModel& model = *candidate.model;
       if (!model.error.empty() || !model.has_views()) continue;
-      const bool has_changed = changes_.has_changed(model, model.source);
+      const bool has_changed =
+          model.report.hdri_digest != manifest_.settings.hdri_digest || changes_.has_changed(model, model.source);
       if (!has_changed) survey_files(model, model.was_done ? saved : 0);
       candidate.has_other_look =
           !has_changed && model.release != version() && model.has_views() && is_unfinished(model);

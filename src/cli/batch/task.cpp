@@ -37,7 +37,7 @@ void to_json(output::Json& form, const SourceFile& value) {
   form.update({{"bytes", value.stamp.bytes},
                {"modified", value.stamp.modified},
                {"changed", value.stamp.changed},
-               {"digest", fmt::format("{:016x}", value.digest)}});
+               {"digest", cli::digest_text(value.digest)}});
 }
 
 void from_json(const output::Json& form, SourceFile& value) {
@@ -57,12 +57,12 @@ PENUMBRA_JSON_MEMBERS(Formats, coco, bop, metres_per_unit)
 namespace penumbra::cli {
 
 PENUMBRA_JSON_MEMBERS(LabelRule, pattern, label)
-PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index, joints, normalize, labels)
+PENUMBRA_JSON_MEMBERS(ModelSettings, confine, up, animation_time, animation_index, joints, normalize, labels, variant)
 PENUMBRA_JSON_MEMBERS(BatchView, name, camera, resolution, shaped_by_camera)
 PENUMBRA_JSON_MEMBERS(BatchSettings, model, options, driver, files, formats, labels_models, background_file,
-                      background_checksum)
+                      background_checksum, hdri_digest)
 PENUMBRA_JSON_MEMBERS(BatchTask, model_index, source, folder, settings, views, model_name, next_views)
-PENUMBRA_JSON_MEMBERS(LoadReport, files, warnings, lacks)
+PENUMBRA_JSON_MEMBERS(LoadReport, files, warnings, lacks, hdri_digest)
 PENUMBRA_JSON_MEMBERS(TaskEvent, model_index, report, view, checksums, error)
 
 namespace {
@@ -107,9 +107,19 @@ class TaskRun {
     return {std::move(files)};
   }
 
+  // The renderer reads it again whenever its stamp changes.
+  void check_hdri_is_unchanged() const {
+    const std::string& path = task_.settings.options.hdri_file;
+    if (path.empty() || scene::stamp_of(path) == hdri_stamp_) return;
+    hdri_stamp_ = scene::stamp_of(path);
+    if (digest_text(scene::digest_of_file(path)) != task_.settings.hdri_digest)
+      scene::fail(path, " has changed since the batch began");
+  }
+
   void render_views(const scene::Scene& scene) const {
     render::Options options = task_.settings.options;
     LoadReport report = report_of(scene.model().source_files);
+    report.hdri_digest = task_.settings.hdri_digest;
     report.lacks = placeless(render::missing_files_error(*scene.snapshot(), options.outputs));
     if (!report.lacks.empty() && !options.allow_missing) return send({.report = report, .error = report.lacks});
     std::ranges::copy(warnings_of(scene, options), std::inserter(report.warnings, report.warnings.end()));
@@ -133,6 +143,7 @@ class TaskRun {
         motion.camera = render::choose_camera(snapshot, next.camera, resolution_of(snapshot, next));
       }
       render::Frame frame = renderer.render(scene, camera, options, motion);
+      check_hdri_is_unchanged();
       if (storing.valid()) storing.get();
       storing = std::async(std::launch::async, &TaskRun::store_view, this, i, std::move(frame));
     }
@@ -155,6 +166,7 @@ class TaskRun {
   }
 
   BatchTask task_;
+  mutable scene::FileStamp hdri_stamp_;
 };
 
 }  // namespace
@@ -167,6 +179,8 @@ scene::Scene open_model(const BatchTask& task) {
     scene.label(scene.add_root(task.model_name), {static_cast<int>(task.model_index) + 1, 1, task.model_name});
   return scene;
 }
+
+std::string digest_text(uint64_t digest) { return fmt::format("{:016x}", digest); }
 
 void serve_task() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);

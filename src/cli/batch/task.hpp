@@ -43,6 +43,7 @@ struct BatchSettings {
   bool labels_models = false;              // Each model is one instance, of a class of its own.
   std::string background_file;
   Checksum background_checksum = 0;
+  std::string hdri_digest;  // Of options.hdri_file, as digest_text has it.
 };
 
 struct BatchTask {
@@ -59,8 +60,11 @@ struct BatchTask {
 struct LoadReport {
   std::vector<scene::SourceFile> files;  // The model's own is first. Paths are relative to its folder.
   std::set<std::string> warnings;
-  std::string lacks;  // The error that --allow-missing has set aside.
+  std::string lacks;        // The error that --allow-missing has set aside.
+  std::string hdri_digest;  // Of the file that lit it.
 };
+
+std::string digest_text(uint64_t digest);
 
 // One line of JSON on a task's standard output: first the report, then each view, and perhaps an error.
 struct TaskEvent {

@@ -18,6 +18,7 @@ _TYPES: dict[str, type] = {
     "ids": np.uint32,
     "normals": np.float32,
     "shadow_mask": np.float32,
+    "ambient_occlusion": np.float32,
     "z_fighting": np.bool_,
     "albedo": np.uint8,
     "camera_normals": np.float32,
@@ -99,6 +100,11 @@ class Frame:
     def shadow_mask(self) -> NDArray[np.float32]:
         """The share of the first light that reaches each pixel."""
         return self._array("shadow_mask")
+
+    @property
+    def ambient_occlusion(self) -> NDArray[np.float32]:
+        """The share of even light from all around that reaches each pixel."""
+        return self._array("ambient_occlusion")
 
     @property
     def z_fighting(self) -> NDArray[np.bool_]:
@@ -213,6 +219,7 @@ class Frame:
         ids: AnyPath | None = None,
         normals: AnyPath | None = None,
         shadow_mask: AnyPath | None = None,
+        ambient_occlusion: AnyPath | None = None,
         z_fighting: AnyPath | None = None,
         sidecar: AnyPath | None = None,
         albedo: AnyPath | None = None,
@@ -226,7 +233,12 @@ class Frame:
         """Writes the files that `penumbra render` would: all of them, or none, and none over one of its inputs."""
         paths = {"color": color, "depth": depth, "depth_preview": depth_preview, "ids": ids, "normals": normals}
         paths |= {"albedo": albedo, "camera_normals": camera_normals, "ray_distance": ray_distance, "flow": flow}
-        paths |= {"instance_ids": instance_ids, "class_ids": class_ids, "labels": labels}
+        paths |= {
+            "instance_ids": instance_ids,
+            "class_ids": class_ids,
+            "labels": labels,
+            "ambient_occlusion": ambient_occlusion,
+        }
         self._files("save_frame", paths | {"shadow_mask": shadow_mask, "z_fighting": z_fighting, "sidecar": sidecar})
 
     def _repr_png_(self) -> bytes | None:

@@ -12,12 +12,13 @@ from penumbra._native import numbers
 class Light:
     """What all lights have.
 
-    At an `intensity` of 1, white paper at the model's centre that faces the light is white, whatever the scale.
+    `intensity` is in lux for a directional light, else in candela, with a model unit for a metre. White paper that gets
+    pi lux is white.
     `size` is for soft shadows: degrees across for a directional light, else a diameter; 0 leaves it to the options.
     """
 
     color: ArrayLike = (1, 1, 1)  # Linear.
-    intensity: float = 0.8
+    intensity: float = 2.5
     size: float = 0
 
 

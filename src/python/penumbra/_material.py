@@ -49,6 +49,37 @@ class Material:
     opacity_texture: ArrayLike | None = None  # Its alpha multiplies the colour's.
     samplers: Mapping[str, Sampler] | None = None  # By the names of the textures.
 
+    # The rest are as glTF's extensions define them. Textures of colours are sRGB bytes, and the others linear.
+    ior: float = 1.5
+    specular: float = 1
+    specular_texture: ArrayLike | None = None  # In alpha.
+    specular_color: ArrayLike = (1, 1, 1)
+    specular_color_texture: ArrayLike | None = None
+    glossiness_texture: ArrayLike | None = None  # Its alpha multiplies 1 - `roughness`.
+    thickness: float = 0  # Of what transmits, in the mesh's units. 0 is a thin wall, which bends no light.
+    thickness_texture: ArrayLike | None = None  # In green.
+    attenuation_distance: float = 0  # Where white light has become `attenuation_color`; 0 for never.
+    attenuation_color: ArrayLike = (1, 1, 1)
+    clearcoat: float = 0
+    clearcoat_texture: ArrayLike | None = None  # In red.
+    clearcoat_roughness: float = 0
+    clearcoat_roughness_texture: ArrayLike | None = None  # In green.
+    clearcoat_normal_scale: float = 1
+    clearcoat_normal_texture: ArrayLike | None = None
+    sheen_color: ArrayLike = (0, 0, 0)
+    sheen_color_texture: ArrayLike | None = None
+    sheen_roughness: float = 0
+    sheen_roughness_texture: ArrayLike | None = None  # In alpha.
+    iridescence: float = 0
+    iridescence_texture: ArrayLike | None = None  # In red.
+    iridescence_ior: float = 1.3
+    iridescence_thickness_min: float = 100  # Nanometres.
+    iridescence_thickness_max: float = 400
+    iridescence_thickness_texture: ArrayLike | None = None  # In green. Without it the film is at its thickest.
+    anisotropy: float = 0
+    anisotropy_rotation: float = 0  # Radians, anticlockwise from the direction of u.
+    anisotropy_texture: ArrayLike | None = None  # Red and green are a direction, and blue is a strength.
+
 
 # material_calls.cpp has the same names.
 _MAPS = tuple(field.name for field in fields(Material) if field.name.endswith("texture"))

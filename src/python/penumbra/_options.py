@@ -21,6 +21,7 @@ Output = Literal[
     "ids",
     "normals",
     "shadow_mask",
+    "ambient_occlusion",
     "z_fighting",
     "albedo",
     "camera_normals",
@@ -47,12 +48,19 @@ class Options(TypedDict, total=False):
     ground: bool
     point_size: float
     depth_buffer: Literal["none", "z8", "z16", "z24", "z32", "z32f", "reversed", "w"]
-    lights: Sequence[Light]  # They replace the file's.
+    lights: Sequence[Light] | None  # They replace the file's, or the default one. An empty list is no lights.
     scene_lights: bool
     light_intensity: float
     light_size: float
     ambient: float
-    shadows: Literal["off", "hard", "pcf1", "pcf4", "pcf16", "stochastic", "soft"]
+    hdri_file: AnyPath | None  # A .hdr or .exr panorama, in place of the studio and the default light.
+    hdri_rotation: float  # Degrees, anticlockwise from above.
+    hdri_skybox: bool  # Shows it as the background.
+    exposure: float | None  # Stops.
+    tone_mapping: Literal["photo", "neutral", "filmic", "none"]
+    ambient_occlusion: bool  # True.
+    plain: bool  # The fastest look.
+    shadows: Literal["auto", "off", "hard", "pcf1", "pcf4", "pcf16", "stochastic", "soft"]
     shadow_fit: Literal["auto", "fitted", "cascaded", "perspective"]
     shadow_map_size: int
     allow_missing: bool  # Draws without the textures and material files that the model lacks.
@@ -82,7 +90,9 @@ def settled(options: Mapping[str, Any]) -> dict[str, Any]:
     """With `lights` and `outputs` as lists, which can be read for every frame, and with the background read."""
     if (picture := options.get("background_image")) is not None and not isinstance(picture, Background):
         options = {**options, "background_image": _background_of(picture)}
-    several = {name: options[name] for name in ("lights", "outputs") if name in options}
+    if options.get("hdri_file") is not None:
+        options = {**options, "hdri_file": os.path.join(os.getcwd(), os.fsdecode(options["hdri_file"]))}
+    several = {name: options[name] for name in ("lights", "outputs") if options.get(name) is not None}
     return {**options, **{name: [one] if isinstance(one, str | Light) else list(one) for name, one in several.items()}}
 
 
@@ -96,7 +106,11 @@ def describe_options(options: Mapping[str, Any]) -> dict[str, Any]:
     for name in wanted - set(get_args(Output)):
         raise Error(f"outputs: {name!r} is not one of {', '.join(get_args(Output))}")
     form: dict[str, Any] = {**options, "outputs": {name: name in wanted for name in get_args(Output)}}
-    form["lights"] = [describe_light(light) for light in options.get("lights", ())]
+    form["lights"] = [describe_light(light) for light in options.get("lights") or ()]
+    if options.get("lights") == []:
+        form |= {"scene_lights": False, "default_light": False}
+    if (hdri_file := form.pop("hdri_file", None)) is not None:
+        form["hdri_path"] = path_bytes(hdri_file)
     if background := options.get("background_image"):
         form["background_image"] = background.picture
     if "resolution" in options:

@@ -232,6 +232,15 @@ class Scene:
             up = np.negative(axis) if up.startswith("-") else axis
         self._ask("set_up", up=numbers("up", up, 3))
 
+    @property
+    def variants(self) -> list[str]:
+        """The names of the other sets of materials that its glTF files have."""
+        return list(dict.fromkeys(self._ask("describe_scene")["variants"]))
+
+    def set_variant(self, name: str | None) -> None:
+        """Gives the meshes that set of materials. None brings back their own."""
+        self._ask("set_variant", name=name or "")
+
     def animate(self, seconds: float, animation: int | str = 0) -> None:
         """Poses the nodes as an animation, given by index or name, has them at that time.
 

@@ -100,7 +100,7 @@ struct PlyMesh {
             scene::append_item(points, scene::transform_point(to_model, geometry.positions[corners[i]]));
         const glm::dvec3 normal =
             geometry.normals.empty() ? glm::dvec3(0) : turn * glm::dvec3(geometry.normals[corners[i]]);
-        const glm::dvec4 color = render::base_color_at(scene, part.material, geometry, {element, glm::dmat3(1)[i]});
+        const glm::dvec4 color = render::base_color_at(scene, *part.material, geometry, {element, glm::dmat3(1)[i]});
         append_binary(vertices, glm::vec3(points.back()));
         append_binary(vertices, glm::vec3(glm::length(normal) > 0 ? glm::normalize(normal) : glm::dvec3(0)));
         for (int channel = 0; channel < 3; ++channel) append_binary(vertices, render::to_srgb_byte(color[channel]));

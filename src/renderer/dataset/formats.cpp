@@ -18,6 +18,7 @@ std::vector<output::Destination> view_files(const render::Outputs& outputs, cons
   add(outputs.ids, kIds, ".ids." + formats.ids);
   add(outputs.normals, kNormals, ".normals.npy");
   add(outputs.shadow_mask, kShadowMask, ".shadow.png");
+  add(outputs.ambient_occlusion, kAmbientOcclusion, ".occlusion.png");
   add(outputs.albedo, kAlbedo, ".albedo.png");
   add(outputs.camera_normals, kCameraNormals, ".camera-normals.npy");
   add(outputs.ray_distance, kRayDistance, ".ray-distance." + formats.depth);

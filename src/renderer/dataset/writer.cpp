@@ -39,6 +39,7 @@ render::Outputs outputs_of(const render::Frame& frame) {
           .ids = !frame.ids.empty(),
           .normals = !frame.normals.empty(),
           .shadow_mask = !frame.shadow_mask.empty(),
+          .ambient_occlusion = !frame.ambient_occlusion.empty(),
           .albedo = !frame.albedo.empty(),
           .camera_normals = !frame.camera_normals.empty(),
           .ray_distance = !frame.ray_distance.empty(),
@@ -119,7 +120,7 @@ bool Writer::mixes_releases() const {
 
 void Writer::add(size_t index, const render::Frame& frame) {
   if (!frame.scene) scene::fail("the frame has no scene");
-  add(index, frame, output::sidecar_text(frame), *frame.scene->inputs);
+  add(index, frame, output::sidecar_text(frame), *frame.inputs);
 }
 
 void Writer::add(size_t index, const render::Frame& frame, std::string sidecar, std::span<const std::string> inputs) {

@@ -7,8 +7,8 @@
 
 namespace penumbra::scene {
 
-PENUMBRA_JSON_MEMBERS(Light, type, position, direction, color, intensity, reference_distance, range, inner_cone_degrees,
-                      outer_cone_degrees, size)
+PENUMBRA_JSON_MEMBERS(Light, type, position, direction, color, intensity, range, inner_cone_degrees, outer_cone_degrees,
+                      size)
 PENUMBRA_JSON_MEMBERS(Box, min, max)
 PENUMBRA_JSON_MEMBERS(Label, class_id, instance_id, class_name)
 
@@ -22,10 +22,11 @@ PENUMBRA_JSON_MEMBERS(Camera, pose, view_angle_degrees, orthographic_height, int
 PENUMBRA_JSON_MEMBERS(CameraRequest, pose, index, position, focal_point, view_up, azimuth_degrees, elevation_degrees,
                       view_angle_degrees, orthographic_height, intrinsics, near, far, lens, distortion, fit, distance)
 PENUMBRA_JSON_MEMBERS(Outputs, color, linear_color, depth, ids, normals, shadow_mask, z_fighting, albedo,
-                      camera_normals, ray_distance, flow, instance_ids, class_ids, instances)
+                      camera_normals, ray_distance, flow, instance_ids, class_ids, instances, ambient_occlusion)
 PENUMBRA_JSON_MEMBERS(Options, resolution, outputs, samples, background_color, background, ground, point_size,
                       depth_buffer, lights, scene_lights, light_intensity, light_size, ambient, shadows, shadow_fit,
-                      shadow_map_size, allow_missing, shadow_in_alpha, depth_scale)
+                      shadow_map_size, allow_missing, shadow_in_alpha, depth_scale, default_light, hdri_file,
+                      hdri_rotation, hdri_skybox, exposure, tone_mapping, ambient_occlusion, plain)
 
 }  // namespace penumbra::render
 

@@ -96,6 +96,7 @@ PENUMBRA_JSON_ENUM(CameraFit, kCameraFitNames)
 PENUMBRA_JSON_ENUM(DepthBuffer, kDepthBufferNames)
 PENUMBRA_JSON_ENUM(ShadowMode, kShadowModeNames)
 PENUMBRA_JSON_ENUM(ShadowFit, kShadowFitNames)
+PENUMBRA_JSON_ENUM(ToneMapping, kToneMappingNames)
 PENUMBRA_JSON_FORM(Resolution);
 PENUMBRA_JSON_FORM(Intrinsics);
 PENUMBRA_JSON_FORM(Camera);

@@ -27,6 +27,7 @@ std::vector<std::string_view> formats_of(Product product) {
     case Product::kCameraNormals:
     case Product::kRayDistance:
     case Product::kShadowMask:
+    case Product::kAmbientOcclusion:
       return {"npy", "png", "exr", "pfm"};
     case Product::kIds:
     case Product::kInstanceIds:
@@ -134,6 +135,10 @@ std::string encode_product(const Frame& frame, Product product, std::string_view
       const Pixels<float> mask = pixels_of(frame, frame.shadow_mask, "a shadow mask");
       return format == "png" ? encode_as_bytes(mask, 0) : encode_floats(mask, format);
     }
+    case Product::kAmbientOcclusion: {
+      const Pixels<float> shares = pixels_of(frame, frame.ambient_occlusion, "ambient occlusion");
+      return format == "png" ? encode_as_bytes(shares, 0) : encode_floats(shares, format);
+    }
     case Product::kZFighting:
       return encode_rgba(fights_preview(pixels_of(frame, frame.color, "colour").values,
                                         pixels_of(frame, frame.z_fighting, "z-fighting").values),
@@ -160,6 +165,7 @@ render::Outputs outputs_for(std::span<const Destination> destinations) {
     outputs.ids |= product == Product::kIds;
     outputs.normals |= product == Product::kNormals;
     outputs.shadow_mask |= product == Product::kShadowMask;
+    outputs.ambient_occlusion |= product == Product::kAmbientOcclusion;
     outputs.z_fighting |= product == Product::kZFighting;
     outputs.albedo |= product == Product::kAlbedo;
     outputs.camera_normals |= product == Product::kCameraNormals;
@@ -178,8 +184,7 @@ std::vector<File> encode_frame(const Frame& frame, std::span<const Destination> 
     const Destination& destination = destinations[i];
     const std::string format = format_of(destination);
     try {
-      files[i] = {destination.path, encode_product(frame, destination.product, format),
-                  frame.scene ? frame.scene->inputs : nullptr};
+      files[i] = {destination.path, encode_product(frame, destination.product, format), frame.inputs};
     } catch (const scene::Error& error) {
       scene::fail("cannot write ", scene::one_line(destination.path), ": ", error.what());
     }

@@ -27,11 +27,12 @@ enum class Product : uint8_t {
   kFlow,
   kInstanceIds,
   kClassIds,
+  kAmbientOcclusion,
   kLabels,  // The sidecar of a frame that has its instances.
 };
 inline constexpr auto kProductNames = std::to_array<std::string_view>(
     {"color", "depth", "depth_preview", "ids", "normals", "shadow_mask", "z_fighting", "sidecar", "albedo",
-     "camera_normals", "ray_distance", "flow", "instance_ids", "class_ids", "labels"});
+     "camera_normals", "ray_distance", "flow", "instance_ids", "class_ids", "ambient_occlusion", "labels"});
 
 struct Destination {
   Product product = Product::kColor;

@@ -83,7 +83,7 @@ void VideoWriter::add(const render::Frame& frame, uint64_t stamp) {
   if (state.size.value_or(frame.resolution) != frame.resolution)
     scene::fail("frame ", state.count, " has another size than the first");
   state.size = frame.resolution;
-  if (frame.scene && frame.scene->inputs) protect(*frame.scene->inputs);
+  if (frame.inputs) protect(*frame.inputs);
   if (state.ending.empty()) {
     const Destination picture{Product::kColor, fmt::format("{:05}.png", state.count)};
     for (const std::string& error :

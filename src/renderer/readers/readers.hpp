@@ -1,6 +1,7 @@
 // A reader for each format, and the main function that the reader programs share.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "readers/common/files.hpp"
@@ -8,6 +9,8 @@
 #include "scene/model.hpp"
 
 namespace penumbra::scene {
+
+struct Reply;
 
 // A reader throws Error with the cause alone; its caller names the file. What it returns has yet to be validated.
 using Reader = Model (*)(Bytes file, ModelFiles& files);
@@ -32,5 +35,6 @@ Model read_with_assimp(Bytes file, ModelFiles& files);
 // Takes the arguments PROGRAM MODEL CONFINE DIGESTS, of which the last two may be empty,
 // and sends a Reply. Returns the exit status.
 int serve(std::span<char*> arguments, Reader read);
+int serve(std::span<char*> arguments, const std::function<void(ModelFiles&, Reply&)>& answer);
 
 }  // namespace penumbra::scene

@@ -13,6 +13,10 @@
 namespace penumbra::scene {
 
 int serve(std::span<char*> arguments, Reader read) {
+  return serve(arguments, [read](ModelFiles& files, Reply& reply) { reply.model = read(files.read_model(), files); });
+}
+
+int serve(std::span<char*> arguments, const std::function<void(ModelFiles&, Reply&)>& answer) {
   if (arguments.size() != 4) {
     std::fputs("This program is a part of Penumbra; use 'penumbra render'.\n", stderr);
     return 2;
@@ -23,7 +27,7 @@ int serve(std::span<char*> arguments, Reader read) {
   std::optional<ModelFiles> files;
   try {
     files.emplace(arguments[1], arguments[2], *arguments[3] != '\0');
-    reply.model = read(files->read_model(), *files);
+    answer(*files, reply);
   } catch (const Error& error) {
     reply.error = error.what();
   } catch (const std::bad_alloc&) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "render/framing.hpp"
 #include "render/optics.hpp"
 #include "render/view_patterns.hpp"
 #include "scene/error.hpp"
@@ -14,39 +15,6 @@ namespace {
 
 using scene::fail;
 using scene::Lens;
-
-// The corners of every part's box, pulled in to the model's own: a turned box is loose.
-std::vector<glm::dvec3> outline_points(const scene::Snapshot& scene) {
-  std::vector<glm::dvec3> points;
-  for (const scene::Part& part : scene.parts) {
-    for (const glm::dvec3& corner : part.local_bounds.transformed(part.to_world).corners()) {
-      points.push_back(glm::clamp(corner, scene.bounds.min, scene.bounds.max));
-    }
-  }
-  return points;
-}
-
-// How far back from `focus` a camera with these axes must stand to see the whole model, with a border.
-double framing_distance(const scene::Snapshot& scene, const Camera& camera, const glm::dmat4& focus,
-                        Resolution resolution) {
-  constexpr double kFilledShare = 0.92;
-  const Intrinsics lens = intrinsics_of(camera, resolution);
-  const auto room = [](double centre, int size) {
-    return std::max(std::min(centre + 0.5, size - 0.5 - centre), size / 8.0);
-  };
-  const glm::dvec2 tangent =
-      kFilledShare * glm::dvec2(room(lens.cx, resolution.width) / lens.fx, room(lens.cy, resolution.height) / lens.fy);
-  const glm::dmat4 from_world = glm::inverse(focus);
-  double distance = 0;
-  for (const glm::dvec3& corner : outline_points(scene)) {
-    const glm::dvec3 point = scene::transform_point(from_world, corner);
-    const double back = camera.orthographic_height > 0
-                            ? scene.bounds.radius()
-                            : std::max(std::abs(point.x) / tangent.x, std::abs(point.y) / tangent.y);
-    distance = std::max(distance, point.z + std::max(back, scene.bounds.radius() / 4));
-  }
-  return distance > 0 ? distance : 1;
-}
 
 glm::dmat4 aim(const scene::Snapshot& scene, const CameraRequest& request, const Camera& camera,
                Resolution resolution) {
@@ -58,9 +26,7 @@ glm::dmat4 aim(const scene::Snapshot& scene, const CameraRequest& request, const
     return scene::frame_towards(*request.position, focus - *request.position, up);
   }
   const glm::dvec3 back = bearing(scene.up, request.azimuth_degrees, request.elevation_degrees);
-  glm::dmat4 pose = scene::frame_towards(focus, -back, up);
-  pose[3] += glm::dvec4(back * framing_distance(scene, camera, pose, resolution), 0);
-  return pose;
+  return framed_pose(scene, camera, scene::frame_towards(focus, -back, up), resolution, !request.focal_point);
 }
 
 void validate_pose(const glm::dmat4& pose) {

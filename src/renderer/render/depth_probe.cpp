@@ -20,10 +20,11 @@ size_t count_stored_values(SceneDrawer& drawer, const DepthRange& range, double 
   }
   // Bounds that hold the camera keep the positions as they are: moving them to a new origin would add precision.
   scene::Snapshot scene{.parts = {{.geometry = std::make_shared<const scene::Geometry>(std::move(row)),
-                                   .local_bounds = {glm::dvec3(-range.far), glm::dvec3(range.far)}}}};
+                                   .local_bounds = {glm::dvec3(-range.far), glm::dvec3(range.far)},
+                                   .material = std::make_shared<const scene::Material>()}}};
   const auto shared = std::make_shared<const scene::Snapshot>(std::move(scene));
   drawer.set_scene(shared);
-  drawer.set(make_frame_uniforms(*shared, view, {}, {}, 0));
+  drawer.set(make_frame_uniforms(*shared, view));
   Target target;
   target.begin({view.resolution, range.buffer});
   drawer.draw(camera_pass(view, PassKind::kDepth, 1), {{{shared->parts.data()}}});

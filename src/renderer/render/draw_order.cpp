@@ -7,6 +7,8 @@
 namespace penumbra::render {
 namespace {
 
+constexpr uint32_t kWholePart = UINT32_MAX;
+
 // A triangle, line or point.
 struct SortedElement {
   float view_z;
@@ -14,9 +16,14 @@ struct SortedElement {
   uint32_t index;
 };
 
-std::vector<SortedElement> elements_back_to_front(std::span<const Draw> draws, const View& view) {
+std::vector<SortedElement> elements_back_to_front(std::span<const Draw> draws, const View& view, bool refraction) {
   std::vector<SortedElement> elements;
   for (uint32_t draw = 0; draw < draws.size(); ++draw) {
+    if (const scene::Part& part = *draws[draw].part; refraction && is_refracting(*part.material)) {
+      elements.push_back(
+          {static_cast<float>(part.local_bounds.transformed(view.from_world * part.to_world).max.z), draw, kWholePart});
+      continue;
+    }
     const scene::Geometry& geometry = *draws[draw].part->geometry;
     const glm::dvec4 to_z = glm::transpose(view.from_world * draws[draw].part->to_world)[2];
     const size_t corners = scene::vertices_per_element(geometry.topology);
@@ -33,11 +40,15 @@ std::vector<SortedElement> elements_back_to_front(std::span<const Draw> draws, c
   return elements;
 }
 
-DrawList sort_back_to_front(std::span<const Draw> whole_parts, const View& view, Resident& resident) {
+DrawList sort_back_to_front(std::span<const Draw> whole_parts, const View& view, Resident& resident, bool refraction) {
   DrawList list;
   std::span<const uint32_t> indices;
-  for (const SortedElement& element : elements_back_to_front(whole_parts, view)) {
+  for (const SortedElement& element : elements_back_to_front(whole_parts, view, refraction)) {
     const scene::Part* part = whole_parts[element.draw].part;
+    if (element.index == kWholePart) {
+      list.draws.push_back({part});
+      continue;
+    }
     if (list.draws.empty() || list.draws.back().part != part) {
       list.draws.push_back({part, list.indices.size()});
       indices = resident.indices(*part);
@@ -66,16 +77,22 @@ DrawList sort_front_to_back(std::span<const Draw> draws, const View& view) {
 }  // namespace
 
 bool is_blended(const scene::Material& material) {
-  return material.alpha_mode == scene::AlphaMode::kBlend || material.transmission > 0;
+  return material.alpha_mode == scene::AlphaMode::kBlend || (material.transmission > 0 && !material.unlit);
 }
 
-DrawOrder order_draws(const scene::Snapshot& scene, const View& view, Resident& resident) {
+bool is_refracting(const scene::Material& material) {
+  constexpr float kLeastBlurring = 0.12F;  // Below this roughness, the blur is about a pixel.
+  return material.transmission > 0 && !material.unlit && material.ior != 1 &&
+         (material.thickness > 0 || material.roughness > kLeastBlurring);
+}
+
+DrawOrder order_draws(const scene::Snapshot& scene, const View& view, Resident& resident, bool refraction) {
   std::vector<Draw> draws = parts_in(scene, view.world_to_clip()).draws;
   const auto sorted_finely = std::ranges::stable_partition(draws, [&](const Draw& draw) {
-    return view.range.buffer != DepthBuffer::kNone && !is_blended(draw.part->material);
+    return view.range.buffer != DepthBuffer::kNone && !is_blended(*draw.part->material);
   });
   return {sort_front_to_back({draws.begin(), sorted_finely.begin()}, view),
-          sort_back_to_front(sorted_finely, view, resident)};
+          sort_back_to_front(sorted_finely, view, resident, refraction)};
 }
 
 DrawList parts_in(const scene::Snapshot& scene, const glm::dmat4& to_clip) {

@@ -28,7 +28,18 @@ struct DrawOrder {
 
 bool is_blended(const scene::Material& material);
 
-DrawOrder order_draws(const scene::Snapshot& scene, const View& view, Resident& resident);
+// What passing() in part.frag reads of a material that transmits.
+inline constexpr std::array kMapsOfPassingLight{scene::kBaseColorMap, scene::kMetallicRoughnessMap,
+                                                scene::kTransmissionMap, scene::kThicknessMap};
+
+// Whether what lies behind it is bent or blurred, which blending cannot do.
+bool is_refracting(const scene::Material& material);
+inline bool refracts_light(const Options& options) {
+  return !options.plain && options.depth_buffer != DepthBuffer::kNone;
+}
+
+// With `refraction`, a refracting part is sorted whole, by its nearest corner, and so comes after what it holds.
+DrawOrder order_draws(const scene::Snapshot& scene, const View& view, Resident& resident, bool refraction = false);
 
 // Whole parts, in the scene's order.
 DrawList parts_in(const scene::Snapshot& scene, const glm::dmat4& to_clip);

@@ -26,16 +26,18 @@ struct Frame {
   bool transparent = false;                      // Whether alpha may be less than 1.
   bool near_given = false;                       // False if it was fitted to the scene.
   bool far_given = false;
+  scene::InputPaths inputs;  // The files that it was made from: the scene's, and the HDRI.
 
   std::vector<uint8_t> color;       // RGBA in sRGB; alpha is not multiplied in.
   std::vector<float> linear_color;  // RGBA with unbounded highlights; alpha is multiplied in, as EXR has it.
   std::vector<float>
       depth;  // Distance along the camera's axis, or in a panorama along the ray; 0 where nothing is hit.
-  std::vector<uint32_t> ids;        // 0 where nothing is hit.
-  std::vector<float> normals;       // XYZ in the model's axes, on the side that is seen; 0 where there is none.
-  std::vector<float> shadow_mask;   // The share of the first light that arrives; 1 on the background.
-  std::vector<uint8_t> z_fighting;  // 1 where the two nearest surfaces are closer than the depth buffer resolves.
-  std::vector<Fight> fights;        // The largest first.
+  std::vector<uint32_t> ids;             // 0 where nothing is hit.
+  std::vector<float> normals;            // XYZ in the model's axes, on the side that is seen; 0 where there is none.
+  std::vector<float> shadow_mask;        // The share of the first light that arrives; 1 on the background.
+  std::vector<float> ambient_occlusion;  // The share of even light from all around that arrives; 1 on the background.
+  std::vector<uint8_t> z_fighting;       // 1 where the two nearest surfaces are closer than the depth buffer resolves.
+  std::vector<Fight> fights;             // The largest first.
 
   std::vector<uint8_t> albedo;         // The base colour, unlit, as RGB in sRGB; black where nothing is hit.
   std::vector<float> camera_normals;   // As `normals`, in the camera's axes: X right, Y up, Z backwards.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "render/frame.hpp"
+#include "render/lighting/lit_passes.hpp"
 #include "render/scene_drawer.hpp"
-#include "render/shadow_maps.hpp"
 #include "render/target.hpp"
 
 namespace penumbra::render {
@@ -11,12 +11,8 @@ namespace penumbra::render {
 // What lasts from frame to frame.
 struct FrameResources {
   SceneDrawer drawer;
-  ShadowMaps shadow_maps;
-  Target prepass;
+  LitResources lit;
   Target geometry;
-  Target mask;
-  Target color;
-  Target resolved;
 };
 
 // The arguments must be valid.

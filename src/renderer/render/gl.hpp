@@ -34,6 +34,18 @@ using VertexArray = Object<glGenVertexArrays, glDeleteVertexArrays>;
 
 inline void set_enabled(GLenum capability, bool enabled) { enabled ? glEnable(capability) : glDisable(capability); }
 
+// For as long as it lives.
+class Enabled {
+ public:
+  explicit Enabled(GLenum capability) : capability_(capability) { glEnable(capability); }
+  Enabled(const Enabled&) = delete;
+  Enabled& operator=(const Enabled&) = delete;
+  ~Enabled() { glDisable(capability_); }
+
+ private:
+  GLenum capability_;
+};
+
 // These throw scene::Error. `activity` completes "while ...".
 void check_errors(std::string_view activity);
 void check_framebuffer(std::string_view activity);

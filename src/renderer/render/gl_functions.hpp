@@ -9,6 +9,7 @@
 #define PENUMBRA_GL_FUNCTIONS(X) \
   X(glActiveTexture) X(glAttachShader) X(glBindBuffer) X(glBindBufferBase) X(glBindFramebuffer) \
   X(glBindRenderbuffer) X(glBindSampler) X(glBindTexture) X(glBindVertexArray) X(glBlendFunc) X(glBlitFramebuffer) \
+  X(glFramebufferTexture2D) \
   X(glBufferData) X(glCheckFramebufferStatus) X(glClearBufferfv) X(glClearBufferuiv) X(glClipControl) \
   X(glCompileShader) X(glCreateProgram) X(glCreateShader) X(glDeleteBuffers) X(glDeleteFramebuffers) \
   X(glDeleteRenderbuffers) X(glDeleteSamplers) X(glDeleteShader) X(glDeleteTextures) X(glDeleteVertexArrays) \

@@ -34,4 +34,34 @@ glm::ivec4 shadowed_ground(const scene::Snapshot& scene, const View& view, const
   return {first, glm::ivec2(glm::ceil(glm::dvec2(covered.max) * glm::dvec2(size))) - first};
 }
 
+glm::ivec4 occluded_ground(const scene::Snapshot& scene, const View& view, double reach) {
+  glm::dmat4 flatten(glm::dmat3(1) - glm::outerProduct(scene.up, scene.up));
+  flatten[3] = {scene.up * ground_height(scene), 1};
+  return pixels_of({scene.bounds.min - reach, scene.bounds.max + reach}, view, flatten);
+}
+
+glm::ivec4 pixels_of(const scene::Box& box, const View& view, const glm::dmat4& to_world) {
+  constexpr double kSpare = 2;
+  const glm::dvec2 size(view.resolution.width, view.resolution.height);
+  const glm::dmat4 to_clip = view.world_to_clip() * to_world;
+  scene::Box covered;
+  for (const glm::dvec3& corner : box.corners()) {
+    const glm::dvec4 clip = to_clip * glm::dvec4(corner, 1);
+    if (!(clip.w > 0) || !scene::is_finite(glm::dvec3(clip))) return {0, 0, size};
+    covered.add(glm::dvec3(clip) / clip.w * 0.5 + 0.5);
+  }
+  const glm::ivec2 first = glm::clamp(glm::dvec2(covered.min) * size - kSpare, glm::dvec2(0), size);
+  return {first, glm::ivec2(glm::clamp(glm::dvec2(covered.max) * size + kSpare + 1.0, glm::dvec2(0), size)) - first};
+}
+
+glm::ivec4 joined(const glm::ivec4& one, const glm::ivec4& other) {
+  if (one.z <= 0 || one.w <= 0) return other;
+  if (other.z <= 0 || other.w <= 0) return one;
+  const auto end_of = [](const glm::ivec4& rectangle) {
+    return glm::ivec2(rectangle.x + rectangle.z, rectangle.y + rectangle.w);
+  };
+  const glm::ivec2 first = glm::min(glm::ivec2(one), glm::ivec2(other));
+  return {first, glm::max(end_of(one), end_of(other)) - first};
+}
+
 }  // namespace penumbra::render

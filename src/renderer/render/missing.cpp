@@ -3,19 +3,23 @@
 
 #include <set>
 
+#include "render/draw_order.hpp"
 #include "scene/error.hpp"
 
 namespace penumbra::render {
 namespace {
 
-void add_needs(const scene::Part& part, bool colored, bool albedo, std::set<int>& needs) {
-  const scene::Material& material = part.material;
+void add_needs(const scene::Part& part, bool colored, bool albedo, bool shaded, std::set<int>& needs) {
+  const scene::Material& material = *part.material;
   // Outside colour, only holes count: alpha in the base or opacity map, or a cut-out map that a material file may name.
   if (colored || albedo || !part.geometry->uvs[0].empty()) needs.insert(part.missing_material);
   if (albedo) needs.insert(material.textures[scene::kBaseColorMap].missing);
   if (colored || material.alpha_mode != scene::AlphaMode::kOpaque) {
     needs.insert(material.textures[scene::kBaseColorMap].missing);
     needs.insert(material.textures[scene::kOpacityMap].missing);
+  }
+  if (shaded && material.transmission > 0 && !material.unlit) {
+    for (const scene::TextureRole role : kMapsOfPassingLight) needs.insert(material.textures[role].missing);
   }
   if (!colored || material.unlit) return;
   for (const scene::Texture& texture : material.textures) needs.insert(texture.missing);
@@ -29,7 +33,8 @@ std::string missing_files_error(const scene::Snapshot& scene, const Outputs& out
   const bool drawn = outputs != Outputs{.color = false};
   if (scene.missing.empty() || !drawn) return {};
   std::set<int> needs;
-  for (const scene::Part& part : scene.parts) add_needs(part, colored, outputs.albedo, needs);
+  for (const scene::Part& part : scene.parts)
+    add_needs(part, colored, outputs.albedo, outputs.shadow_mask || outputs.ambient_occlusion, needs);
   for (size_t i = 0; i < scene.missing.size(); ++i) {
     if (scene.missing[i].is_geometry) needs.insert(static_cast<int>(i));
   }

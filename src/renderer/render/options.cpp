@@ -23,7 +23,6 @@ void validate_light(const scene::Light& light) {
   }
   for (int i = 0; i < 3; ++i) check_range("a light's colour", light.color[i], 0, kHuge);
   check_range("a light's intensity", light.intensity, 0, kHuge);
-  check_range("a light's reference distance", light.reference_distance, 0, kHuge);
   check_range("a light's range", light.range, 0, kHuge);
   check_range("a light's size", light.size, 0, kHuge);
   if (light.type != scene::LightType::kSpot) return;
@@ -47,6 +46,11 @@ void validate(const Options& options) {
   check_range("the light intensity", options.light_intensity, 0, kHuge);
   check_range("the light size", options.light_size, 0, kHuge);
   check_range("the ambient light", options.ambient, 0, kHuge);
+  check_range("the exposure", options.exposure.value_or(0), -kMaxExposure, kMaxExposure);
+  check_range("the HDRI's rotation", options.hdri_rotation, -1e9, 1e9);
+  if (options.hdri_skybox && options.hdri_file.empty()) scene::fail("a skybox needs an HDRI file");
+  if (options.hdri_skybox && options.background_image) scene::fail("give a skybox or a background image, but not both");
+  if (options.hdri_skybox && !options.background) scene::fail("a skybox is a background, so the picture must have one");
   if (options.shadow_map_size != 0) {
     check_range("the shadow map's size", options.shadow_map_size, kMinShadowMapSize, kMaxShadowMapSize);
   }

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,14 +24,19 @@ enum class DepthBuffer : uint8_t { kNone, kZ8, kZ16, kZ24, kZ32, kZ32F, kReverse
 inline constexpr std::array<std::string_view, 8> kDepthBufferNames{"none", "z8",   "z16",      "z24",
                                                                    "z32",  "z32f", "reversed", "w"};
 
-enum class ShadowMode : uint8_t { kOff, kHard, kPcf1, kPcf4, kPcf16, kStochastic, kSoft };
-inline constexpr std::array<std::string_view, 7> kShadowModeNames{"off",   "hard",       "pcf1", "pcf4",
-                                                                  "pcf16", "stochastic", "soft"};
+enum class ShadowMode : uint8_t { kOff, kHard, kPcf1, kPcf4, kPcf16, kStochastic, kSoft, kAuto };
+inline constexpr std::array<std::string_view, 8> kShadowModeNames{"off",   "hard",       "pcf1", "pcf4",
+                                                                  "pcf16", "stochastic", "soft", "auto"};
 
 enum class ShadowFit : uint8_t { kAuto, kFitted, kCascaded, kPerspective };
 inline constexpr std::array<std::string_view, 4> kShadowFitNames{"auto", "fitted", "cascaded", "perspective"};
 
-inline constexpr size_t kMaxLights = 16;
+enum class ToneMapping : uint8_t { kPhoto, kNeutral, kFilmic, kNone };
+inline constexpr std::array<std::string_view, 4> kToneMappingNames{"photo", "neutral", "filmic", "none"};
+
+inline constexpr size_t kMaxLights = 1024;
+inline constexpr size_t kMaxShadowLights = 32;
+inline constexpr double kMaxExposure = 64;
 inline constexpr int kMaxSamples = 64;
 inline constexpr int kMinShadowMapSize = 16;
 inline constexpr int kMaxShadowMapSize = 16384;
@@ -43,6 +50,7 @@ struct Outputs {
   bool normals = false;
   bool shadow_mask = false;
   bool z_fighting = false;
+  bool ambient_occlusion = false;
 
   bool albedo = false;
   bool camera_normals = false;
@@ -65,13 +73,25 @@ struct Options {
   double point_size = 0;                            // In pixels. 0: as wide as the points lie apart.
   DepthBuffer depth_buffer = DepthBuffer::kReversed;
 
-  std::vector<scene::Light> lights;  // If empty: the scene's own, or failing those one directional light.
+  std::vector<scene::Light> lights;  // If empty: the scene's own, or failing those the default light.
   bool scene_lights = true;          // False ignores the scene's own.
+  bool default_light = true;         // False, with the one above, makes an empty list mean no lights.
   double light_intensity = 1;        // Multiplies every light's.
   double light_size = 0;             // For lights that have no size of their own; see scene::Light.
-  double ambient = 1;                // The brightness of the surroundings, which cast no shadow.
+  double ambient = 1;                // The brightness of the surroundings: the studio, or the HDRI.
 
-  ShadowMode shadows = ShadowMode::kPcf16;
+  std::string hdri_file;     // A Radiance or OpenEXR panorama, in place of the studio and the default light.
+  double hdri_rotation = 0;  // Turns either by that many degrees, anticlockwise as seen from above.
+  bool hdri_skybox = false;  // Shows the file as the background.
+
+  std::optional<double>
+      exposure;  // In stops. If absent it is 0, but a model's own lights are kept from blinding `color`.
+  ToneMapping tone_mapping = ToneMapping::kPhoto;
+  bool ambient_occlusion = true;
+  bool plain =
+      false;  // The fastest look: no ambient occlusion, mirrored surroundings or refraction, and kAuto is kOff.
+
+  ShadowMode shadows = ShadowMode::kAuto;  // Soft if any light has a size, as the default one does; else kPcf16.
   ShadowFit shadow_fit = ShadowFit::kAuto;
   int shadow_map_size = 0;  // In texels on a side. 0: chosen from the resolution.
 

@@ -8,8 +8,16 @@
 #include "render/labels/labelled_frame.hpp"
 #include "render/missing.hpp"
 #include "scene/error.hpp"
+#include "scene/paths.hpp"
 
 namespace penumbra::render {
+
+scene::InputPaths inputs_of(const scene::Snapshot& scene, const Options& options) {
+  if (options.hdri_file.empty()) return scene.inputs;
+  std::vector<std::string> paths = scene.inputs ? *scene.inputs : std::vector<std::string>();
+  paths.push_back(scene::absolute_path(options.hdri_file));
+  return std::make_shared<const std::vector<std::string>>(std::move(paths));
+}
 
 class Renderer::Implementation {
  public:
@@ -63,8 +71,10 @@ Frame Renderer::render(const std::shared_ptr<const scene::Snapshot>& scene, cons
   validate(options);
   if (motion.camera) validate(*motion.camera);
   check_nothing_missing(*scene, options);
-  return implementation_->use(
+  Frame frame = implementation_->use(
       [&](RendererResources& resources) { return draw_labelled_frame(resources, scene, camera, options, motion); });
+  frame.inputs = inputs_of(*scene, options);
+  return frame;
 }
 
 double Renderer::measure_depth_step(const DepthRange& range, double distance) {

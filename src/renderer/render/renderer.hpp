@@ -14,6 +14,9 @@ struct DriverInfo {
   std::string version;   // GL_VERSION.
 };
 
+// The files that a frame is made from, which no output may replace.
+scene::InputPaths inputs_of(const scene::Snapshot& scene, const Options& options);
+
 // Owns a GL context, and keeps the last scene's meshes, textures and shadow maps in it, so reuse one for many frames.
 // Any thread may use it, one at a time. It leaves the program's own contexts, and its choice of driver, as they are.
 // Errors are scene::Error.

@@ -173,7 +173,7 @@ std::span<const uint32_t> Resident::indices(const scene::Part& part) {
 void Resident::bind(const scene::Texture& texture, scene::TextureRole role) {
   PENUMBRA_ASSERT(scene_ && texture.image != scene::kNone);
   glActiveTexture(GL_TEXTURE0 + role);
-  const std::pair key(scene_->images[texture.image], role == scene::kBaseColorMap || role == scene::kEmissiveMap);
+  const std::pair key(scene_->images[texture.image], scene::holds_color(role));
   auto image = textures_.find(key);
   if (image == textures_.end()) image = textures_.emplace(key, upload_image(*key.first, key.second)).first;
   glBindTexture(GL_TEXTURE_2D, image->second.name());

@@ -1,6 +1,7 @@
 // Issues the draw calls of a pass, into whatever framebuffer is bound.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "render/draw_order.hpp"
@@ -15,6 +16,8 @@ struct Pass {
   glm::dmat4 to_view{1};
   double pixels_per_unit = 1;  // Where clip w is 1.
   double point_size = 0;       // As in Options.
+  bool writes_tint = false;    // Of the two draws of PassKind::kShadowTint. The other writes depth.
+  std::function<void(const scene::Part&, Glass)> before_blending;  // May change the active texture unit.
 };
 
 // A pass that sees what the view does, and stores depth as its buffer does.
@@ -35,12 +38,13 @@ class SceneDrawer {
   [[nodiscard]] Resident& resident() { return resident_; }
 
   void draw(const Pass& pass, const DrawList& list);
-  // Behind all that has been drawn, and only within the rectangle: left, bottom, width and height.
-  void draw_ground(const Pass& pass, const glm::ivec4& rectangle);
+  // At the far plane, and only within the rectangle: left, bottom, width and height.
+  void draw_screen(Variant variant, const glm::ivec4& rectangle);
+  const LinkedVariant& use(const Variant& variant) { return programs_.use(variant); }
 
  private:
   void prepare(const Pass& pass, const scene::Part& part, const ResidentMesh& mesh);
-  void set_material(const LinkedVariant& program, const Variant& variant, const scene::Material& material);
+  void set_material(const LinkedVariant& program, const Variant& variant, const scene::Part& part);
 
   ShaderCache programs_;
   Resident resident_;

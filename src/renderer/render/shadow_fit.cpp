@@ -18,6 +18,7 @@ using scene::Box;
 constexpr double kCoarsestPixelsPerTexel = 1.5;
 constexpr size_t kMaxCascades = 6;
 constexpr size_t kCubeFaces = 6;
+constexpr size_t kMaxFineLayers = 12;
 
 // A projection as seen from a light, before it is cropped. Where w is 1, x and y are in model units.
 struct LightProjection {
@@ -116,24 +117,27 @@ Coverage local_coverage(const scene::Snapshot& scene, const scene::Light& light,
 
 class ShadowPlanner {
  public:
-  ShadowPlanner(const scene::Snapshot& scene, const View& view, const Options& options,
+  ShadowPlanner(const scene::Snapshot& scene, const View& view, const Options& options, ShadowMode mode,
                 const std::function<std::vector<SeenPoint>()>& look)
-      : scene_(scene), view_(view), options_(options), look_(look), radius_(scene.bounds.radius()) {}
+      : scene_(scene), view_(view), options_(options), mode_(mode), look_(look), radius_(scene.bounds.radius()) {}
 
   ShadowPlan run(std::span<const scene::Light> lights) {
     std::vector<Coverage> coverages;
     size_t whole_layers = 0;
     for (const scene::Light& light : lights) {
       const bool directional = light.type == scene::LightType::kDirectional;
-      coverages.push_back((directional ? directional_coverage : local_coverage)(scene_, light, radius_));
-      whole_layers += coverages.back().projections.size();
+      Coverage coverage = (directional ? directional_coverage : local_coverage)(scene_, light, radius_);
+      if (whole_layers + coverage.projections.size() > kMaxShadowLayers - kMaxFineLayers) break;
+      whole_layers += coverage.projections.size();
+      coverages.push_back(std::move(coverage));
     }
-    plan_.map_size =
-        options_.shadow_map_size > 0 ? options_.shadow_map_size : default_map_size(view_.resolution, whole_layers);
-    plan_.reach_texels = std::min(options_.shadows == ShadowMode::kStochastic ? 8.0 : 3.0, plan_.map_size / 4.0);
-    constexpr size_t kMaxFineLayers = 12;
+    plan_.map_size = options_.shadow_map_size > 0
+                         ? options_.shadow_map_size
+                         : default_map_size(view_.resolution, whole_layers) /
+                               (mode_ == ShadowMode::kSoft && std::ranges::all_of(lights, is_wide) ? 2 : 1);
+    plan_.reach_texels = std::min(mode_ == ShadowMode::kStochastic ? 8.0 : 3.0, plan_.map_size / 4.0);
     fine_layers_left_ = kMaxFineLayers;
-    for (light_index_ = 0; light_index_ < lights.size(); ++light_index_)
+    for (light_index_ = 0; light_index_ < coverages.size(); ++light_index_)
       add_light(lights[light_index_], coverages[light_index_]);
     return std::move(plan_);
   }
@@ -149,9 +153,10 @@ class ShadowPlanner {
     constexpr double kLowestSine = 0.08;
     const bool directional = light.type == scene::LightType::kDirectional;
     stretch_ = directional ? 0.7 / std::clamp(std::abs(glm::dot(light.direction, scene_.up)), kLowestSine, 0.7) : 1;
+    coarsest_ = kCoarsestPixelsPerTexel * (mode_ == ShadowMode::kSoft && is_wide(light) ? 5 : 1);
     const size_t first = plan_.layers.size();
     for (const LightProjection& projection : coverage.projections) {
-      ShadowLayer& layer = plan_.layers.emplace_back(crop(projection, coverage.window));
+      ShadowLayer& layer = plan_.layers.emplace_back(crop(projection, coverage.window, directional ? 1 : 1.0 / 3));
       if (coverage.holds_every_caster) layer.margin = {0, 0};  // Its edge texels are empty, and lookups clamp to them.
     }
     if (options_.shadow_fit == ShadowFit::kFitted) return;
@@ -170,13 +175,14 @@ class ShadowPlanner {
     }
   }
 
-  // A layer that shows `window`, and around it as much as the filter reaches.
-  [[nodiscard]] ShadowLayer crop(const LightProjection& projection, const Box& window) const {
+  // A layer that shows `window`, and around it as much as the filter reaches: at most that share of its side.
+  [[nodiscard]] ShadowLayer crop(const LightProjection& projection, const Box& window, double widest_penumbra) const {
     constexpr double kMaxAspect = 16;
     const double longest = std::max({window.size().x, window.size().y, 1e-30});
     const glm::dvec2 size = glm::max(glm::dvec2(window.size()), longest / kMaxAspect);
     // The ground lies somewhat beyond depth 0.
-    const double penumbra = options_.shadows == ShadowMode::kSoft ? std::min(1.5 * projection.spread, longest / 3) : 0;
+    const double penumbra =
+        mode_ == ShadowMode::kSoft ? std::min(1.1 * projection.spread, longest * widest_penumbra) : 0;
     const glm::dvec2 span = (size + 2 * penumbra) / (1 - 2 * plan_.reach_texels / plan_.map_size);
     glm::dmat4 to_clip(1);
     to_clip[0].x = 2 / span.x;
@@ -200,7 +206,7 @@ class ShadowPlanner {
       const glm::dvec3 around(between, between / (projection.warped ? clip.w : stretch_), 0);
       window.add(Box{(glm::dvec3(clip) - around) / clip.w, (glm::dvec3(clip) + around) / clip.w});
     }
-    return crop(projection, {window.min - window.size() * kSlack, window.max + window.size() * kSlack});
+    return crop(projection, {window.min - window.size() * kSlack, window.max + window.size() * kSlack}, 1.0 / 3);
   }
 
   [[nodiscard]] double pixels_per_texel(const ShadowLayer& layer, const SeenPoint& point) const {
@@ -216,7 +222,7 @@ class ShadowPlanner {
 
   [[nodiscard]] bool is_fine_everywhere(const ShadowLayer& layer) const {
     return std::ranges::all_of(scene_.bounds.corners(), [&](const glm::dvec3& corner) {
-      return pixels_per_texel(layer, SeenPoint{corner, view_.range.near}) <= kCoarsestPixelsPerTexel;
+      return pixels_per_texel(layer, SeenPoint{corner, view_.range.near}) <= coarsest_;
     });
   }
 
@@ -263,8 +269,7 @@ class ShadowPlanner {
     most = std::min(most, fine_layers_left_);
     Cascades best = options_.shadow_fit == ShadowFit::kCascaded ? slice(projection, points, std::min<size_t>(3, most))
                                                                 : Cascades{{}, pixels_per_texel(whole, points)};
-    for (size_t count = best.layers.size() + 1; count <= most && best.pixels_per_texel > kCoarsestPixelsPerTexel;
-         ++count) {
+    for (size_t count = best.layers.size() + 1; count <= most && best.pixels_per_texel > coarsest_; ++count) {
       Cascades more = slice(projection, points, count);
       if (more.pixels_per_texel * kWorthwhileGain < best.pixels_per_texel) best = std::move(more);
     }
@@ -294,6 +299,7 @@ class ShadowPlanner {
   const scene::Snapshot& scene_;
   const View& view_;
   const Options& options_;
+  ShadowMode mode_;
   const std::function<std::vector<SeenPoint>()>& look_;
   double radius_;
   std::optional<std::vector<SeenPoint>> seen_;
@@ -301,14 +307,15 @@ class ShadowPlanner {
   size_t fine_layers_left_ = 0;
   size_t light_index_ = 0;
   double stretch_ = 1;
+  double coarsest_ = 0;  // Pixels for each texel.
 };
 
 }  // namespace
 
 ShadowPlan plan_shadows(const scene::Snapshot& scene, const View& view, std::span<const scene::Light> lights,
-                        const Options& options, const std::function<std::vector<SeenPoint>()>& look) {
-  if (options.shadows == ShadowMode::kOff || scene.bounds.empty() || scene.bounds.radius() == 0) return {};
-  return ShadowPlanner(scene, view, options, look).run(lights);
+                        const Options& options, ShadowMode mode, const std::function<std::vector<SeenPoint>()>& look) {
+  if (mode == ShadowMode::kOff || scene.bounds.empty() || scene.bounds.radius() == 0) return {};
+  return ShadowPlanner(scene, view, options, mode, look).run(lights);
 }
 
 }  // namespace penumbra::render

@@ -28,7 +28,13 @@ struct ShadowPlan {
   double reach_texels = 0;  // Of the filter, unless it is soft.
   // In the order of their lights. A point uses the last of its light's layers that holds it, and is lit if none does.
   std::vector<ShadowLayer> layers;
+  bool tinted = false;  // Whether any caster is translucent.
 };
+
+// Whether its soft shadow has no sharp edge, and so needs fewer texels and pixels.
+inline bool is_wide(const scene::Light& light) {
+  return light.type == scene::LightType::kDirectional && light.size > 15;
+}
 
 // A point of the model or the ground that the camera sees.
 struct SeenPoint {
@@ -36,8 +42,9 @@ struct SeenPoint {
   double distance;
 };
 
-// `look` costs a pass over the scene. It is called at most once, and only if the fit depends on the view.
+// `look` costs a pass over the scene. It is called at most once, and only if the fit depends on the view. Lights get
+// layers in their order, for as long as there is room.
 ShadowPlan plan_shadows(const scene::Snapshot& scene, const View& view, std::span<const scene::Light> lights,
-                        const Options& options, const std::function<std::vector<SeenPoint>()>& look);
+                        const Options& options, ShadowMode mode, const std::function<std::vector<SeenPoint>()>& look);
 
 }  // namespace penumbra::render

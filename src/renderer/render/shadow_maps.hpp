@@ -1,4 +1,5 @@
-// The depth textures of a ShadowPlan.
+// The depth textures of a ShadowPlan. If the scene has translucent casters, each layer has a twin with the depth of the
+// nearest of those, and a picture of what they let through.
 #pragma once
 
 #include <memory>
@@ -19,13 +20,18 @@ class ShadowMaps {
               SceneDrawer& drawer);
 
  private:
-  void allocate(int size, size_t layers);
+  void allocate(int size, size_t layers, bool tinted);
+  void begin_layer(size_t layer) const;
+  void draw_tints(size_t layer, size_t twin, Pass pass, const DrawList& casters, SceneDrawer& drawer) const;
 
   gl::Texture texture_;
+  gl::Texture tints_;
   gl::Framebuffer framebuffer_;
+  gl::Framebuffer tint_framebuffer_;
   gl::Sampler comparing_;
   gl::Sampler plain_;
   int size_ = 0;
+  bool tinted_ = false;
   std::shared_ptr<const scene::Snapshot> scene_;
   std::vector<std::optional<glm::dmat4>> drawn_;  // For each layer, the projection of `scene_` that it holds.
 };

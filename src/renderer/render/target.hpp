@@ -23,6 +23,8 @@ class Target {
   // Binds the target, with new storage if the layout has changed. Clears its depth, and sets the depth test to suit.
   void begin(const Layout& layout);
 
+  void bind(GLenum binding) const { glBindFramebuffer(binding, framebuffer_.name()); }
+
   // Averages the samples of the first attachment into `other`.
   void resolve_into(Target& other) const;
 

@@ -29,7 +29,7 @@ std::array<PeeledLayer, 2> peel_two(SceneDrawer& drawer, const scene::Snapshot& 
   view.range.buffer = DepthBuffer::kReversed;
   PeeledLayer nearest = peel(drawer, scene, view, camera_pass(view, PassKind::kNearestSurface, point_size));
   const gl::Texture texture;
-  glActiveTexture(GL_TEXTURE0 + kNearestSurfaceUnit);
+  glActiveTexture(GL_TEXTURE0 + number_of(Unit::kNearestSurface));
   glBindTexture(GL_TEXTURE_2D, texture.name());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

@@ -62,15 +62,12 @@ class ReaderProcess {
   pid_t pid_ = 0;
 };
 
-}  // namespace
-
-Model load_model(const std::string& path, const LoadOptions& options) {
-  const std::string program =
-      find_runtime_file(format_of(path) == Format::kOther ? "penumbra-read-assimp" : "penumbra-read");
+Reply run_reader(std::string_view name, const std::string& path, const LoadOptions& options) {
+  const std::string program = find_runtime_file(name);
   ReaderProcess reader(program, path, options);
   std::optional<Reply> reply = receive_reply(reader.reply());
   const int status = reader.wait();
-  if (reply && reply->error.empty()) return std::move(reply->model);
+  if (reply && reply->error.empty()) return std::move(*reply);
   if (reply) throw LoadError(reply->error, std::move(reply->model.source_files));
 
   constexpr int kLoaderFailure = 127;
@@ -80,6 +77,20 @@ Model load_model(const std::string& path, const LoadOptions& options) {
   if (signal == SIGXCPU) fail("reading it passed the time limit; it is very complex, or damaged");
   if (signal == SIGKILL) fail("the reader was killed, probably for lack of memory");
   fail("it crashed the reader; it is damaged, or has something that the reader cannot take");
+}
+
+}  // namespace
+
+Model load_model(const std::string& path, const LoadOptions& options) {
+  return run_reader(format_of(path) == Format::kOther ? "penumbra-read-assimp" : "penumbra-read", path, options).model;
+}
+
+Panorama load_panorama(const std::string& path) {
+  try {
+    return run_reader("penumbra-read-panorama", path, {}).panorama;
+  } catch (const Error& error) {
+    fail("cannot use the HDRI file ", one_line(path), ": ", one_line(error.what()));
+  }
 }
 
 }  // namespace penumbra::scene

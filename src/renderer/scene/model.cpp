@@ -30,6 +30,10 @@ void validate_primitive(const Primitive& primitive, const Model& model) {
   const Geometry& geometry = *primitive.geometry;
   validate(geometry);
   check_reference(primitive.material, model.materials.size(), "material");
+  for (const auto& [variant, material] : primitive.variant_materials) {
+    check_reference(variant, model.variants.size(), "variant");
+    check_reference(material, model.materials.size(), "material");
+  }
   check_reference(primitive.missing_material, model.missing.size(), "missing file");
   for (const MorphTarget& target : primitive.targets) {
     check_attribute_length(target.positions.size(), geometry, "morphed positions");

@@ -49,8 +49,26 @@ enum TextureRole : uint8_t {
   kEmissiveMap,
   kTransmissionMap,
   kOpacityMap,  // Its alpha multiplies the base colour's.
+  // The rest are as glTF's extensions define them.
+  kSpecularMap,
+  kSpecularColorMap,
+  kGlossinessMap,  // Its alpha multiplies 1 - roughness.
+  kThicknessMap,
+  kClearcoatMap,
+  kClearcoatRoughnessMap,
+  kClearcoatNormalMap,
+  kSheenColorMap,
+  kSheenRoughnessMap,
+  kIridescenceMap,
+  kIridescenceThicknessMap,
+  kAnisotropyMap,
   kTextureRoleCount
 };
+
+// Whether a map's red, green and blue are in sRGB.
+constexpr bool holds_color(TextureRole role) {
+  return role == kBaseColorMap || role == kEmissiveMap || role == kSpecularColorMap || role == kSheenColorMap;
+}
 
 enum class AlphaMode : uint8_t { kOpaque, kMask, kBlend };
 
@@ -68,6 +86,25 @@ struct Material {
   bool double_sided = true;
   bool unlit = false;
   std::array<Texture, kTextureRoleCount> textures;
+
+  // The rest are as glTF's extensions define them, and at these values they change nothing.
+  float ior = 1.5F;  // 0 makes `specular_color` the reflectance itself, as in a specular-glossiness material.
+  float specular = 1;
+  glm::vec3 specular_color{1};
+  float thickness = 0;             // Of what transmits, in the mesh's units. 0: a thin wall, which bends no light.
+  float attenuation_distance = 0;  // In model units: where white light has become `attenuation_color`. 0: never.
+  glm::vec3 attenuation_color{1};
+  float clearcoat = 0;
+  float clearcoat_roughness = 0;
+  float clearcoat_normal_scale = 1;
+  glm::vec3 sheen_color{0};
+  float sheen_roughness = 0;
+  float iridescence = 0;
+  float iridescence_ior = 1.3F;
+  float iridescence_thickness_min = 100;  // Nanometres. Without a map, the film has the greater thickness.
+  float iridescence_thickness_max = 400;
+  float anisotropy = 0;
+  float anisotropy_rotation = 0;  // Radians, anticlockwise from the tangent.
 };
 
 // The look of a mesh that has colours at its vertices and no material.
@@ -107,6 +144,7 @@ struct Primitive {
   int missing_material = kNone;  // Which of Model::missing may have held its material.
   std::vector<MorphTarget> targets;
   std::vector<JointSet> joint_sets;
+  std::map<int, int> variant_materials;  // By the index in Model::variants. At kNone is the one for no variant.
 };
 
 struct Mesh {
@@ -205,10 +243,11 @@ struct Light {
   glm::dvec3 position{0};
   glm::dvec3 direction{0, 0, -1};  // The way the light travels.
   glm::dvec3 color{1};             // Linear.
-  double intensity = 1;            // At 1, white paper that faces the light from `reference_distance` is white.
-  double reference_distance = 0;   // 0: the distance to the model's centre, so that no scale needs tuning.
-  double range = 0;                // 0: unbounded.
-  double inner_cone_degrees = 0;   // From the axis.
+  // In lux if it is directional, else in candela, with a model unit for a metre. Pi lux make white paper white.
+  double intensity = 2.5;
+  bool is_unitless = false;       // From a format that has no unit of light. The renderer then chooses its brightness.
+  double range = 0;               // 0: unbounded.
+  double inner_cone_degrees = 0;  // From the axis.
   double outer_cone_degrees = 45;
   double size = 0;  // Diameter for soft shadows: degrees if directional, else model units. 0: chosen.
 };
@@ -234,6 +273,7 @@ struct Model {
   std::vector<Lens> cameras;
   std::vector<Light> lights;  // In their nodes' axes.
   glm::dvec3 up{0, 1, 0};
+  std::vector<std::string> variants;  // The names of other sets of materials.
   std::vector<std::string> warnings;
   std::vector<MissingFile> missing;
   std::vector<SourceFile> source_files;

@@ -58,7 +58,10 @@ void drop_what_no_node_uses(Model& model) {
   drop_unreferenced(model.lights, members(&Node::light));
   drop_unreferenced(model.materials, [&](const auto& visit) {
     for (Mesh& mesh : model.meshes) {
-      for (Primitive& primitive : mesh.primitives) visit(primitive.material);
+      for (Primitive& primitive : mesh.primitives) {
+        visit(primitive.material);
+        for (auto& [variant, material] : primitive.variant_materials) visit(material);
+      }
     }
   });
 }
@@ -163,15 +166,18 @@ void copy_motions(Model& model, const Copies& nodes) {
 }
 
 // Lengths that the nodes' transforms do not reach.
-void scale_cameras_and_lights(Model& model, double factor) {
+void scale_world_lengths(Model& model, double factor) {
   for (Lens& lens : model.cameras) {
     lens.orthographic_height *= factor;
     if (lens.near) *lens.near *= factor;
     if (lens.far) *lens.far *= factor;
   }
+  for_each_material(model,
+                    [factor](Material& material) { material.attenuation_distance *= static_cast<float>(factor); });
   for (Light& light : model.lights) {
     if (light.type == LightType::kDirectional) continue;
-    for (double* length : {&light.reference_distance, &light.range, &light.size}) *length *= factor;
+    for (double* length : {&light.range, &light.size}) *length *= factor;
+    light.intensity *= factor * factor;
   }
 }
 
@@ -246,7 +252,7 @@ int Scene::normalize() {
   const glm::dmat4 transform = scaling_by(glm::dvec3(factor)) * translation_by(-bounds.centre());
   const int root = add_root();
   set_transform(root, transform);
-  scale_cameras_and_lights(model_, factor);
+  scale_world_lengths(model_, factor);
   model_.normalization = transform * model_.normalization.value_or(glm::dmat4(1));
   return root;
 }

@@ -174,6 +174,13 @@ class Poser {
     now_.deformed.emplace(part.key, PoseMemory::Deformed{std::move(cause), part.geometry, part.to_world});
   }
 
+  // A material is large, and may have a million parts.
+  const std::shared_ptr<const Material>& shared_material(const Material& material) {
+    std::shared_ptr<const Material>& shared = materials_[&material];
+    if (!shared) shared = std::make_shared<const Material>(material);
+    return shared;
+  }
+
   void hold_hidden(const Mesh& mesh) {
     for (const Primitive& primitive : mesh.primitives) {
       snapshot_.hidden.push_back(primitive.geometry);
@@ -214,7 +221,7 @@ class Poser {
     for (int i = 0; i < std::ssize(primitives); ++i) {
       Part part{.geometry = primitives[i].geometry,
                 .to_world = placed.to_world,
-                .material = material_of(model_, node, i),
+                .material = shared_material(material_of(model_, node, i)),
                 .missing_material = node.materials.contains(i) ? kNone : primitives[i].missing_material,
                 .id = first_id,
                 .instance_id = static_cast<uint32_t>(placed.instance_id),
@@ -267,6 +274,7 @@ class Poser {
   const PoseMemory& before_;
   PoseMemory& now_;
   std::vector<PlacedNode> placed_;
+  std::unordered_map<const Material*, std::shared_ptr<const Material>> materials_;
   Snapshot snapshot_;
 };
 
@@ -291,11 +299,12 @@ Snapshot pose(const Model& model, std::shared_ptr<const PoseMemory>& memory) {
   return snapshot;
 }
 
-Material material_of(const Model& model, const Node& node, int primitive) {
+const Material& material_of(const Model& model, const Node& node, int primitive) {
   if (const auto own = node.materials.find(primitive); own != node.materials.end()) return own->second;
   const Primitive& shared = model.meshes[node.mesh].primitives[primitive];
   if (shared.material != kNone) return model.materials[shared.material];
-  return shared.geometry->colors.empty() ? Material() : kVertexColorMaterial;
+  static const Material kPlain;
+  return shared.geometry->colors.empty() ? kPlain : kVertexColorMaterial;
 }
 
 const std::string& name_of(const Model& model, const Node& node) {

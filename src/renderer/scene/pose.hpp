@@ -16,7 +16,7 @@ void turn_vertex(Geometry& geometry, size_t vertex, const glm::dmat4& affine);
 Snapshot pose(const Model& model, std::shared_ptr<const PoseMemory>& memory);
 
 // The node must have that primitive.
-Material material_of(const Model& model, const Node& node, int primitive);
+const Material& material_of(const Model& model, const Node& node, int primitive);
 
 // Its own, or else its mesh's.
 const std::string& name_of(const Model& model, const Node& node);

@@ -160,6 +160,11 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
     for (Primitive& primitive : mesh.primitives) {
       shift_reference(primitive.material, model_.materials);
       shift_reference(primitive.missing_material, model_.missing);
+      for (auto [variant, material] : std::exchange(primitive.variant_materials, {})) {
+        shift_reference(material, model_.materials);
+        primitive.variant_materials[variant == kNone ? kNone : variant + static_cast<int>(model_.variants.size())] =
+            material;
+      }
     }
   }
   const auto shift_below_root = [root](int& node) { node += root + 1; };  // kNone becomes the root itself.
@@ -194,6 +199,7 @@ int Scene::add_scene(std::string name, const Scene& other, const glm::dmat4& tra
   model_.class_names.merge(added.class_names);
   append_all(model_.images, added.images);
   append_all(model_.materials, added.materials);
+  append_all(model_.variants, added.variants);
   append_all(model_.meshes, added.meshes);
   append_all(model_.skins, added.skins);
   append_all(model_.animations, added.animations);

@@ -45,7 +45,7 @@ struct Part {
   std::shared_ptr<const Geometry> geometry;  // Morphed and skinned.
   glm::dmat4 to_world{1};                    // Includes the geometry's origin.
   Box local_bounds;
-  Material material;
+  std::shared_ptr<const Material> material;  // Never null.
   int missing_material = kNone;
   uint32_t id = 0;  // Its value in the ids output, from 1. The primitives of one node or instance share it.
   // 0 for none. Until a scene is given its first label, both are `id`.
@@ -143,6 +143,8 @@ class Scene {
   void set_precise_vertices(int node, std::span<const glm::dvec3> positions, std::vector<glm::vec3> normals = {},
                             int primitive = 0);
   void set_up(const glm::dvec3& up);
+  // Gives the meshes the materials of one of Model::variants. An empty name brings back their own.
+  void set_variant(std::string_view name);
   // Poses the nodes as an animation has them at that time, held at its first and last keys. That undoes the pose of any
   // other animation of the same model, and leaves alone what the animation does not move.
   void animate(double seconds, int animation = 0);

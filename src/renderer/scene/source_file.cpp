@@ -6,6 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "scene/paths.hpp"
+
 namespace penumbra::scene {
 
 FileStamp stamp_of(const struct stat& status) {
@@ -18,6 +20,11 @@ FileStamp stamp_of(const struct stat& status) {
 FileStamp stamp_of(const std::string& path) {
   struct stat status{};
   return stat(path.c_str(), &status) == 0 ? stamp_of(status) : FileStamp();
+}
+
+uint64_t digest_of_file(const std::string& path) {
+  const MappedFile file(path);
+  return file.bytes() ? digest_of(*file.bytes()) : 0;
 }
 
 std::vector<std::string> paths_of(const std::vector<SourceFile>& files) {

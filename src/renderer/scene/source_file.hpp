@@ -28,6 +28,7 @@ FileStamp stamp_of(const std::string& path);
 
 // XXH3, 64 bits.
 uint64_t digest_of(std::string_view bytes);
+uint64_t digest_of_file(const std::string& path);  // 0 if it cannot be read.
 
 struct SourceFile {
   std::string name;      // As the model spells it. Empty for the model's own file.

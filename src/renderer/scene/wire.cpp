@@ -107,13 +107,18 @@ class Wire {
   }
 
   void field(Image& image) { (*this)(image.width, image.height, image.rgba); }
+  void field(Panorama& panorama) { (*this)(panorama.width, panorama.height, panorama.texels); }
   void field(Texture& map) {
     (*this)(map.image, map.missing, map.uv_set, map.uv_transform, map.wrap_u, map.wrap_v, map.nearest,
             map.nearest_minified, map.mipmaps);
   }
   void field(Material& look) {
     (*this)(look.base_color, look.emissive, look.metallic, look.roughness, look.transmission, look.normal_scale,
-            look.occlusion_strength, look.alpha_cutoff, look.alpha_mode, look.double_sided, look.unlit, look.textures);
+            look.occlusion_strength, look.alpha_cutoff, look.alpha_mode, look.double_sided, look.unlit, look.textures,
+            look.ior, look.specular, look.specular_color, look.thickness, look.attenuation_distance,
+            look.attenuation_color, look.clearcoat, look.clearcoat_roughness, look.clearcoat_normal_scale,
+            look.sheen_color, look.sheen_roughness, look.iridescence, look.iridescence_ior,
+            look.iridescence_thickness_min, look.iridescence_thickness_max, look.anisotropy, look.anisotropy_rotation);
   }
   void field(Geometry& geometry) {
     (*this)(geometry.topology, geometry.positions, geometry.normals, geometry.colors, geometry.uvs, geometry.indices,
@@ -122,7 +127,7 @@ class Wire {
   void field(MorphTarget& target) { (*this)(target.positions, target.normals, target.tangents); }
   void field(JointSet& set) { (*this)(set.joints, set.weights); }
   void field(Primitive& part) {
-    (*this)(part.geometry, part.material, part.missing_material, part.targets, part.joint_sets);
+    (*this)(part.geometry, part.material, part.missing_material, part.targets, part.joint_sets, part.variant_materials);
   }
   void field(Mesh& mesh) { (*this)(mesh.name, mesh.primitives); }
   void field(Transform& place) { (*this)(place.translation, place.rotation, place.scale, place.matrix); }
@@ -145,8 +150,8 @@ class Wire {
             joint.multiplier, joint.offset);
   }
   void field(Light& light) {
-    (*this)(light.type, light.position, light.direction, light.color, light.intensity, light.reference_distance,
-            light.range, light.inner_cone_degrees, light.outer_cone_degrees, light.size);
+    (*this)(light.type, light.position, light.direction, light.color, light.intensity, light.is_unitless, light.range,
+            light.inner_cone_degrees, light.outer_cone_degrees, light.size);
   }
   void field(MissingFile& file) { (*this)(file.model, file.what, file.reason, file.is_geometry); }
   void field(SourceFile& file) {
@@ -157,7 +162,7 @@ class Wire {
     (*this)(model.images, model.materials, model.meshes, model.nodes, model.skins, model.animations, model.cameras,
             model.lights, model.up, model.warnings, model.missing, model.source_files, model.numbering,
             model.rest_poses, model.joints, model.metres_per_unit, model.next_key, model.is_labelled, model.class_names,
-            model.normalization);
+            model.normalization, model.variants);
   }
 
   End& end_;
@@ -237,7 +242,7 @@ struct MemoryReader {
 bool send_reply(const Descriptor& pipe, Reply& reply) {
   PipeWriter writer{pipe};
   Wire wire(writer);
-  wire(reply.error, reply.model);
+  wire(reply.error, reply.model, reply.panorama);
   return wire.intact() && writer.flush();
 }
 
@@ -245,7 +250,7 @@ std::optional<Reply> receive_reply(const Descriptor& pipe) {
   Reply reply;
   PipeReader reader{pipe};
   Wire wire(reader);
-  wire(reply.error, reply.model);
+  wire(reply.error, reply.model, reply.panorama);
   if (!wire.intact()) return std::nullopt;
   return reply;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "scene/model.hpp"
+#include "scene/panorama.hpp"
 #include "scene/paths.hpp"
 
 namespace penumbra::scene {
@@ -15,6 +16,7 @@ inline constexpr int kReplyDescriptor = 3;  // In the reader. Libraries may prin
 struct Reply {
   std::string error;  // Empty on success.
   Model model;        // After an error, it has only its source files.
+  Panorama panorama;  // In place of a model.
 };
 
 // Frees the model's meshes and images as they go, so that the two processes need not both hold them all.

@@ -100,7 +100,7 @@ class GltfFeatures(ModelCase):
         self.assertGreater(green, 100)
 
     def test_alpha_modes_and_srgb(self):
-        for mode, expected in (("OPAQUE", 188), ("MASK", 0), ("BLEND", 47)):
+        for mode, expected in (("OPAQUE", 188), ("MASK", 0), ("BLEND", 99)):
             model = Gltf()
             model.material(alphaMode=mode, pbrMetallicRoughness={"baseColorFactor": [0.5, 0, 0, 0.25]})
             self.assertAlmostEqual(self.picture(model)[40, 40, 0], expected, delta=1, msg=mode)

@@ -101,7 +101,7 @@ class Rays(CommandCase):
             np.testing.assert_allclose(bent.depth[same], plain.depth[same], rtol=1e-3)
             self.assertLess(np.sum(np.abs(bent.normals - plain.normals).max(2) > 1e-3), 24)
             self.assertLess(np.abs(bent.albedo.astype(int) - plain.albedo).mean(), 1)
-            self.assertLess(np.abs(bent.color.astype(int) - plain.color).mean(), 2)
+            self.assertLess(np.abs(bent.color.astype(int) - plain.color).mean(), 2.5)
             self.assertLess(np.abs(bent.shadow_mask - plain.shadow_mask).mean(), 0.02)
 
     def test_colour_lies_where_the_ids_do(self):

@@ -3,7 +3,7 @@
 import base64
 
 import numpy as np
-from command_case import FOUR_COLOURS, SQUARE, ModelCase, png_of, zip_of
+from command_case import FOUR_COLOURS, SQUARE, ModelCase, dimmed, png_of, zip_of
 from scene_files import collada, fbx, layer, leaves, properties, source, words
 
 RED = "<diffuse><color>1 0 0 1</color></diffuse>"
@@ -47,7 +47,7 @@ class Collada(ModelCase):
         ):
             shader = f'{RED}<transparent opaque="{mode}"><color>{colour}</color></transparent>'
             shader += f"<transparency><float>{amount}</float></transparency>"
-            self.assertAlmostEqual(self.picture(self.file(shader=shader))[40, 40, 0], solid * share, delta=2)
+            self.assertAlmostEqual(self.picture(self.file(shader=shader))[40, 40, 0], dimmed(solid, share), delta=2)
 
     def test_an_animated_joint_makes_a_whole_turn(self):
         libraries = f"""<library_controllers><controller id="controller"><skin source="#geometry">

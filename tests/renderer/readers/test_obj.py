@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from command_case import FOUR_COLOURS, FRONT, SQUARE, SQUARE_OBJ, ModelCase, picture_of, png_of
+from command_case import FOUR_COLOURS, FRONT, SQUARE, SQUARE_OBJ, ModelCase, dimmed, picture_of, png_of
 
 CORNERS = "".join(f"v {x} {y} {z}\n" for x, y, z in SQUARE)
 MAPPED = CORNERS + "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a\nf 1/1 2/2 3/3 4/4\n"
@@ -98,7 +98,7 @@ class Materials(ObjCase):
         self.write("half.png", png_of([[128]]))
         solid = self.picture(self.obj("Kd 1 0 0\nd 1\nTr 1"))[40, 40, 0]
         for half in ("d 0.5", "Tr 0.5", "map_d half.png"):
-            self.assertAlmostEqual(self.picture(self.obj("Kd 1 0 0\n" + half))[40, 40, 0], solid / 2, delta=2)
+            self.assertAlmostEqual(self.picture(self.obj("Kd 1 0 0\n" + half))[40, 40, 0], dimmed(solid, 0.5), delta=2)
 
     def test_names_of_libraries(self):
         self.write("empty.mtl", "")

@@ -17,7 +17,7 @@ std::vector<scene::Geometry> heap_of_shapes() {
           box({1.2, 0, -0.5}, {2.6, 1.4, 0}), floor_of(6)};
 }
 
-Scene scene_with(std::span<const scene::Geometry> shapes) {
+Scene scene_of_each(std::span<const scene::Geometry> shapes) {
   Scene scene;
   for (const scene::Geometry& shape : shapes) scene.add_mesh("shape", shape);
   return scene;
@@ -51,12 +51,12 @@ std::vector<Camera> cameras_with_lenses() {
 TEST(Labels, EmbreeConfirmsAmodalMasks) {
   const std::vector<scene::Geometry> shapes = heap_of_shapes();
   for (const Camera& camera : cameras_with_lenses()) {
-    const Frame frame = renderer().render(scene_with(shapes), camera,
+    const Frame frame = renderer().render(scene_of_each(shapes), camera,
                                           {.resolution = kLabelSize, .outputs = {.color = false, .instances = true}});
     ASSERT_EQ(frame.instances->size(), shapes.size());
     size_t hidden = 0;
     for (const render::Instance& instance : *frame.instances) {
-      const std::vector<Hit> hits = trace_lens(scene_with({&shapes[instance.id - 1], 1}), camera);
+      const std::vector<Hit> hits = trace_lens(scene_of_each({&shapes[instance.id - 1], 1}), camera);
       const std::vector<uint8_t> mask = instance.amodal.pixels(kLabelSize);
       size_t wrong = 0;
       for (size_t i = 0; i < mask.size(); ++i) wrong += (mask[i] != 0) != (hits[i].id != 0);
@@ -69,7 +69,7 @@ TEST(Labels, EmbreeConfirmsAmodalMasks) {
 }
 
 TEST(Labels, EachPixelOfALensHasWhatItsOwnRayHits) {
-  const Scene scene = scene_with(heap_of_shapes());
+  const Scene scene = scene_of_each(heap_of_shapes());
   for (const Camera& camera : cameras_with_lenses()) {
     if (camera.is_pinhole()) continue;
     const Frame frame = renderer().render(
@@ -121,7 +121,7 @@ TEST(Edits, MovingPaintingHidingAndCopyingUploadNothing) {
     const auto show = [&] {
       resident.update(scene.snapshot());
       for (const scene::Part& part : scene.snapshot()->parts)
-        resident.bind(part.material.textures[scene::kBaseColorMap], scene::kBaseColorMap);
+        resident.bind(part.material->textures[scene::kBaseColorMap], scene::kBaseColorMap);
       return std::exchange(uploads, 0);
     };
     EXPECT_GT(show(), 30);

@@ -5,7 +5,6 @@
 #include <set>
 #include <span>
 
-#include "render/lights.hpp"
 #include "render/rays.hpp"
 
 namespace penumbra::render_test {
@@ -19,10 +18,11 @@ constexpr render::Outputs kMask{.color = false, .shadow_mask = true};
 // Of the pixels more than `reach` from a true edge, the share that is not lit or dark as a ray says.
 double wrong_share(const Scene& scene, const Camera& camera, Options options = {}, int reach = 8) {
   options.outputs = kMask;
+  if (options.lights.empty()) options.lights = {{.direction = -render::bearing({0, 1, 0}, -32, 52)}};
   const Frame frame = renderer().render(scene, camera, options);
   const Rays rays(scene);
   const std::vector<Hit> hits = rays.trace(camera, options.resolution);
-  const scene::Light light = render::choose_lights(*scene.snapshot(), options).front();
+  const scene::Light light = options.lights.front();
   std::vector<bool> lit(hits.size());
   for (size_t i = 0; i < hits.size(); ++i) lit[i] = hits[i].id == 0 || rays.reaches(hits[i], light);
   const std::vector<bool> away =

@@ -62,6 +62,7 @@ Light plain_light(LightType type, const glm::dvec3& color, double inner_cone, do
   const double outer = std::clamp(outer_cone / 2, 1.0, 90.0);
   return {.type = type,
           .color = glm::max(color, 0.0) / std::max({color.r, color.g, color.b, 1.0}),
+          .is_unitless = true,
           .inner_cone_degrees = std::clamp(inner_cone / 2, 0.0, std::max(0.0, outer)),
           .outer_cone_degrees = outer};
 }

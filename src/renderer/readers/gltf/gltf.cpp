@@ -119,8 +119,7 @@ Light read_light(const Value& source) {
                   : type == "spot" ? LightType::kSpot
                                    : LightType::kDirectional,
           .color = source["color"].vector(glm::dvec3(1)),
-          .intensity = source["intensity"].number(1) / std::numbers::pi,
-          .reference_distance = 1,
+          .intensity = source["intensity"].number(1),
           .range = source["range"].number(0),
           .inner_cone_degrees = glm::degrees(source["spot"]["innerConeAngle"].number(0)),
           .outer_cone_degrees = glm::degrees(source["spot"]["outerConeAngle"].number(std::numbers::pi / 4))};
@@ -134,7 +133,9 @@ Model read_gltf(Bytes file, ModelFiles& files) {
   gltf::Document document(std::move(file), files);
   document.note_unread_files();
   Model model;
-  model.meshes = gltf::read_meshes(document, gltf::read_materials(document, model));
+  model.meshes = gltf::read_meshes(document, gltf::read_materials(document, model), model);
+  for (const Value& variant : document.root().extension("KHR_materials_variants")["variants"].elements())
+    model.variants.emplace_back(variant["name"].word());
   for (const Value& node : document["nodes"].elements()) model.nodes.push_back(gltf::read_node(document, node));
   gltf::read_animations(document, gltf::link_nodes(document, model.nodes), model);
   gltf::move_to_centre(document.root().extension("CESIUM_RTC")["center"], model.nodes);

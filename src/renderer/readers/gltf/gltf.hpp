@@ -12,7 +12,7 @@ using UvSets = std::vector<std::array<int, 2>>;
 UvSets read_materials(Document& document, Model& model);
 
 // meshes.cpp
-std::vector<Mesh> read_meshes(Document& document, const UvSets& uv_sets);
+std::vector<Mesh> read_meshes(Document& document, const UvSets& uv_sets, Model& model);
 
 // animations.cpp: `is_in_scene` says of each node whether anything can show it.
 void read_animations(Document& document, const std::vector<bool>& is_in_scene, Model& model);

@@ -118,12 +118,19 @@ class MaterialReader {
       read_specular_glossiness(older, material);
     } else {
       read_metallic_roughness(source["pbrMetallicRoughness"], material);
+      read_specular(source.extension("KHR_materials_specular"), material);
+      material.ior = factor(source.extension("KHR_materials_ior")["ior"], material.ior);
     }
     material.textures[kNormalMap] = texture(source["normalTexture"]);
     material.textures[kOcclusionMap] = texture(source["occlusionTexture"]);
     material.textures[kEmissiveMap] = texture(source["emissiveTexture"]);
     material.emissive *= factor(source.extension("KHR_materials_emissive_strength")["emissiveStrength"], 1);
     read_transmission(source.extension("KHR_materials_transmission"), material);
+    read_volume(source.extension("KHR_materials_volume"), material);
+    read_clearcoat(source.extension("KHR_materials_clearcoat"), material);
+    read_sheen(source.extension("KHR_materials_sheen"), material);
+    read_iridescence(source.extension("KHR_materials_iridescence"), material);
+    read_anisotropy(source.extension("KHR_materials_anisotropy"), material);
     return material;
   }
 
@@ -135,16 +142,66 @@ class MaterialReader {
     material.textures[kMetallicRoughnessMap] = texture(source["metallicRoughnessTexture"]);
   }
 
-  // It is drawn as a non-metal of the same colour and gloss.
   void read_specular_glossiness(const Value& source, Material& material) {
     material.base_color = source["diffuseFactor"].vector(glm::vec4(1));
-    material.roughness = 1 - factor(source["glossinessFactor"], 1) * (source["specularGlossinessTexture"] ? 0.5F : 1);
+    material.roughness = 1 - factor(source["glossinessFactor"], 1);
+    material.ior = 0;
+    material.specular_color = source["specularFactor"].vector(glm::vec3(1));
+    material.textures[kSpecularColorMap] = material.textures[kGlossinessMap] =
+        texture(source["specularGlossinessTexture"]);
     material.textures[kBaseColorMap] = texture(source["diffuseTexture"]);
   }
 
   void read_transmission(const Value& source, Material& material) {
     material.transmission = factor(source["transmissionFactor"], 0);
     material.textures[kTransmissionMap] = texture(source["transmissionTexture"]);
+  }
+
+  void read_specular(const Value& source, Material& material) {
+    material.specular = factor(source["specularFactor"], 1);
+    material.specular_color = source["specularColorFactor"].vector(glm::vec3(1));
+    material.textures[kSpecularMap] = texture(source["specularTexture"]);
+    material.textures[kSpecularColorMap] = texture(source["specularColorTexture"]);
+  }
+
+  void read_volume(const Value& source, Material& material) {
+    material.thickness = factor(source["thicknessFactor"], 0);
+    material.attenuation_distance = factor(source["attenuationDistance"], 0);
+    material.attenuation_color = source["attenuationColor"].vector(glm::vec3(1));
+    material.textures[kThicknessMap] = texture(source["thicknessTexture"]);
+  }
+
+  void read_clearcoat(const Value& source, Material& material) {
+    material.clearcoat = factor(source["clearcoatFactor"], 0);
+    material.clearcoat_roughness = factor(source["clearcoatRoughnessFactor"], 0);
+    material.clearcoat_normal_scale = factor(source["clearcoatNormalTexture"]["scale"], 1);
+    material.textures[kClearcoatMap] = texture(source["clearcoatTexture"]);
+    material.textures[kClearcoatRoughnessMap] = texture(source["clearcoatRoughnessTexture"]);
+    material.textures[kClearcoatNormalMap] = texture(source["clearcoatNormalTexture"]);
+  }
+
+  void read_sheen(const Value& source, Material& material) {
+    material.sheen_color = source["sheenColorFactor"].vector(glm::vec3(0));
+    material.sheen_roughness = factor(source["sheenRoughnessFactor"], 0);
+    material.textures[kSheenColorMap] = texture(source["sheenColorTexture"]);
+    material.textures[kSheenRoughnessMap] = texture(source["sheenRoughnessTexture"]);
+  }
+
+  void read_iridescence(const Value& source, Material& material) {
+    material.iridescence = factor(source["iridescenceFactor"], 0);
+    material.iridescence_ior = factor(source["iridescenceIor"], material.iridescence_ior);
+    material.iridescence_thickness_min =
+        factor(source["iridescenceThicknessMinimum"], material.iridescence_thickness_min);
+    material.iridescence_thickness_max =
+        factor(source["iridescenceThicknessMaximum"], material.iridescence_thickness_max);
+    material.textures[kIridescenceMap] = texture(source["iridescenceTexture"]);
+    material.textures[kIridescenceThicknessMap] = texture(source["iridescenceThicknessTexture"]);
+  }
+
+  void read_anisotropy(const Value& source, Material& material) {
+    material.anisotropy = factor(source["anisotropyStrength"], 0);
+    material.anisotropy_rotation = factor(source["anisotropyRotation"], 0);
+    material.textures[kAnisotropyMap] = texture(source["anisotropyTexture"]);
   }
 
   Document& document_;

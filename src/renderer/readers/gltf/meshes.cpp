@@ -135,9 +135,26 @@ std::vector<Value> drawn_primitives(const Value& mesh) {
   return primitives;
 }
 
+// A primitive holds only the texture coordinates that its own material uses, so each variant must use the same.
+std::map<int, int> variant_materials(const Value& source, int own, const UvSets& uv_sets, Model& model) {
+  std::map<int, int> materials;
+  for (const Value& mapping : source.extension("KHR_materials_variants")["mappings"].elements()) {
+    const size_t material = mapping["material"].count();
+    if (material + 1 >= uv_sets.size()) fail("material ", material, " does not exist");
+    if (uv_sets[material] != uv_sets[own]) {
+      model.warnings.push_back(
+          text("material ", material, " is left out of its variants: it needs a third set of texture coordinates"));
+      continue;
+    }
+    materials[kNone] = own;
+    for (const Value& variant : mapping["variants"].elements()) materials[variant.index()] = static_cast<int>(material);
+  }
+  return materials;
+}
+
 }  // namespace
 
-std::vector<Mesh> read_meshes(Document& document, const UvSets& uv_sets) {
+std::vector<Mesh> read_meshes(Document& document, const UvSets& uv_sets, Model& model) {
   std::map<std::pair<int, size_t>, int> users;
   for (const Value& mesh : document["meshes"].elements()) {
     for (const Value& primitive : drawn_primitives(mesh)) ++users[start_of_positions(document, primitive)];
@@ -166,6 +183,7 @@ std::vector<Mesh> read_meshes(Document& document, const UvSets& uv_sets) {
       // Points and lines are not lit, so the default white would be lost against the background.
       const bool is_plain = material == default_material && primitive.geometry->topology != Topology::kTriangles;
       primitive.material = is_plain ? kNone : material;
+      primitive.variant_materials = variant_materials(source, material, uv_sets, model);
       meshes.back().primitives.push_back(std::move(primitive));
     }
   }

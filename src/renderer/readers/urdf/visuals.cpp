@@ -164,13 +164,13 @@ std::vector<Visuals::PlacedPrimitive> Visuals::take_parts(Model loaded, const st
   const auto shifted = [](int index, size_t first) { return index == kNone ? kNone : index + static_cast<int>(first); };
   std::vector<PlacedPrimitive> parts;
   for (const Part& part : posed.parts) {
-    Material material = part.material;
+    Material material = *part.material;
     for (Texture& texture : material.textures) {
       texture.image = shifted(texture.image, model_.images.size());
       texture.missing = shifted(texture.missing, model_.missing.size());
     }
     const int index = append_item(model_.materials, material);
-    if (is_placeholder(part.material)) placeholders_.insert(index);
+    if (is_placeholder(*part.material)) placeholders_.insert(index);
     parts.push_back({{part.geometry, index, shifted(part.missing_material, model_.missing.size())},
                      scaling_by(glm::dvec3(scene.model().metres_per_unit)) * part.to_world *
                          translation_by(-part.geometry->origin)});

@@ -22,7 +22,10 @@ Options options_to_draw(const Options& given, bool is_pinhole) {
   outputs.normals |= outputs.camera_normals;
   outputs.depth |= is_pinhole && (outputs.ray_distance || outputs.flow);
   outputs.ray_distance |= !is_pinhole && outputs.flow;
-  if (options.background_image) {
+  // A pinhole's picture is drawn over it. Through a lens it must not bend, so it is put behind afterwards.
+  if (options.background_image && is_pinhole) options.background = true;
+  if (options.background_image && !is_pinhole) {
+    options.background_image.reset();
     options.background = false;
     options.shadow_in_alpha = true;
   }
@@ -71,7 +74,7 @@ class Labeller {
     frame_ = is_pinhole ? draw_frame(resources_.frame, scene, camera_, drawn)
                         : draw_lens_frame(resources_.frame, resources_.lens, scene, camera_, drawn, seen_);
     frame_.depth_scale = options_.depth_scale;
-    if (options_.background_image) put_behind(*options_.background_image, frame_);
+    if (options_.background_image && !is_pinhole) put_behind(*options_.background_image, frame_);
     if (wanted.instance_ids) frame_.instance_ids = relabelled(frame_, &scene::Part::instance_id);
     if (wanted.class_ids) frame_.class_ids = relabelled(frame_, &scene::Part::class_id);
     if (wanted.camera_normals) frame_.camera_normals = normals_for_camera(frame_);

@@ -97,8 +97,10 @@ class FaceResampler {
 void draw_lens_colors(FrameResources& resources, const LensRays& rays, const Options& options, Frame& frame) {
   const Outputs& wanted = options.outputs;
   Options face_options = options;
-  face_options.outputs = {
-      .color = wanted.color, .linear_color = wanted.linear_color, .shadow_mask = wanted.shadow_mask};
+  face_options.outputs = {.color = wanted.color,
+                          .linear_color = wanted.linear_color,
+                          .shadow_mask = wanted.shadow_mask,
+                          .ambient_occlusion = wanted.ambient_occlusion};
   if (face_options.outputs == Outputs{.color = false}) return;
 
   // A pixel with no ray is black, as outside a fisheye's circle.
@@ -106,6 +108,7 @@ void draw_lens_colors(FrameResources& resources, const LensRays& rays, const Opt
   frame.color.resize(wanted.color ? 4 * pixels : 0);
   frame.linear_color.resize(wanted.linear_color ? 4 * pixels : 0);
   frame.shadow_mask.resize(wanted.shadow_mask ? pixels : 0, 1);
+  frame.ambient_occlusion.resize(wanted.ambient_occlusion ? pixels : 0, 1);
   for (size_t i = 3; options.background && i < frame.color.size(); i += 4) frame.color[i] = 255;
   for (size_t i = 3; options.background && i < frame.linear_color.size(); i += 4) frame.linear_color[i] = 1;
 
@@ -123,6 +126,7 @@ void draw_lens_colors(FrameResources& resources, const LensRays& rays, const Opt
     resampler.resample<4>(drawn.color, frame.color);
     resampler.resample<4>(drawn.linear_color, frame.linear_color);
     resampler.resample<1>(drawn.shadow_mask, frame.shadow_mask);
+    resampler.resample<1>(drawn.ambient_occlusion, frame.ambient_occlusion);
   }
 }
 

@@ -70,7 +70,7 @@ void read_surfaces(const LensRays& rays, std::span<const SeenElement> seen, std:
       std::copy_n(&normal.x, 3, &frame.normals[3 * i]);
     }
     if (wanted.albedo) {
-      const glm::dvec4 color = base_color_at(*frame.scene, part.material, *part.geometry, point);
+      const glm::dvec4 color = base_color_at(*frame.scene, *part.material, *part.geometry, point);
       for (int channel = 0; channel < 3; ++channel) frame.albedo[3 * i + channel] = to_srgb_byte(color[channel]);
     }
   });

@@ -23,7 +23,7 @@ class RayCaster::PartCast {
         part_(part),
         geometry_(*part.geometry),
         to_camera_(caster.from_world_ * part.to_world),
-        least_alpha_(least_alpha(part.material, PassKind::kIdsAndNormals)),
+        least_alpha_(least_alpha(*part.material, PassKind::kIdsAndNormals)),
         is_mirror_(scene::is_mirror(to_camera_)),
         on_hit_(std::move(on_hit)) {
     for (const LensFace& face : rays_.faces) {
@@ -67,7 +67,7 @@ class RayCaster::PartCast {
     if (!(along_axis > caster_.near_ && along_axis <= caster_.far_)) return;
     if (least_alpha_ > 0) {
       const SurfacePoint point = locate(geometry_, to_camera_, element, {}, direction);
-      if (static_cast<float>(base_color_at(caster_.scene_, part_.material, geometry_, point).a) < least_alpha_) return;
+      if (static_cast<float>(base_color_at(caster_.scene_, *part_.material, geometry_, point).a) < least_alpha_) return;
     }
     on_hit_(ray.pixel, distance, element);
   }
@@ -75,7 +75,7 @@ class RayCaster::PartCast {
   void cast_triangle(uint32_t element, const Corners& corners) const {
     const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
     const double offset = glm::dot(corners[0], normal);
-    if (offset == 0 || (!part_.material.double_sided && (offset < 0) == is_mirror_)) return;
+    if (offset == 0 || (!part_.material->double_sided && (offset < 0) == is_mirror_)) return;
     Corners sides;  // Their normals point inwards.
     for (int i = 0; i < 3; ++i) sides[i] = glm::cross(corners[i], corners[(i + 1) % 3]) * (offset < 0 ? -1.0 : 1.0);
     for (const LensFace* face : faces_) {

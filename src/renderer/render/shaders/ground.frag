@@ -1,28 +1,47 @@
-// Follows each pixel's ray to the ground, and darkens the background by the light that is blocked there.
+// Follows each pixel's ray to the ground, and darkens what is there by the light that is blocked.
 
-out vec4 color_out;
+uniform sampler2D ground_shares;
+
+#if PASS_KIND != FOR_COLOR
+out vec4 mask_out;
+#else
+layout(location = 0, index = 0) out vec4 color_out;
+layout(location = 0, index = 1) out vec4 kept_out;  // The share of the background that stays.
+#endif
 
 void main() {
-  vec2 across = gl_FragCoord.xy * lens.xy + lens.zw;
-  vec3 origin = vec3(across * (1.0 - eye.w), 0.0);
-  vec3 direction = vec3(across * eye.w, -1.0);
-  float height = dot(ground, vec4(origin, 1.0));
-  float descent = -dot(ground.xyz, direction);
-  bool hit = height > 0.0 && descent > 1e-6;
-  Receiver receiver = receiver_at(origin + direction * (height / max(descent, 1e-6)), ground.xyz);
-
+  float away = ground_distance(gl_FragCoord.xy);
+  Receiver receiver = receiver_at(point_at(gl_FragCoord.xy, abs(away)), ground.xyz);
 #if PASS_KIND == FOR_SHADOW_MASK
-  color_out = vec4(hit ? shadow_mask(receiver) : 1.0);
+  mask_out = vec4(away >= 0.0 ? shadow_mask(receiver) : 1.0);
+#elif PASS_KIND == FOR_OCCLUSION
+  mask_out = textureLod(ground_shares, gl_FragCoord.xy * picture.xy, 0.0).aaaa;
 #else
-  float total = dot(surroundings(ground.xyz), vec3(1.0)) + 1e-6;
-  float blocked = 0.0;
+  vec4 arrived = OCCLUSION == 1 || SHARED_LIGHT == 1 ? textureLod(ground_shares, gl_FragCoord.xy * picture.xy, 0.0) : vec4(1.0);
+  float total = mean_of(surroundings(ground.xyz)) + 1e-9;
+  vec3 blocked = vec3(total * (1.0 - arrived.a));
+  float shown = SHORT_SHADOWS == 1 ? smoothstep(0.01, 0.25, 1.0 - arrived.a) : 1.0;
   for (int i = 0; i < LIGHT_COUNT; ++i) {
-    vec3 to_light;
-    float arriving = dot(light_at(i, receiver.position, to_light), vec3(1.0)) * max(dot(to_light, ground.xyz), 0.0);
+    Beam beam = beam_at(lights[i], receiver.position);
+    float arriving = mean_of(beam.color) * max(dot(beam.direction, ground.xyz), 0.0);
     total += arriving;
-    if (hit && arriving > 0.0) blocked += arriving * (1.0 - visibility(i, receiver));
+    arriving *= shown;
+    if (SHARED_LIGHT == 1 && i == 0) {
+      blocked += arriving * (1.0 - arrived.rgb);
+    } else if (away >= 0.0 && arriving > 0.0) {
+      blocked += arriving * (1.0 - visibility(i, receiver));
+    }
   }
-  float kept = blocked > 0.0 ? encode(vec3(1.0 - blocked / total)).r : 1.0;
-  color_out = background * kept + vec4(0.0, 0.0, 0.0, 1.0 - kept);
+#if FURTHER_LIGHTS
+  for (int i = 0; i < int(levels.z); ++i) {
+    Beam beam = beam_at(further_light(i), receiver.position);
+    total += mean_of(beam.color) * max(dot(beam.direction, ground.xyz), 0.0);
+  }
+#endif
+  vec3 kept = away >= 0.0 ? max(1.0 - blocked / total, 0.0) : vec3(1.0);
+  // Viewers lay a transparent PNG over their page without undoing sRGB.
+  float clear = LINEAR_COLOR == 1 ? mean_of(kept) : sqrt(mean_of(kept));
+  color_out = vec4(0.0, 0.0, 0.0, 1.0 - clear);
+  kept_out = vec4(kept, clear);
 #endif
 }

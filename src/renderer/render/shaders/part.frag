@@ -1,58 +1,15 @@
-// The fragments of a part, for every kind of pass.
+// The fragments of a part, for every kind of pass but colour.
 
-#if NEEDS_POSITION
-in vec3 position;
-#endif
-#if NORMALS
-in vec3 vertex_normal;
-#endif
-#if TANGENTS
-in vec4 vertex_tangent;
-#endif
-#if COLORS
-in vec4 vertex_color;
-#endif
-
-// Base colour; emission and the least alpha that is drawn; metalness, roughness, transmission and whether alpha blends.
-uniform vec4 material[3];
 uniform uvec2 identity;  // The id, and 1 + the part's index.
 
-#if TEXTURED
-in vec4 uvs;
-uniform vec4 uv_transforms[2 * MAP_COUNT];  // Two rows for each map. The first one's w is the map's strength.
-uniform sampler2D base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map, transmission_map;
-uniform sampler2D opacity_map;
-
-vec2 map_uv(int role, int set) {
-  vec3 uv = vec3(set == 1 ? uvs.xy : uvs.zw, 1.0);
-  return vec2(dot(uv_transforms[2 * role].xyz, uv), dot(uv_transforms[2 * role + 1].xyz, uv));
+#if TRANSLUCENT
+// The share of light that goes straight through. A solid has two faces, so each stands for half of its thickness.
+vec3 passing(vec4 base) {
+  vec3 transmitted = base.rgb * (transmission() * (1.0 - metalness())) * exp(-0.5 * kAbsorption * thickness());
+  return mix(vec3(1.0), clamp(transmitted, 0.0, 1.0), coverage(base));
 }
-#endif
-
-vec4 base_color() {
-  vec4 color = material[0];
-#if COLORS
-  color *= vertex_color;
-#endif
-#if BASE_COLOR_MAP
-  color *= texture(base_color_map, map_uv(0, BASE_COLOR_MAP));
-#endif
-#if OPACITY_MAP
-  color.a *= texture(opacity_map, map_uv(6, OPACITY_MAP)).a;
-#endif
-  return color;
-}
-
-#if NORMALS
-// On the side that is seen.
-vec3 smooth_normal() {
-#if SURFACE
-  bool front = gl_FrontFacing;
 #else
-  bool front = dot(vertex_normal, towards(eye, position)) >= 0.0;
-#endif
-  return unit(front ? vertex_normal : -vertex_normal);
-}
+vec3 passing(vec4 base) { return vec3(0.0); }
 #endif
 
 #if PASS_KIND == FOR_IDS_AND_NORMALS
@@ -98,73 +55,41 @@ void write_outputs(vec4 base) {
 #endif
 }
 
-#elif PASS_KIND == FOR_COLOR && UNLIT
-out vec4 color_out;
+#elif PASS_KIND == FOR_OCCLUSION
+out vec4 share_out;
 
 void write_outputs(vec4 base) {
-  float alpha = BLENDED == 1 && material[2].w > 0.0 ? base.a : 1.0;
-  color_out = vec4(encode(base.rgb), 1.0) * alpha;
+  Shares arrived = shares_at(depth_of_distance(-position.z));
+  share_out = vec4(arrived.found || TRANSLUCENT == 0 ? arrived.surroundings : 1.0);
 }
 
-#elif PASS_KIND == FOR_COLOR
-out vec4 color_out;
-
-#if NORMAL_MAP
-// Tangents that the mesh lacks follow from how position and coordinates change between pixels. The map's +Y is towards
-// smaller v. From behind, all three axes are reversed.
-vec3 mapped_normal(vec3 normal) {
-  vec2 uv = map_uv(2, NORMAL_MAP);
-#if TANGENTS
-  vec3 tangent = unit(vertex_tangent.xyz - normal * dot(vertex_tangent.xyz, normal));
-  vec3 along_u = gl_FrontFacing ? tangent : -tangent;
-  vec3 along_v = cross(tangent, normal) * (vertex_tangent.w < 0.0 ? -1.0 : 1.0);
-#else
-  vec2 uv_x = dFdx(uv), uv_y = dFdy(uv);
-  vec3 step_x = dFdx(position), step_y = dFdy(position);
-  float side = sign(uv_x.x * uv_y.y - uv_x.y * uv_y.x) * (gl_FrontFacing ? 1.0 : -1.0);
-  vec3 along_u = unit(step_x * uv_y.y - step_y * uv_x.y) * side;
-  vec3 along_v = unit(step_y * uv_x.x - step_x * uv_y.x) * side;
-#endif
-  vec3 local = texture(normal_map, uv).xyz * 2.0 - 1.0;
-  vec3 tilt = (local.x * along_u - local.y * along_v) * uv_transforms[4].w;
-  return unit(tilt + normal * (local.z - dot(tilt, normal)));
+#elif PASS_KIND == FOR_SHADOW_MAP && TRANSLUCENT
+void write_outputs(vec4 base) {
+  if (brightest(passing(base)) > kLeastPassing) discard;
 }
-#endif
+
+#elif PASS_KIND == FOR_SHADOW_TINT
+out vec4 tint_out;
 
 void write_outputs(vec4 base) {
-  vec3 normal = smooth_normal();
-  Receiver receiver = receiver_at(position, normal);
-  Surface surface = Surface(base.rgb, normal, material[2].x, material[2].y, 1.0);
-  vec3 emitted = material[1].rgb;
-  float transmission = BLENDED == 1 ? material[2].z : 0.0;
-#if METALLIC_ROUGHNESS_MAP
-  vec4 factors = texture(metallic_roughness_map, map_uv(1, METALLIC_ROUGHNESS_MAP));
-  surface.metallic *= factors.b;
-  surface.roughness *= factors.g;
+  vec3 passed = passing(base);
+  if (brightest(passed) <= kLeastPassing || coverage(base) < kLeastPassing) discard;
+#if GLASS && NORMALS
+  // Glass reflects what grazes it, and a solid also bends that aside. So even clear glass has a dark outline.
+  float facing = abs(unit(vertex_normal).z);
+  float bent = kThickness > 0.0 ? 0.7 * (1.0 - facing) * min(2.0 * kIor - 2.0, 1.0) : 0.0;
+  passed *= 1.0 - max(mix(min(kReflectance, 0.2), 1.0, schlick_weight(facing)), bent) * coverage(base);
 #endif
-#if NORMAL_MAP
-  surface.normal = mapped_normal(normal);
-#endif
-#if OCCLUSION_MAP
-  surface.unoccluded = mix(1.0, texture(occlusion_map, map_uv(3, OCCLUSION_MAP)).r, uv_transforms[6].w);
-#endif
-#if EMISSIVE_MAP
-  emitted *= texture(emissive_map, map_uv(4, EMISSIVE_MAP)).rgb;
-#endif
-#if TRANSMISSION_MAP
-  transmission *= texture(transmission_map, map_uv(5, TRANSMISSION_MAP)).r;
-#endif
+  tint_out = vec4(passed, 1.0);
+}
 
-  vec3 diffuse, specular;
-  shade(receiver, surface, diffuse, specular);
-#if BLENDED
-  // Glass is drawn as a veil: the darker its tint and the brighter its reflection, the more it hides.
-  float clear = 0.9 * transmission * (1.0 - surface.metallic) * dot(base.rgb, vec3(1.0 / 3.0));
-  float cover = min(1.0 - clear + clear * max(specular.r, max(specular.g, specular.b)), 1.0);
-  vec3 color = (diffuse * (1.0 - clear) + specular + emitted) / cover;
-  color_out = vec4(encode(compress_highlights(color)), 1.0) * cover * (material[2].w > 0.0 ? base.a : 1.0);
-#else
-  color_out = vec4(encode(compress_highlights(diffuse + specular + emitted)), 1.0);
+#elif PASS_KIND == FOR_RECEIVERS
+out vec4 normal_out;
+
+void write_outputs(vec4 base) {
+  normal_out = vec4(smooth_normal() * 0.5 + 0.5, 1.0);
+#if TRANSLUCENT
+  if (coverage(base) * (1.0 - transmission() * (1.0 - metalness())) < 0.85) discard;
 #endif
 }
 
@@ -175,12 +100,5 @@ void write_outputs(vec4 base) {}
 void main() {
   vec4 base = base_color();
   write_outputs(base);
-#if QUANTISE_DEPTH
-  gl_FragDepth = floor(gl_FragCoord.z * 255.0 + 0.5) / 255.0;
-#elif LINEAR_DEPTH
-  gl_FragDepth = (-position.z - range.x) * range.y;
-#endif
-#if CUTOUT
-  if (base.a < material[1].w) discard;
-#endif
+  finish_fragment(base);
 }
