@@ -6,6 +6,7 @@ Usage: write_seeds.py FOLDER
 import os
 import random
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,19 @@ def assembly_seeds():
     return [text.replace("|", "").encode() for text in re.findall(r"!!ARB[^\"]*END", tests)]
 
 
+def binary_seeds():
+    """Separable programs of one shader, with a bound attribute, a bound output and a captured one."""
+
+    def text(content):
+        return struct.pack("<I", len(content)) + content
+
+    for number, source in enumerate(glsl_seeds()):
+        stage = 5 if b"local_size" in source else 0 if b"gl_Position" in source else 4
+        bindings = b"\1\0\0\0" + text(b"p") + b"\2\0\0\0" + b"\1\0\0\0" + text(b"color") + bytes(8)
+        feedback = b"\1\0\0\0" + (bytes(4) if stage else b"\1\0\0\0" + text(b"gl_Position"))
+        yield struct.pack("<4I", 1, 1, stage, number % 2) + text(source) + bindings + feedback
+
+
 def random_seeds(size):
     return [random.Random(seed).randbytes(size) for seed in range(40)]
 
@@ -72,6 +86,7 @@ def main(folder):
         "glsl": glsl_seeds(),
         "spirv": spirv_seeds(),
         "assembly": assembly_seeds(),
+        "binaries": binary_seeds(),
         "calls": random_seeds(600),
     }
     for name, inputs in seeds.items():

@@ -22,6 +22,56 @@ TEST(Es, ARobustContextHasTheExtensionsThatEglPromises) {
   EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
 }
 
+TEST(Es, AShaderMayGiveBlendingASecondColour) {
+  const EglDisplay display;
+  ASSERT_TRUE(display.bind(display.es_context(), display.pbuffer(2, 2)));
+  const GLuint program = glCreateProgram();
+  for (const auto& [stage, text] :
+       {std::pair{GL_VERTEX_SHADER, "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 2.0; }"},
+        {GL_FRAGMENT_SHADER,
+         "#extension GL_EXT_blend_func_extended : require\n"
+         "void main() { gl_FragColor = vec4(1); gl_SecondaryFragColorEXT = vec4(0, 1, 0, 1); }"}}) {
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &text, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+  }
+  glLinkProgram(program);
+  GLint is_complete = 0;
+  glGetProgramiv(program, GL_COMPLETION_STATUS_KHR, &is_complete);
+  EXPECT_EQ(is_complete, GL_TRUE);
+  glUseProgram(program);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_SRC1_COLOR, GL_ZERO);
+  glDrawArrays(GL_POINTS, 0, 1);
+  EXPECT_EQ(read_pixel(0, 0), kGreen);
+}
+
+TEST(Es, SixteenBitChannelsKeepTheirBits) {
+  const EglDisplay display;
+  ASSERT_TRUE(display.bind(display.es_context()));
+  std::array<uint16_t, 4> texel{1001, 65534};
+  glBindTexture(GL_TEXTURE_2D, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG, 1, 1, 0, GL_RG, GL_UNSIGNED_SHORT, texel.data());
+  EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16, 1, 1, 0, GL_RG, GL_UNSIGNED_SHORT, texel.data());
+  glBindFramebuffer(GL_FRAMEBUFFER, 1);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
+  glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_SHORT, texel.data());
+  EXPECT_THAT(texel, testing::ElementsAre(1001, 65534, 0, 65535));
+}
+
+TEST(Es, AnArrayAttachedAsAPlainTextureGivesItsFirstLayer) {
+  const EglDisplay display;
+  ASSERT_TRUE(display.bind(display.es_context()));
+  glBindTexture(GL_TEXTURE_2D_ARRAY, 1);
+  glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, 1, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               std::array{kGreen, kRed}.data());
+  glBindFramebuffer(GL_FRAMEBUFFER, 1);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_ARRAY, 1, 0);
+  EXPECT_EQ(read_pixel(0, 0), kGreen);
+}
+
 TEST(Es, AWidePointSlidesOutOfTheViewportWhereDesktopGlDropsIt) {
   const EglDisplay display;
   for (const bool es : {true, false}) {

@@ -172,5 +172,12 @@ TEST(LayeredFramebuffers, AClearReachesTheLayersThatOnlyOneAttachmentHas) {
   EXPECT_THAT(layers, testing::Each(0xFFU));
 }
 
+TEST(Framebuffers, TheDefaultOneNamesItsReadFormatThroughEitherTarget) {
+  const Context context;
+  GLint format = 0;
+  glGetFramebufferParameteriv(GL_DRAW_FRAMEBUFFER, GL_IMPLEMENTATION_COLOR_READ_FORMAT, &format);
+  EXPECT_EQ(format, integer_state(GL_IMPLEMENTATION_COLOR_READ_FORMAT));
+}
+
 }  // namespace
 }  // namespace gl_support

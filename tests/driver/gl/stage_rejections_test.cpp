@@ -47,6 +47,14 @@ TEST(Rejections, ImageUnits) {
   });
 }
 
+TEST(Rejections, SamplingOfAMultisampleTexture) {
+  expect_rejections({
+      REJECT(ENUM, glTexParameteri(GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_WRAP_S, GL_REPEAT)),
+      REJECT_AFTER(glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, scratch<GLuint>()), OPERATION,
+                   glTextureParameteri(kCube + 1, GL_TEXTURE_WRAP_S, GL_REPEAT)),
+  });
+}
+
 TEST(Rejections, Patches) {
   expect_rejections({
       REJECT(VALUE, glPatchParameteri(GL_PATCH_VERTICES, 0)),

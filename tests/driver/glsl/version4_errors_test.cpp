@@ -23,6 +23,7 @@ TEST(CompileLog, NamesFaultsOfTypesAndCalls) {
       {kVertex, "#version 420\nfloat a[2][2];", "it needs GLSL 4.30 or GL_ARB_arrays_of_arrays"},
       {kVertex, "float f = 1.0lf;", "cannot initialise 'f', of type float, with double"},
       {kVertex, "float a[2][];", "array 'a' needs a size"},
+      {kVertex, "out float gl_ClipDistance[5], gl_CullDistance[5]; void main() {}", "8 clip and cull distances"},
       {kVertex, "vec2 v = {1, 2, 3};", "vec2 takes 2 initialisers, not 3"},
       {kVertex, "void f(float, double); void f(double, float); void main() { f(1, 1); }", "is ambiguous"},
       {kVertex, "uniform sampler2D s; uniform int c; vec4 v = textureGather(s, vec2(0), c);", "must be a constant"},

@@ -47,6 +47,35 @@ TEST(AtomicCounters, FollowOneAnotherInTheirBinding) {
       ElementsAre(FieldsAre(1, 4), FieldsAre(2, 20)));
 }
 
+TEST(Inputs, KeepTheSubscriptOfTheirVertexWhichTakesNoLocation) {
+  const glsl::LinkedProgram program = built({modern(ir::Stage::kGeometry, R"(
+    layout(lines) in; layout(points, max_vertices = 1) out;
+    layout(location = 1) in vec4 plain[]; layout(location = 4) in float grid[][3];
+    void main() { gl_Position = plain[0] * grid[1][2]; })")},
+                                            {.separable = true});
+  EXPECT_THAT(described(program.inputs,
+                        [](const glsl::InterfaceVariable& v) {
+                          return std::tuple(v.name, v.array_size, v.location, v.location_stride);
+                        }),
+              ElementsAre(FieldsAre("plain", 2, 1, 0), FieldsAre("grid[0]", 3, 4, 1), FieldsAre("grid[1]", 3, 4, 1)));
+}
+
+TEST(AtomicCounters, TakeNoOffsetFromALayoutWithoutAType) {
+  const glsl::LinkedProgram program = built({vertex(R"(#version 140
+    #extension GL_ARB_shader_atomic_counters : require
+    layout(binding = 2, offset = 4) uniform; layout(binding = 2) uniform atomic_uint a;
+    void main() { atomicCounter(a); })")});
+  EXPECT_EQ(uniform(program, "a").byte_offset, 0);
+}
+
+TEST(CubeArrays, BringTheirLookUpsToOldVersions) {
+  const std::string start = "#version 110\n#extension GL_ARB_texture_cube_map_array : require\n";
+  EXPECT_EQ(built({fragment(start + "uniform samplerCubeArray s; void main() { gl_FragColor = texture(s, vec4(1)); }")})
+                .samplers.size(),
+            1);
+  expect_refusal(fragment(start + "uniform sampler2D s; vec4 v = texture(s, vec2(1));"), "no function matches");
+}
+
 TEST(UniformLocations, GoAroundThoseThatLayoutsName) {
   const glsl::LinkedProgram program = built({modern(ir::Stage::kVertex, R"(layout(location = 1) uniform float unused;
     layout(location = 4) uniform struct { mat4 m; float a[2]; } s; uniform float free[2];

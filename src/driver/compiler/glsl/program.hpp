@@ -30,7 +30,7 @@ constexpr StageBits stage_bit(ir::Stage stage) { return static_cast<StageBits>(1
 // from SPIR-V has an empty name.
 
 // An input of the program's first stage, or an output of its last. Built-in ones are listed too. The subscript that
-// chooses a vertex is left out.
+// chooses a vertex counts as any other, but is left out of a block's name.
 struct InterfaceVariable {
   std::string name;
   ValueType type;

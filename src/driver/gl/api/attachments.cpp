@@ -59,7 +59,10 @@ void attach_by_image_target(Context& ctx, int dimensions, GLenum target, GLenum 
                    const bool is_cube = image_target == GL_TEXTURE_CUBE_MAP && !ctx.is_es();
                    if ((!at && !is_cube) || (at && at->is_proxy))
                      return ctx.fail(GL_INVALID_ENUM, "textarget is not a texture target");
-                   if (!at || at->info().call_dimensions != dimensions || at->info().is_array) {
+                   // Mesa takes an array's first layer here, and programs have come to rely on it.
+                   const bool is_first_layer =
+                       image_target == GL_TEXTURE_2D_ARRAY && shape == TextureTarget::k2DArray && dimensions == 2;
+                   if (!at || (!is_first_layer && (at->info().call_dimensions != dimensions || at->info().is_array))) {
                      return ctx.fail(ctx.is_es() ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
                                      "textarget does not suit this function");
                    }

@@ -91,9 +91,9 @@ std::optional<int64_t> size_property(const Resource& resource, GLenum pname) {
       return resource.target && target_info(*resource.target).is_array ? kMaxArrayTextureLayers : 0;
     case GL_MAX_COMBINED_DIMENSIONS:
       return size[0] * std::max<int64_t>(size[1], 1) * std::max<int64_t>(size[2], 1) *
-             (resource.target && resource.has_samples() ? kMaxSamples
-              : resource.is(TextureTarget::kCube)       ? kCubeFaces
-                                                        : 1);
+             (resource.target && resource.has_samples()                                     ? kMaxSamples
+              : resource.is(TextureTarget::kCube) || resource.is(TextureTarget::kCubeArray) ? kCubeFaces
+                                                                                            : 1);
     case GL_TEXTURE_COMPRESSED_BLOCK_WIDTH:
       return block.width;
     case GL_TEXTURE_COMPRESSED_BLOCK_HEIGHT:

@@ -11,14 +11,12 @@ bool check_test_function(Context& ctx, GLenum function) {
   return (function >= GL_NEVER && function <= GL_ALWAYS) || ctx.fail(GL_INVALID_ENUM, "func is not a comparison");
 }
 
-bool is_blend_factor(const Context& ctx, GLenum factor) {
-  return index_in(kBlendFactors, factor) >= 0 && !(ctx.is_es() && is_second_source_factor(factor));
-}
+bool is_blend_factor(GLenum factor) { return index_in(kBlendFactors, factor) >= 0; }
 
 void set_blend_factors(Context& ctx, std::span<BlendFactors> buffers, const BlendFactors& factors) {
   for (const GLenum factor :
        {factors.source_rgb, factors.destination_rgb, factors.source_alpha, factors.destination_alpha}) {
-    if (!is_blend_factor(ctx, factor)) return ctx.error(GL_INVALID_ENUM, "an argument is not a blend factor");
+    if (!is_blend_factor(factor)) return ctx.error(GL_INVALID_ENUM, "an argument is not a blend factor");
   }
   for (BlendFactors& setting : buffers) change(ctx, setting, factors, kDirtyFragment);
 }

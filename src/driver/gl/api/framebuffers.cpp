@@ -145,9 +145,9 @@ void framebuffer_parameteri(Context& ctx, Selector which, GLenum pname, GLint va
 
 void get_framebuffer_parameteriv(Context& ctx, Selector which, GLenum pname, GLint* out) {
   const bool is_of_reading = pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT || pname == GL_IMPLEMENTATION_COLOR_READ_TYPE;
-  const std::shared_ptr<Framebuffer> framebuffer =
-      find_framebuffer(ctx, which, is_of_reading ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
+  std::shared_ptr<Framebuffer> framebuffer = find_framebuffer(ctx, which, GL_DRAW_FRAMEBUFFER);
   if (!framebuffer) return;
+  if (is_of_reading && framebuffer->is_default()) framebuffer = ctx.framebuffers().default_read;
   if (StateValue value; !ctx.is_es() && get_framebuffer_shape(ctx, *framebuffer, pname, value)) return value.store(out);
   if (const DefaultSetting* setting = find_default_setting(ctx, *framebuffer, pname))
     *out = (*framebuffer).*setting->member;

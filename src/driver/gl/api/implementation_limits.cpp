@@ -5,7 +5,7 @@
 #include "api/strings.hpp"
 #include "spirv/translate.hpp"
 #include "state/limits.hpp"
-#include "state/program_recipe.hpp"
+#include "state/program.hpp"
 
 namespace penumbra::api {
 namespace {
@@ -56,6 +56,8 @@ bool get_implementation_limit(Context& ctx, GLenum pname, StateValue& value) {
       return ctx.has(Feature::kGlSpirv) ? value.set(GL_SHADER_BINARY_FORMAT_SPIR_V) : value.set();
     case GL_NUM_SPIR_V_EXTENSIONS:
       return ctx.has(Feature::kGlSpirv) && value.set(spirv::kExtensions.size());
+    case GL_MAX_SHADER_COMPILER_THREADS_KHR:
+      return value.set(static_cast<GLint>(ctx.programs().compiler_threads));
     case GL_NUM_PROGRAM_BINARY_FORMATS:
       return value.set(1);
     case GL_PROGRAM_BINARY_FORMATS:

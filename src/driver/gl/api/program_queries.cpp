@@ -31,6 +31,8 @@ bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum p
       return value.set(longest_name(GL_UNIFORM));
     case GL_ATTACHED_SHADERS:
       return value.set(program.shaders.size());
+    case GL_COMPLETION_STATUS_KHR:
+      return value.set(true);
     case GL_DELETE_STATUS:
       return value.set(program.deleted.load());
     case GL_INFO_LOG_LENGTH:
@@ -38,7 +40,7 @@ bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum p
     case GL_LINK_STATUS:
       return value.set(program.linked != nullptr);
     case GL_PROGRAM_BINARY_LENGTH:
-      return value.set(program.linked ? to_binary(program.linked->recipe).size() : 0);
+      return value.set(program.linked ? glsl::to_binary(program.linked->recipe).size() : 0);
     case GL_PROGRAM_SEPARABLE:
       return value.set(program.options.separable);
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:

@@ -29,7 +29,7 @@ bool is_used_by_feedback(Context& ctx, const ProgramObject& program) {
 }
 
 // Without a recipe the link fails, and the log is left as it is.
-void link_anew(Context& ctx, const std::shared_ptr<ProgramObject>& program, std::optional<ProgramRecipe> recipe,
+void link_anew(Context& ctx, const std::shared_ptr<ProgramObject>& program, std::optional<glsl::ProgramRecipe> recipe,
                std::span<const std::shared_ptr<const glsl::CompiledShader>> shaders) {
   program->linked = nullptr;
   program->validated = false;
@@ -146,7 +146,7 @@ void transform_feedback_varyings(Context& ctx, GLuint name, GLsizei count, const
 void link_program(Context& ctx, GLuint name) {
   const std::shared_ptr<ProgramObject> program = find_linkable_program(ctx, name);
   if (!program) return;
-  ProgramRecipe recipe{.options = program->options};
+  glsl::ProgramRecipe recipe{.options = program->options};
   std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
   for (const std::shared_ptr<ShaderObject>& shader : program->shaders) {
     shaders.push_back(shader->compiled);
@@ -165,7 +165,7 @@ GLuint create_shader_programv(Context& ctx, GLenum type, GLsizei count, const GL
   const std::shared_ptr<ProgramObject> program = find_program(ctx, create_program(ctx));
   program->options.separable = shader->compiled != nullptr;
   if (shader->compiled)
-    link_anew(ctx, program, ProgramRecipe{{shader->recipe}, program->options}, {{shader->compiled}});
+    link_anew(ctx, program, glsl::ProgramRecipe{{shader->recipe}, program->options}, {{shader->compiled}});
   program->log += shader->log;
   delete_shader(ctx, shader_name);
   return program->name;
@@ -201,7 +201,7 @@ void get_program_binary(Context& ctx, GLuint name, GLsizei capacity, GLsizei* le
   if (length) *length = 0;
   const std::shared_ptr<LoadedProgram> program = find_linked_program(ctx, name);
   if (!program) return;
-  const std::string bytes = to_binary(program->recipe);
+  const std::string bytes = glsl::to_binary(program->recipe);
   if (capacity < std::ssize(bytes) || !out)
     return ctx.error(GL_INVALID_OPERATION, "bufSize is less than GL_PROGRAM_BINARY_LENGTH");
   std::ranges::copy(bytes, static_cast<char*>(out));
@@ -213,12 +213,12 @@ void program_binary(Context& ctx, GLuint name, GLenum format, const void* binary
   const std::shared_ptr<ProgramObject> program = find_linkable_program(ctx, name);
   if (!program) return;
   if (length < 0) return ctx.error(GL_INVALID_VALUE, "length is negative");
-  std::optional<ProgramRecipe> recipe;
+  std::optional<glsl::ProgramRecipe> recipe;
   std::vector<std::shared_ptr<const glsl::CompiledShader>> shaders;
   if (format != kProgramBinaryFormat)
     ctx.error(GL_INVALID_ENUM, "binaryFormat is not one of GL_PROGRAM_BINARY_FORMATS");
   else if (binary)
-    recipe = from_binary({static_cast<const char*>(binary), static_cast<size_t>(length)});
+    recipe = glsl::from_binary({static_cast<const char*>(binary), static_cast<size_t>(length)});
   if (recipe) {
     for (const auto& shader : recipe->shaders) shaders.push_back(shader->compile(ctx.api()).shader);
     program->options.separable = recipe->options.separable;

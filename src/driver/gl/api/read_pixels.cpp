@@ -21,7 +21,8 @@ bool es_reads_as(const InternalFormat& buffer, const ClientFormat& client) {
     case format::Kind::kFloat:
       return client.format == GL_RGBA && (type == GL_FLOAT || type == GL_HALF_FLOAT);
     default:
-      return (client.format == GL_RGBA && type == GL_UNSIGNED_BYTE) ||
+      return (client.format == GL_RGBA &&
+              (type == GL_UNSIGNED_BYTE || (type == GL_UNSIGNED_SHORT && natural.type == type))) ||
              (client.format == GL_BGRA &&
               is_among(type, {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT_4_4_4_4_REV, GL_UNSIGNED_SHORT_1_5_5_5_REV}));
   }

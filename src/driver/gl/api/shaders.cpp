@@ -69,8 +69,8 @@ void compile_shader(Context& ctx, GLuint name) {
   if (shader->module) return ctx.error(GL_INVALID_OPERATION, "a shader of SPIR-V is specialized, not compiled");
   shader->compiled = nullptr;
   glsl::CompileResult result{.log = "error: the shader has no source\n"};
-  shader->recipe = std::make_shared<const ShaderRecipe>(
-      ShaderRecipe{stage_of_shader(*shader), glsl::Origin::kSource, shader->source});
+  shader->recipe = std::make_shared<const glsl::ShaderRecipe>(
+      glsl::ShaderRecipe{stage_of_shader(*shader), glsl::Origin::kSource, shader->source});
   if (shader->has_source) result = shader->recipe->compile(ctx.api());
   shader->compiled = std::move(result.shader);
   shader->log = std::move(result.log);
@@ -82,6 +82,9 @@ void get_shaderiv(Context& ctx, GLuint name, GLenum pname, GLint* out) {
   switch (pname) {
     case GL_COMPILE_STATUS:
       *out = to_boolean(shader->compiled != nullptr);
+      break;
+    case GL_COMPLETION_STATUS_KHR:
+      *out = GL_TRUE;
       break;
     case GL_DELETE_STATUS:
       *out = to_boolean(shader->deleted);
@@ -164,8 +167,8 @@ void specialize_shader(Context& ctx, GLuint name, const GLchar* entry_point, GLu
   for (GLuint i = 0; i < count; ++i) wanted.constants[numbers[i]] = values[i];
   spirv::Translation translation = spirv::translate(*shader->module, wanted);
   glsl::CompileResult result{.log = std::move(translation.log)};
-  shader->recipe = std::make_shared<const ShaderRecipe>(
-      ShaderRecipe{wanted.stage, glsl::Origin::kSpirv, std::move(translation.text)});
+  shader->recipe = std::make_shared<const glsl::ShaderRecipe>(
+      glsl::ShaderRecipe{wanted.stage, glsl::Origin::kSpirv, std::move(translation.text)});
   if (!shader->recipe->text.empty()) result = shader->recipe->compile(ctx.api());
   shader->compiled = std::move(result.shader);
   shader->log = std::move(result.log);
@@ -175,5 +178,7 @@ void specialize_shader(Context& ctx, GLuint name, const GLchar* entry_point, GLu
 
 // The compiler holds nothing between shaders.
 void release_shader_compiler(Context& /*ctx*/) {}
+
+void max_shader_compiler_threads_khr(Context& ctx, GLuint count) { ctx.programs().compiler_threads = count; }
 
 }  // namespace penumbra::api

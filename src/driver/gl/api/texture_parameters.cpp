@@ -16,10 +16,10 @@ Texture* texture_with_parameters(Context& ctx, Selector which) {
   return nullptr;
 }
 
-void set_texture_sampling(Context& ctx, Texture& texture, const Parameter& parameter) {
-  if (target_info(texture.target()).is_multisample) {
-    return ctx.error(GL_INVALID_ENUM, "a multisample texture has no sampling parameters");
-  }
+void set_texture_sampling(Context& ctx, Selector which, Texture& texture, const Parameter& parameter) {
+  if (target_info(texture.target()).is_multisample)
+    return ctx.error(which.is_name ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
+                     "a multisample texture has no sampling parameters");
   SamplerParameters sampler = texture.parameters.sampler;
   if (!set_sampling(ctx, sampler, parameter)) return;
   const auto repeats = [](GLenum wrap) {
@@ -73,7 +73,7 @@ bool set_legacy_texture_parameter(Context& ctx, TextureParameters& parameters, c
   }
 }
 
-void set_texture_parameter(Context& ctx, Texture& texture, const Parameter& parameter) {
+void set_texture_parameter(Context& ctx, Selector which, Texture& texture, const Parameter& parameter) {
   TextureParameters& parameters = texture.parameters;
   const GLenum pname = parameter.name;
   if (pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL) {
@@ -87,7 +87,7 @@ void set_texture_parameter(Context& ctx, Texture& texture, const Parameter& para
   } else if (pname == GL_TEXTURE_SWIZZLE_RGBA && !ctx.is_es()) {
     set_swizzle(ctx, parameters, 0, 4, parameter);
   } else if (!ctx.is_compat() || !set_legacy_texture_parameter(ctx, parameters, parameter)) {
-    set_texture_sampling(ctx, texture, parameter);
+    set_texture_sampling(ctx, which, texture, parameter);
   }
   ctx.touch(kDirtyTextures);
 }
@@ -136,7 +136,7 @@ bool get_own_texture_parameter(Context& ctx, const Texture& texture, GLenum pnam
 }  // namespace
 
 void tex_parameter(Context& ctx, Selector target, Parameter parameter) {
-  if (Texture* texture = texture_with_parameters(ctx, target)) set_texture_parameter(ctx, *texture, parameter);
+  if (Texture* texture = texture_with_parameters(ctx, target)) set_texture_parameter(ctx, target, *texture, parameter);
 }
 
 void get_tex_parameter(Context& ctx, Selector target, GLenum pname, Answer answer) {

@@ -143,6 +143,14 @@ constexpr EsPairRow kEsPairs[] = {
     {GL_BGRA8_EXT, GL_BGRA, GL_UNSIGNED_BYTE},
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_SRGB8, GL_RGB, GL_UNSIGNED_BYTE},
+    {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT},
+    {GL_RGB16, GL_RGB, GL_UNSIGNED_SHORT},
+    {GL_RG16, GL_RG, GL_UNSIGNED_SHORT},
+    {GL_R16, GL_RED, GL_UNSIGNED_SHORT},
+    {GL_RGBA16_SNORM, GL_RGBA, GL_SHORT},
+    {GL_RGB16_SNORM, GL_RGB, GL_SHORT},
+    {GL_RG16_SNORM, GL_RG, GL_SHORT},
+    {GL_R16_SNORM, GL_RED, GL_SHORT},
     {GL_RGBA4, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4},
     {GL_RGBA4, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
@@ -249,6 +257,7 @@ bool check_formats_agree(Context& ctx, const InternalFormat& internal, const Cli
 const InternalFormat* es_effective_format(GLenum internal_format, const ClientFormat& client) {
   const GLenum type = client.type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : client.type;
   const bool is_unsized = internal_format == client.format && !client.layout.integer;
+  if (is_unsized && client.is_color() && (type == GL_UNSIGNED_SHORT || type == GL_SHORT)) return nullptr;
   for (const EsPairRow& row : kEsPairs) {
     if (row.format != client.format || row.type != type || (!is_unsized && row.sized != internal_format)) continue;
     return &*std::ranges::find(internal_formats(), row.sized, &InternalFormat::name);

@@ -12,16 +12,19 @@
 
 #include "glsl/compiler.hpp"
 #include "glsl/program.hpp"
+#include "glsl/program_recipe.hpp"
 #include "ir/renumbering.hpp"
 #include "state/executable.hpp"
 #include "state/name_table.hpp"
-#include "state/program_recipe.hpp"
 #include "state/subroutines.hpp"
 
 namespace penumbra::state {
 
 class Context;
 struct ShareGroup;
+
+// Khronos has assigned nothing near it.
+inline constexpr GLenum kProgramBinaryFormat = 0x504E;
 
 // The two kinds share a name space. A deleted one keeps its name while it is attached or in use.
 struct ShaderOrProgram : Object {
@@ -41,7 +44,7 @@ struct ShaderObject : ShaderOrProgram {
   std::string source;
   std::shared_ptr<const std::vector<uint32_t>> module;   // Of SPIR-V, in place of a source.
   std::shared_ptr<const glsl::CompiledShader> compiled;  // Null unless the last compile succeeded.
-  std::shared_ptr<const ShaderRecipe> recipe;            // What that was given.
+  std::shared_ptr<const glsl::ShaderRecipe> recipe;      // What that was given.
 };
 
 // One element of a uniform in the default block.
@@ -66,7 +69,7 @@ struct LoadedProgram {
   std::vector<UniformLocation> locations;
   std::vector<GLuint> block_bindings, storage_bindings;
   std::map<std::string_view, int> uniform_indices;
-  ProgramRecipe recipe;
+  glsl::ProgramRecipe recipe;
 
   // Of one that joins the stages of a pipeline. Its values and bindings are copies of theirs.
   struct Part {
@@ -112,6 +115,7 @@ struct ProgramState {
   std::shared_ptr<LoadedProgram> active;
   std::shared_ptr<LoadedProgram> takes_uniforms;
   SubroutineChoices subroutines;
+  GLuint compiler_threads = ~0U;         // The most that may compile in the background. None does.
   const char* pipeline_fault = nullptr;  // Why nothing can be drawn, if that is so.
   std::map<std::array<uint64_t, kDrawingStages>, std::shared_ptr<LoadedProgram>> joined;  // By the executables' ids.
 };

@@ -24,6 +24,7 @@ constexpr auto kBuiltinConstants = [] {
       {"gl_MaxCombinedTextureImageUnits", kMaxCombinedTextureImageUnits, kAlways},
       {"gl_MaxTextureImageUnits", kMaxStageTextureUnits, kAlways},
       {"gl_MaxDrawBuffers", kMaxDrawBuffers, kAlways},
+      {"gl_MaxDualSourceDrawBuffersEXT", kMaxDualSourceDrawBuffers, {0, 0, Feature::kBlendFuncExtended}},
       {"gl_MaxVertexUniformComponents", kMaxStageUniformComponents, {110}},
       {"gl_MaxFragmentUniformComponents", kMaxStageUniformComponents, {110}},
       {"gl_MaxVaryingFloats", kMaxVaryingComponents, {110}},

@@ -141,6 +141,10 @@ bool accepts_sampler(const TextureFunction& function, ValueType sampler, const L
       sampler != ValueType{.shape = function.only_shape, .shadow = function.only_shadow, .opaque = Opaque::kSampler}) {
     return false;
   }
+  // Before GLSL 1.30, only the extension of cube map arrays brings the names that have no shape in them.
+  if (function.only_shape == SamplerShape::kNone && ir::reads_texels(function.kind) &&
+      function.kind != LookupKind::kGather && !language.has({130, 300}) && sampler.shape != SamplerShape::kCubeArray)
+    return false;
   if (function.has_offset && (cube || !traits.filtered)) return false;
   if (function.projects && (cube || traits.layered)) return false;
   const bool four_component_shadow = sampler.shadow && coordinate_count(traits) >= 3;
@@ -274,8 +278,8 @@ std::optional<TextureFunction> find_texture_function(std::string_view name, cons
     function.has_offset = take_prefix(name, "Offset");
     function.has_four_offsets = function.has_offset && function.kind == LookupKind::kGather &&
                                 language.has(since::kGpuShader5) && take_prefix(name, "s");
-    exists =
-        name.empty() && !function.only_shadow && (function.kind == LookupKind::kGather || language.has({130, 300}));
+    exists = name.empty() && !function.only_shadow &&
+             (function.kind == LookupKind::kGather || language.has({130, 300, Feature::kTextureCubeMapArray}));
   } else if (language.es) {
     exists = language.is_es100() && es100_has_old_name(function, name, language);
   } else {

@@ -37,6 +37,7 @@ constexpr auto kInterfaceEntries = [] {
   constexpr Since kDrawParameters = {0, 0, Feature::kShaderDrawParameters};
   constexpr Since kClipping = {130, 0, Feature::kEsClipDistance | Feature::kCullDistance};
   constexpr Since kSamples = {400, 320, Feature::kSampleShading | Feature::kEsSampleVariables};
+  constexpr Since kSecondSource = {0, 0, Feature::kBlendFuncExtended};
   constexpr Since kBoxExtension = {0, 0, Feature::kPrimitiveBoundingBox};
   return std::to_array<InterfaceEntry>({
       {"gl_Position", kBeforeFragments, kPerVertexOut, "vec4", slot::kPosition, kAlways},
@@ -135,6 +136,9 @@ constexpr auto kInterfaceEntries = [] {
 
       {"gl_FragColor", kF, kOutUntilEs3, "vec4", slot::kFragColor, kAlways},
       {"gl_FragData", kF, kOutUntilEs3, "vec4", slot::kFragColor, kAlways, kMaxDrawBuffers},
+      {"gl_SecondaryFragColorEXT", kF, kOutUntilEs3, "vec4", slot::kSecondFragColor, kSecondSource},
+      {"gl_SecondaryFragDataEXT", kF, kOutUntilEs3, "vec4", slot::kSecondFragColor, kSecondSource,
+       kMaxDualSourceDrawBuffers},
       {"gl_FragDepth", kF, kOut, "float", slot::kFragDepth, {110, 300}},
       {"gl_FragDepthEXT", kF, kOutUntilEs3, "float", slot::kFragDepth, {0, 0, Feature::kEsFragDepth}},
       {"gl_SampleMask", kF, kOut, "int", slot::kSampleMask, kSamples, 1},

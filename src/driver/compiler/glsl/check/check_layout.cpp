@@ -126,7 +126,10 @@ void Checker::default_layout(const syntax::Declaration& source) {
   if (qualifiers.has_variable_qualifiers()) fail(source.where, "a default layout can have no other qualifiers");
   if (storage == syntax::Storage::kUniform || storage == syntax::Storage::kBuffer) {
     const bool is_buffer = storage == syntax::Storage::kBuffer;
-    const Layout layout = layout_of(qualifiers, interface_layouts(is_buffer ? Storage::kBuffer : Storage::kUniform));
+    // ARB_shader_atomic_counters has an example with a binding and an offset here. They set nothing.
+    const bool may_place = !is_buffer && language_.enabled(Feature::kShaderAtomicCounters);
+    const Layout layout = layout_of(qualifiers, interface_layouts(is_buffer ? Storage::kBuffer : Storage::kUniform) |
+                                                    (may_place ? layouts::kBinding | layouts::kCounterOffset : 0));
     BlockDefaults& defaults = is_buffer ? buffer_defaults_ : uniform_defaults_;
     defaults = {layout.packing.value_or(defaults.packing), layout.row_major.value_or(defaults.row_major)};
     return;

@@ -120,7 +120,7 @@ void Checker::check_fragment_outputs(Location where) {
   const Variable* first = nullptr;
   for (const Variable* variable : shader_.globals) {
     if (!variable->written || variable->storage != Storage::kOut || variable->slot == ir::slot::kFragDepth ||
-        variable->slot == ir::slot::kSampleMask)
+        variable->slot == ir::slot::kSampleMask || variable->slot == ir::slot::kSecondFragColor)
       continue;
     if (first != nullptr && (first->builtin || variable->builtin)) {
       fail(where, "a shader cannot write both '", first->name, "' and '", variable->name, "'");

@@ -167,7 +167,7 @@ Since layout_since(uint32_t kind) {
     case kVaryingLocation: return since::kSeparateShaders;
     case kMemberLocation: return {440, 310, Feature::kEnhancedLayouts};
     case kUniformLocation: case kSubroutineIndex: return {430, 310, Feature::kExplicitUniformLocation};
-    case kOutputIndex: return {330, 0, Feature::kExplicitAttribLocation};
+    case kOutputIndex: return {330, 0, Feature::kExplicitAttribLocation | Feature::kBlendFuncExtended};
     case kPacking: case kMatrixOrder: return {140, 300, Feature::kUniformBufferObject | Feature::kShaderStorageBufferObject};
     case kBinding: return {420, 310, Feature::kShadingLanguage420Pack | Feature::kShaderAtomicCounters |
                                      Feature::kShaderStorageBufferObject};

@@ -16,10 +16,13 @@ int locations_taken(const Type& type, bool is_attribute) {
 
 void list_variable(const Global& variable, bool is_attribute, const std::array<bool, ir::slot::kCount>& in_use,
                    Packing& packing, std::vector<InterfaceVariable>& listed) {
-  const Type& type = variable.is_block() ? variable.type->without_array() : type_for_one_vertex(variable);
+  const Type& type = variable.is_block() ? variable.type->without_array() : *variable.type;
+  // All vertices have the same locations.
+  const uint32_t vertex_words = variable.per_vertex && !variable.is_block() ? std::max(type.element->words, 1U) : 0;
   const std::string name(variable.name.empty() ? "" : variable.interface_name());
   int location = variable.placement.location;
   for (NamedPart& part : packing.named_parts(type, name, {})) {
+    if (vertex_words != 0 && part.offset % vertex_words == 0) location = variable.placement.location;
     const Member* member = nullptr;
     for (const Member& candidate : type.is_block ? type.members : std::span<const Member>()) {
       if (candidate.offset <= part.offset) member = &candidate;
@@ -31,15 +34,16 @@ void list_variable(const Global& variable, bool is_attribute, const std::array<b
       continue;
     const Placement& placement = member != nullptr ? member->placement : variable.placement;
     const Type& base = part.type->without_array();
-    listed.push_back({.name = std::move(part.name),
-                      .type = base.value,
-                      .array_size = part.type->length,
-                      .location = location,
-                      .location_stride = locations_taken(base, is_attribute),
-                      .component = std::max(placement.component, 0),
-                      .index = std::max(placement.index, 0),
-                      .patch = variable.decorations.patch,
-                      .builtin = variable.builtin});
+    listed.push_back(
+        {.name = std::move(part.name),
+         .type = base.value,
+         .array_size = part.type->length,
+         .location = location,
+         .location_stride = vertex_words != 0 && part.type == &type ? 0 : locations_taken(base, is_attribute),
+         .component = std::max(placement.component, 0),
+         .index = std::max(placement.index, 0),
+         .patch = variable.decorations.patch,
+         .builtin = variable.builtin});
     if (location >= 0) location += locations_taken(*part.type, is_attribute);
   }
 }

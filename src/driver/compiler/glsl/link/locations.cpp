@@ -83,7 +83,9 @@ void give_location_slots(Global& variable, int first_slot) {
 
 void check_one_kind_of_color_output(const LinkedStage& fragment, const std::vector<Global*>& outputs) {
   const bool writes_declared = std::ranges::any_of(outputs, &Global::written);
-  if (int{writes_declared} + int{fragment.writes("gl_FragColor")} + int{fragment.writes("gl_FragData")} > 1) {
+  const bool writes_color = fragment.writes("gl_FragColor") || fragment.writes("gl_SecondaryFragColorEXT");
+  const bool writes_data = fragment.writes("gl_FragData") || fragment.writes("gl_SecondaryFragDataEXT");
+  if (int{writes_declared} + int{writes_color} + int{writes_data} > 1) {
     fail_link("the fragment shaders may write only one of gl_FragColor, gl_FragData and outputs of their own");
   }
 }
@@ -122,13 +124,13 @@ void link_fragment_outputs(LinkedStage& fragment, const LinkOptions& options, Li
   std::array locations = {LocationSet(kMaxDrawBuffers, "fragment output"),
                           LocationSet(kMaxDualSourceDrawBuffers, "second-source fragment output")};
   for (Global* output : outputs) {
-    if (output->placement.location < 0 && program.es && outputs.size() > 1) {
-      fail_link("fragment output '", output->name, "' needs a location, as there are several");
-    }
     if (const auto bound = binding_of(options.fragment_bindings, *output); bound && output->placement.location < 0) {
       output->placement.location = bound->location;
       output->placement.index = bound->index;
     }
+    if (output->placement.location < 0 && program.es && outputs.size() > 1 &&
+        !fragment.language().enabled(Feature::kBlendFuncExtended))
+      fail_link("fragment output '", output->name, "' needs a location, as there are several");
     output->placement.index = output->placement.index > 0 ? 1 : 0;
     if (output->placement.location >= 0 && (output->active || program.es))
       locations[output->placement.index].take(*output, false);

@@ -70,7 +70,9 @@ Global* matching_output(LinkedStage& producer, const Global& input) {
 
 uint32_t builtin_length(const LinkedStage& stage, Storage storage, std::string_view name) {
   const Global* global = stage.globals.find(name);
-  return global != nullptr && global->storage == storage && global->used ? global->type->length : 0;
+  if (global == nullptr || global->storage != storage) return 0;
+  // One that has neither a use nor a size has been given one element.
+  return global->used || global->type->length > 1 ? global->type->length : 0;
 }
 
 const Type* redeclared_per_vertex(const LinkedStage& stage, const Type* CompiledShader::* block) {

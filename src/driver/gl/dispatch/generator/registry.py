@@ -10,7 +10,8 @@ from feature_table import CONTEXTS, Feature, newest_version, offered_extensions
 # Commands that do the same as another, although the registry names no alias.
 SUFFIXED_ALIASES = re.compile(
     r"(gl(?:Bind(?:Frame|Render)buffer|(?:Delete|Gen)(?:Textures|Queries)|IsTexture|AreTexturesResident|(?:Is|Begin|End)Query"
-    r"|GetQuery(?:Objectu)?iv|\w*ProgramPipeline\w*|ActiveShaderProgram|CreateShaderProgramv|UseProgramStages))EXT"
+    r"|GetQuery(?:Objectu)?iv|\w*ProgramPipeline\w*|ActiveShaderProgram|CreateShaderProgramv|UseProgramStages"
+    r"|GetProgramResourceLocationIndex))EXT"
     r"|(glGetn(?!\w*64)\w+|glGetGraphicsResetStatus)ARB|(glTextureBarrier)NV"
 )
 OTHER_ALIASES = {

@@ -8,24 +8,20 @@
 #include <vector>
 
 #include "glsl/compiler.hpp"
-#include "state/gl.hpp"
 
-namespace penumbra::state {
-
-// Khronos has assigned nothing near it.
-inline constexpr GLenum kProgramBinaryFormat = 0x504E;
+namespace penumbra::glsl {
 
 struct ShaderRecipe {
-  [[nodiscard]] glsl::CompileResult compile(Api api) const { return glsl::compile(text, stage, api, origin); }
+  [[nodiscard]] CompileResult compile(Api api) const { return glsl::compile(text, stage, api, origin); }
 
   ir::Stage stage = ir::Stage::kVertex;
-  glsl::Origin origin = glsl::Origin::kSource;
+  Origin origin = Origin::kSource;
   std::string text;
 };
 
 struct ProgramRecipe {
   std::vector<std::shared_ptr<const ShaderRecipe>> shaders;
-  glsl::LinkOptions options;
+  LinkOptions options;
 };
 
 // docs/opengl.md has the format. It leaves out the options' `api`.
@@ -33,4 +29,4 @@ std::string to_binary(const ProgramRecipe& recipe);
 // Nothing if the bytes are damaged, or are of a later version.
 std::optional<ProgramRecipe> from_binary(std::string_view bytes);
 
-}  // namespace penumbra::state
+}  // namespace penumbra::glsl

@@ -1,11 +1,11 @@
-#include "state/program_recipe.hpp"
+#include "glsl/program_recipe.hpp"
 
 #include <cstring>
 
+#include "glsl/limits.hpp"
 #include "glsl/program.hpp"
-#include "state/limits.hpp"
 
-namespace penumbra::state {
+namespace penumbra::glsl {
 namespace {
 
 constexpr std::string_view kSignature = "penumbra-program";
@@ -53,7 +53,7 @@ struct Reader {
 }  // namespace
 
 std::string to_binary(const ProgramRecipe& recipe) {
-  const glsl::LinkOptions& options = recipe.options;
+  const LinkOptions& options = recipe.options;
   Writer out;
   out.number(kVersion);
   out.number(options.separable);
@@ -77,21 +77,21 @@ std::optional<ProgramRecipe> from_binary(std::string_view bytes) {
   Reader in{bytes};
   if (in.take(kSignature.size()) != kSignature || in.number() != kVersion) return std::nullopt;
   ProgramRecipe recipe;
-  glsl::LinkOptions& options = recipe.options;
+  LinkOptions& options = recipe.options;
   options.separable = in.number(2);
   for (uint32_t left = in.count(); left > 0 && in.is_sound; --left)
-    recipe.shaders.push_back(std::make_shared<const ShaderRecipe>(ShaderRecipe{
-        static_cast<ir::Stage>(in.number(glsl::kStages)), static_cast<glsl::Origin>(in.number(2)), in.text()}));
+    recipe.shaders.push_back(std::make_shared<const ShaderRecipe>(
+        ShaderRecipe{static_cast<ir::Stage>(in.number(kStages)), static_cast<Origin>(in.number(2)), in.text()}));
   for (uint32_t left = in.count(); left > 0 && in.is_sound; --left)
     options.attribute_bindings.insert({in.text(), in.index(kMaxVertexAttribs)});
   for (uint32_t left = in.count(); left > 0 && in.is_sound; --left)
     options.fragment_bindings.insert({in.text(), {in.index(kMaxDrawBuffers), in.index(2)}});
   options.feedback_interleaved = in.number(2);
-  for (uint32_t left = options.feedback_interleaved ? in.count() : in.number(kMaxFeedbackBuffers + 1);
+  for (uint32_t left = options.feedback_interleaved ? in.count() : in.number(kFeedbackBuffers + 1);
        left > 0 && in.is_sound; --left)
     options.feedback_varyings.push_back(in.text());
   const uint32_t expected = checksum(bytes.substr(0, bytes.size() - in.rest.size()));
   return in.number() == expected && in.is_sound ? std::optional(std::move(recipe)) : std::nullopt;
 }
 
-}  // namespace penumbra::state
+}  // namespace penumbra::glsl
