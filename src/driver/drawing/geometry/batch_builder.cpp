@@ -97,12 +97,7 @@ void BatchBuilder::open_run(bool deferred) {
   tile_count_ = std::max(tile_count_, static_cast<uint32_t>(setup.tiles_x * setup.tiles_y * setup.layers));
 }
 
-float* BatchBuilder::add_vertex(const ScreenVertex& vertex) {
-  vertices_[vertex_count_] = vertex;
-  extend_run(1, false);
-  if (ready_words_ + varying_count_ > ready_varyings_.size()) ready_varyings_.resize(2 * (ready_words_ + kMaxVaryings));
-  return ready_varyings_.data() + std::exchange(ready_words_, ready_words_ + varying_count_);
-}
+void BatchBuilder::grow_ready_varyings() { ready_varyings_.resize(2 * (ready_words_ + kMaxVaryings)); }
 
 void BatchBuilder::add_triangle(Triangle triangle, const Rect& cells, uint32_t layer) {
   const ScreenVertex &a = vertices_[triangle.vertices[0]], &b = vertices_[triangle.vertices[1]],

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/memory.hpp"
@@ -79,7 +80,12 @@ class BatchBuilder {
   }
   void commit_deferred_vertices(uint32_t count) { extend_run(count, true); }
   // Returns where its varyings go, which lasts until the next vertex is added.
-  float* add_vertex(const ScreenVertex& vertex);
+  float* add_vertex(const ScreenVertex& vertex) {
+    vertices_[vertex_count_] = vertex;
+    extend_run(1, false);
+    if (ready_words_ + varying_count_ > ready_varyings_.size()) grow_ready_varyings();
+    return ready_varyings_.data() + std::exchange(ready_words_, ready_words_ + varying_count_);
+  }
 
   // The index of the draw, for Triangle::draw_and_flags. The draw must have committed vertices, if only 0, to this
   // batch.
@@ -117,6 +123,7 @@ class BatchBuilder {
     vertex_count_ += count;
   }
   void open_run(bool deferred);
+  void grow_ready_varyings();
   void close();
   void forget_batch();
   void reserve_triangles(size_t count);

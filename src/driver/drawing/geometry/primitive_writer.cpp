@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/settings.hpp"
 #include "pipeline/target.hpp"
 
 namespace penumbra::geometry {
@@ -54,6 +55,8 @@ void PrimitiveWriter::begin_draw(const View& view, std::vector<pipeline::Capture
   captured_ = captured;
   varying_count_ = captured ? layout_->count() : builder_.varying_count();
   multisampled_ = view.setup->samples > 1;
+  may_draw_dots_ = settings().shortcuts && !multisampled_ && !state_->smooth_points &&
+                   (varying_count_ == 0 || (layout_->point_coord[0] == kAbsent && layout_->point_coord[1] == kAbsent));
 }
 
 void PrimitiveWriter::set_smoothing(float* varyings, const std::array<float, 4>& values) const {
@@ -132,6 +135,7 @@ void PrimitiveWriter::point(const PrimitiveSource& source, const Corner& centre,
   if (size == 0 || reach == 0) return;
 
   builder_.make_room();
+  if (reach == kHalfPixel && may_draw_dots_ && fade >= 1) return dot(source, centre, at);
   std::array<ScreenVertex, 4> corners;
   for (int k = 0; k < 4; ++k) {
     const int right = k % 2 ? 1 : -1, up = k / 2 ? 1 : -1;
@@ -148,6 +152,22 @@ void PrimitiveWriter::point(const PrimitiveSource& source, const Corner& centre,
     if (fade < 1) set_smoothing(varyings, {1, 1, 1, -fade * fade});
   }
   join_quad(source, corners);
+}
+
+// A square of one pixel covers one sample, and has the same values all over, so one triangle around that sample does.
+void PrimitiveWriter::dot(const PrimitiveSource& source, const Corner& centre, Subpixel at) {
+  const int32_t x = ((at.x - 1) & -kPixel) + kPixel / 4, y = ((at.y - 1) & -kPixel) + kPixel / 4;
+  const auto corner = [&](int32_t right, int32_t up) {
+    float* const varyings =
+        builder_.add_vertex(ScreenVertex::at_subpixel(x + right, y + up, centre.screen.z, centre.screen.inverse_w));
+    for (uint32_t column = 0; column < varying_count_; ++column) varyings[column] = centre.varyings[column];
+    set_flat_varyings(source, varyings);
+    return static_cast<uint16_t>(builder_.vertex_count() - 1);
+  };
+  constexpr int32_t kLeg = 3 * kPixel / 4;
+  Triangle triangle{{corner(0, 0), corner(kLeg, 0), corner(0, kLeg)}, 0};
+  triangle.draw_and_flags = builder_.draw_index() | (source.back_facing ? Triangle::kBackFacing : 0);
+  builder_.add_triangle(triangle, view_->cells, source.layer);
 }
 
 void PrimitiveWriter::line(const PrimitiveSource& source, const Corner& from, const Corner& to) {

@@ -64,6 +64,7 @@ class PrimitiveWriter {
   void set_flat_varyings(const PrimitiveSource& source, float* varyings) const;
   void capture(const PrimitiveSource& source, std::span<const Corner> corners);
   void join_quad(const PrimitiveSource& source, const std::array<ScreenVertex, 4>& corners);
+  void dot(const PrimitiveSource& source, const Corner& centre, Subpixel at);
   void smooth_triangle(const PrimitiveSource& source, const std::array<Corner, 3>& corners,
                        std::array<bool, 3> is_edge);
   void aliased_line(const Line& line);
@@ -79,6 +80,7 @@ class PrimitiveWriter {
   std::vector<pipeline::CapturedPrimitive>* captured_ = nullptr;
   uint32_t varying_count_ = 0;
   bool multisampled_ = false;
+  bool may_draw_dots_ = false;
   uint32_t stipple_counter_ = 0;
   bool stipple_restarted_ = true;
 };
