@@ -31,6 +31,37 @@ TEST(Depth, EachComparisonInEachFormat) {
   }
 }
 
+TEST(Depth, OnlyFixedPointFormatsClampTheirBorder) {
+  const Context context;
+  use_program(kPassThrough,
+              "uniform sampler2D map; void main() { gl_FragColor = 0.4 + texture(map, vec2(5)).rrrr / 5.0; }");
+  const auto seen = [](GLenum format, float border) {
+    bind_new_texture(format, 4, 4, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, std::array<float, 4>{border}.data());
+    draw_plane();
+    return color_at(3, 3);
+  };
+  EXPECT_EQ(seen(GL_DEPTH_COMPONENT24, 2), 0x999999);
+  EXPECT_EQ(seen(GL_DEPTH_COMPONENT24, -1), 0x666666);
+  EXPECT_EQ(seen(GL_DEPTH_COMPONENT32F, 2), 0xCCCCCC);
+  EXPECT_EQ(seen(GL_DEPTH_COMPONENT32F, -1), 0x333333);
+
+  const GLuint comparing = use_program(kPassThrough, R"(
+    uniform sampler2DShadow map;
+    uniform float reference;
+    void main() { gl_FragColor = vec4(texture(map, vec3(5, 5, reference))); })");
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  for (const float border : {-INFINITY, -3.0F, -0.5F, -0.0F, 0.5F, 3.0F, INFINITY}) {
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, std::array<float, 4>{border}.data());
+    for (const float reference : {-4.0F, -3.0F, -0.25F, 0.0F, 1.25F, 4.0F}) {
+      glUniform1f(glGetUniformLocation(comparing, "reference"), reference);
+      draw_plane();
+      EXPECT_EQ(color_at(3, 3), reference <= border ? 0xFFFFFF : 0) << reference << " " << border;
+    }
+  }
+}
+
 // The floor reaches behind the eye and far past the guard band, so it is also clipped.
 TEST(Depth, ATiltedPlaneIsExactToAMillionth) {
   constexpr int kSide = 256;

@@ -91,6 +91,14 @@ void describe_levels(const pipeline::Texture& texture, Described& made) {
     }
 }
 
+// A float holds depths beyond 0 to 1, so its border is not clamped. Keys that are compared must sort as integers.
+format::TexelBits border_texel(const pipeline::Texture& texture) {
+  const pipeline::Sampling& sampling = texture.sampling;
+  if (texture.format != format::Format::kZ32F) return format::pack_texel(texture.format, sampling.border);
+  const uint32_t bits = sampling.border[0], magnitude = bits & INT32_MAX;
+  return {sampling.compare && bits != magnitude ? 0 - magnitude : bits};
+}
+
 }  // namespace
 
 bool can_sample_by_blocks(const pipeline::Texture& texture) {
@@ -142,7 +150,7 @@ std::shared_ptr<const Descriptor> describe(const pipeline::Texture& texture,
   made->min_lod = std::clamp(fixed_lod(sampling.min_lod), 0, made->max_lod);
   made->max_anisotropy = std::floor(std::min(sampling.max_anisotropy, float{kMaxAnisotropy}));
   if (made->key.has_border(0) || made->key.has_border(1) || made->key.has_border(2))
-    made->border = format::pack_texel(texture.format, sampling.border);
+    made->border = border_texel(texture);
   if (blocks) {
     made->key.by_blocks = true;
     made->blocks = blocks.get();

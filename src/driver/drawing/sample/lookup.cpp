@@ -1,6 +1,8 @@
 // Every kind of look-up on every shape of texture.
 #include "sample/lookup.hpp"
 
+#include <cfloat>
+
 #include "base/settings.hpp"
 #include "ir/math.hpp"
 #include "sample/filter.hpp"
@@ -22,10 +24,14 @@ Int lod_of_squared(Float squared_length) {
   return Int(linear + bulge - (127U << 16)) >> (17 - kFractionBits);
 }
 
-// A float reference is not clamped to [0, 1] (GL 4.6, section 8.23.1). Negative ones sort below all keys as integers.
-Value reference_key_of(const format::Info& info, Float reference) {
-  return info.float_key ? Value(ir::clamp(reference, -1.0F, 2.0F) + 0.0F)
-                        : Value(depth_to_key(info, ir::saturate(reference)));
+// A float reference is not clamped to [0, 1] (GL 4.6, section 8.23.1). Negative ones sort below all texels as integers.
+// Only a border can be negative too, and then both are negated magnitudes, which keep their order.
+Value reference_key_of(const TextureCode& texture, Float reference) {
+  if (!texture.info.float_key) return depth_to_key(texture.info, ir::saturate(reference));
+  if (!texture.key.has_border(0) && !texture.key.has_border(1)) return ir::clamp(reference, -1.0F, 2.0F) + 0.0F;
+  const Float bounded = ir::clamp(reference, -FLT_MAX, FLT_MAX);
+  const Int sign = Int(Value(bounded)) >> 31;
+  return (Int(Value(abs(bounded))) ^ sign) - sign;
 }
 
 class Lookup {
@@ -77,7 +83,7 @@ class Lookup {
     if (key_.is_array())
       probe.layer = to_int(ir::clamp(Float(request_.coords[spatial_count()]) + 0.5F, 0.0F,
                                      to_float(texture_.field(offsetof(Descriptor, layers)) - 1)));
-    if (key_.compares) probe.reference_key = reference_key_of(texture_.info, Float(request_.reference));
+    if (key_.compares) probe.reference_key = reference_key_of(texture_, Float(request_.reference));
     return probe;
   }
 
@@ -253,7 +259,7 @@ std::vector<Words> look_up(ir::KernelBuilder& code, const TextureKey& key, ir::P
   if (!key.is_complete || !ir::reads_texels(kind)) return read_texels(texture, lanes);
   ir::Values reference_keys;
   for (const ir::LookupRequest& request : requests)
-    if (key.compares) reference_keys.push_back(reference_key_of(texture.info, Float(request.reference)));
+    if (key.compares) reference_keys.push_back(reference_key_of(texture, Float(request.reference)));
   std::vector<Words> results = key.by_blocks ? look_up_by_blocks(texture, requests, reference_keys, lanes, read_texels)
                                              : read_texels(texture, lanes);
   if (kind != LookupKind::kGather)
