@@ -45,6 +45,14 @@ TEST(Samples, MasksTellAndChangeCoverage) {
   EXPECT_EQ(resolved("gl_FragColor = vec4(1); gl_SampleMask[0] = 13;")[0], 0.75F);
 }
 
+TEST(Samples, TheMaskReadsAsOneSignedIntegerAtAnyWidth) {
+  const Context context;
+  glSampleMaski(0, 0xFFFFFFFE);
+  GLint64 wide = 0;
+  glGetInteger64i_v(GL_SAMPLE_MASK_VALUE, 0, &wide);
+  EXPECT_EQ(wide, -2);
+}
+
 TEST(Samples, VaryingsCanBeTakenAnywhereInThePixel) {
   const Context context;
   const auto near = [](float value) { return FloatNear(value / 4, 1e-5F); };  // One sample is covered.

@@ -99,6 +99,19 @@ TEST(LinkLog, NamesFaultsOfTransformFeedback) {
   expect_refusal({shader}, "limit of 64 components", {.feedback_varyings = {"big"}, .feedback_interleaved = false});
 }
 
+TEST(LinkLog, BlocksOfGlslEs310MayDifferInPrecisionButNotInOrder) {
+  const auto stages = [](const std::string& version, const std::string& before, const std::string& after) {
+    const auto text = [&](const std::string& precision) {
+      return "#version " + version + " es\nuniform " + before + precision + " float f;" + after + "void main() {}";
+    };
+    return std::vector{vertex(text("highp")), fragment(text("lowp"))};
+  };
+  EXPECT_EQ(build(stages("310", "B { ", "};")).log, "");
+  expect_refusal(stages("300", "B { ", "};"), "different precisions");
+  expect_refusal(stages("310", "", ""), "different precisions");
+  expect_refusal({stages("310", "B { ", "};")[0], stages("310", "B { layout(row_major) ", "};")[1]}, "row_major");
+}
+
 TEST(LinkLog, ResourcesFitUpToTheirLimitsAndNoFurther) {
   const auto expect_limit = [](int limit, std::string_view cause,
                                const std::function<std::vector<Source>(std::string)>& make) {
@@ -119,6 +132,17 @@ TEST(LinkLog, ResourcesFitUpToTheirLimitsAndNoFurther) {
   expect_limit(kMaxStageTextureUnits, "samplers", [&](auto n) {
     return reading("struct S { sampler1D t; }; uniform S s[" + n + "];", "texture(s[gl_VertexID].t, 0.0).x");
   });
+  // OpenGL ES also counts what is declared and not read.
+  const auto in_es = [&](const std::string& declaration, const std::string& value) {
+    return std::vector{reading("#version 310 es\n" + declaration, value)[0],
+                       fragment("#version 310 es\nvoid main() {}")};
+  };
+  expect_limit(kMaxStageUniformComponents, "uniform components",
+               [&](auto n) { return in_es("uniform float u[" + n + "];", "u[" + n + " - 1]"); });
+  expect_limit(kMaxStageUniformBlocks, "uniform blocks",
+               [&](auto n) { return in_es("uniform B { float f; } b[" + n + "];", "0.0"); });
+  expect_limit(kMaxStageStorageBlocks, "storage blocks",
+               [&](auto n) { return in_es("buffer B { float f; } b[" + n + "];", "0.0"); });
   expect_limit(kMaxVaryingComponents, "outputs of the vertex shader exceed", [](auto n) {
     return std::vector{vertex("out float v[" + n + "]; void main() {}"),
                        fragment("in float v[" + n + "]; void main() { gl_FragDepth = v[0]; }")};

@@ -263,7 +263,8 @@ bool find_indexed_state(Context& ctx, GLenum pname, GLuint index, StateValue& va
     return check_state_index(ctx, index, kMaxDrawBuffers);
   if (ctx.has(Feature::kViewportArray) && get_viewport_state(render, pname, index % kMaxViewports, value))
     return check_state_index(ctx, index, kMaxViewports);
-  if (pname == GL_SAMPLE_MASK_VALUE) return check_state_index(ctx, index, 1) && value.set(render.multisample.mask);
+  if (pname == GL_SAMPLE_MASK_VALUE)  // Its type is a signed integer, which a 64-bit query extends.
+    return check_state_index(ctx, index, 1) && value.set(static_cast<GLint>(render.multisample.mask));
   for (const std::shared_ptr<Texture>& texture : ctx.textures().units[index % kMaxCombinedTextureImageUnits].textures) {
     if (target_info(texture->target()).binding == pname && !ctx.is_es())
       return check_state_index(ctx, index, kMaxCombinedTextureImageUnits) && value.set(texture->name);

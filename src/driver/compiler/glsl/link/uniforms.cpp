@@ -22,9 +22,9 @@ uint32_t uniform_location_count(const Global& uniform) {
   return count;
 }
 
-// GLSL ES 1.00 lets a declaration that is not used differ.
-void check_same_precision(const Global& earlier, const Global& later, bool must_be_used) {
-  if (must_be_used && !(earlier.used && later.used)) return;
+// GLSL ES 1.00 lets a declaration that is not used differ, and 3.10 the members of a block.
+void check_same_precision(const Global& earlier, const Global& later, const Language& language) {
+  if (language.is_es100() ? !(earlier.used && later.used) : language.version >= 310 && later.is_block()) return;
   const auto precisions_of = [](const Global& global) {
     std::vector<Precision> precisions = {global.decorations.precision};
     for (const Member& member : global.type->without_array().members)
@@ -34,6 +34,26 @@ void check_same_precision(const Global& earlier, const Global& later, bool must_
   if (matching_types(*earlier.type, *later.type) && precisions_of(earlier) != precisions_of(later)) {
     fail_link("uniform '", later.interface_name(), "' has different precisions in the two stages");
   }
+}
+
+// GLSL ES 3.10 wants this of every member of a block, not only of its matrices.
+void check_same_order(const Global& earlier, const Global& later) {
+  const auto order_of = [](const Member& member) { return member.decorations.row_major; };
+  if (later.is_block() && matching_types(*earlier.type, *later.type) &&
+      !std::ranges::equal(earlier.type->without_array().members, later.type->without_array().members, {}, order_of,
+                          order_of))
+    fail_link("the declarations of block '", later.interface_name(), "' differ in row_major or column_major");
+}
+
+// In OpenGL ES a block counts against its stage's limit though nothing reads it, unless it is packed.
+void check_declared_blocks(const LinkedStage& stage, Storage storage, std::string_view what, int limit) {
+  int64_t count = 0;
+  for (const Global& global : stage.globals) {
+    if (global.storage == storage && global.is_block() && global.block_layout != BlockLayout::kPacked)
+      count += global.type->element_count();
+  }
+  if (count > limit)
+    fail_link("the ", stage_name(stage.stage), " shader declares ", count, " ", what, ", over the limit of ", limit);
 }
 
 StageBits stages_using(const Global& uniform, std::span<const LinkedStage> stages) {
@@ -49,10 +69,15 @@ StageBits stages_using(const Global& uniform, std::span<const LinkedStage> stage
 
 void UniformLinker::link(std::span<LinkedStage> stages, Arena& arena) {
   for (const LinkedStage& stage : stages) {
+    if (program_.es) {
+      check_declared_blocks(stage, Storage::kUniform, "uniform blocks", kMaxStageUniformBlocks);
+      check_declared_blocks(stage, Storage::kBuffer, "storage blocks", kMaxStageStorageBlocks);
+    }
     for (const Global& global : stage.globals) {
       if (!is_shared_by_stages(global)) continue;
       const Global* earlier = uniforms_.counterpart(global, global.storage);
-      if (earlier != nullptr && program_.es) check_same_precision(*earlier, global, stage.language().is_es100());
+      if (earlier != nullptr && program_.es) check_same_precision(*earlier, global, stage.language());
+      if (earlier != nullptr && program_.es && stage.language().version >= 310) check_same_order(*earlier, global);
       uniforms_.add(global);
     }
   }
@@ -164,9 +189,12 @@ void UniformLinker::note_read(uint32_t first_word, uint32_t last_word) {
 void UniformLinker::end_stage(ir::Stage stage) {
   int64_t components = 0;
   for (const auto& [uniform, stages] : in_default_block_) {
+    uint32_t uncounted = uniform->word_offset;
     for (uint32_t word = uniform->word_offset; word < uniform->word_offset + uniform->type->words; ++word) {
       if (!stage_words_read_[word]) continue;
-      components += uniform->builtin ? 0 : 1;
+      // OpenGL ES counts an array up to its last active element.
+      if (!uniform->builtin) components += program_.es ? word + 1 - uncounted : 1;
+      uncounted = word + 1;
       words_read_[word] = true;
       stage_words_read_[word] = false;
     }
