@@ -8,8 +8,9 @@
 
 #include <array>
 #include <csignal>
+#include <deque>
 #include <filesystem>
-#include <list>
+#include <future>
 #include <set>
 #include <vector>
 
@@ -62,10 +63,20 @@ class SyncedWrites {
     if (pending_.size() == kMostOpenFiles) finish();
   }
 
+  // Each sync waits for the disk to empty its cache, and syncs that wait at the same time share that.
   void finish() {
-    for (; !pending_.empty(); pending_.pop_back()) {
-      if (!pending_.back().descriptor.sync()) fail_to_write(pending_.back().file.path, scene::system_error_text());
-    }
+    constexpr size_t kMostThreads = 16;
+    const auto sync_from = [this](size_t first) {
+      for (size_t i = first; i < pending_.size(); i += kMostThreads) {
+        if (!pending_[i].descriptor.sync()) fail_to_write(pending_[i].file.path, scene::system_error_text());
+      }
+    };
+    std::vector<std::future<void>> others;
+    for (size_t first = 1; first < std::min(pending_.size(), kMostThreads); ++first)
+      others.push_back(std::async(std::launch::async | std::launch::deferred, sync_from, first));
+    sync_from(0);
+    for (std::future<void>& other : others) other.get();
+    pending_.clear();
   }
 
  private:
@@ -75,7 +86,7 @@ class SyncedWrites {
     const File& file;
   };
 
-  std::list<Pending> pending_;
+  std::deque<Pending> pending_;
 };
 
 // Holds back Ctrl-C until every partial file has its name or is gone.
