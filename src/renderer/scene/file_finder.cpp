@@ -162,6 +162,13 @@ FoundFile FileFinder::find(std::string name, const std::string& named_in) const 
     if (!found.real_path.empty()) return found;
     if (as_named.path.empty()) as_named = std::move(found);
   }
+  // Simulators also look for a robot's files from the folder above its own, and from its package.
+  if (named_in.empty() && format_of(model_path_) == Format::kUrdf && is_plain_relative(name)) {
+    for (const std::string& folder : {folder_of(model_folders_.back()), package_folder_}) {
+      if (folder.empty()) continue;
+      if (FoundFile found = look_at(resolve(folder, name)); !found.real_path.empty()) return found;
+    }
+  }
   // Even the case of its letters would tell what is there.
   if (as_named.problem == kOutside) as_named.path = (fs::path(folders.front()) / name).lexically_normal();
 

@@ -87,6 +87,9 @@ class Materials(ObjCase):
         ):
             self.assertEqual(self.colours(self.obj("Kd 0 0 0\nmap_Kd " + options)), seen, options)
 
+    def test_a_statement_without_a_value_changes_nothing(self):
+        self.assertEqual(self.colour(self.obj("Kd 1 0 0\nNs\nKe \nd # none\nmap_Kd\nKd")), "R")
+
     def test_opacity(self):
         left = np.uint8([[255, 0]]).repeat(32, 1)
         self.write("grey.png", png_of(left))

@@ -52,6 +52,14 @@ class Ply(ModelCase):
         vertices = {"views": ("I", [[1, 2]] * 4)} | VERTICES | channels("B", *[(192, 192, 192)] * 4)
         self.assert_looks("RB", {"camera": {"x": ("d", [5])}, "face": faces, "empty": {}, "vertex": vertices})
 
+    def test_materials_of_faces_and_of_vertices(self):
+        looks = {f"diffuse_{name}": one for name, one in channels("B", (255, 0, 0), (0, 0, 255)).items()}
+        for indices, seen in (([1, 0], "BR"), ([-1, 1], "WB"), ([0, 2], "RW")):
+            faces = FACES | {"material_index": ("i", indices)}
+            self.assert_looks(seen, {"vertex": VERTICES, "face": faces, "material": looks})
+        vertices = VERTICES | {"material_index": ("i", [1] * 4)}
+        self.assert_looks("BB", {"material": looks, "vertex": vertices, "face": FACES})
+
     def test_textures_by_corner_and_by_vertex(self):
         self.write("four colours.png", png_of(FOUR_COLOURS))
         self.write("b.png", png_of([[[0, 0, 255]]]))
@@ -123,6 +131,7 @@ class Off(ModelCase):
             (f"# No keyword.\n4 2\n{lines()}\n3 0 1 2 255 0 0\n3 0 2 3 # plain\n", "RW"),
             (f"OFF\n4 2 5\n{lines()}3 0 1 2 0 0.9 0 1\n3 0 2 3 0 0 0.9 1\n", "GB"),
             (f"CNOFF\n4 1 0\n{lines('0 0 1 255 255 0 255')}4 0 1 2 3\n", "YY"),
+            (f"COFF\n4 2 0\n{lines('192 192 192 255')}3 0 1 2 255 0 0\n3 0 2 3 0 0 255\n", "RB"),
         ):
             self.assertEqual(self.colours(self.write("m.off", text), at=HALVES), seen, text)
         self.assert_unreadable("truncated", "m.off", f"OFF\n4 2 0\n{lines()}3 0 1 2\n")

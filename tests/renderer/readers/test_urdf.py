@@ -127,6 +127,14 @@ class Visuals(ModelCase):
             self.assert_refused("m.obj.*--confine", "render", model, "--depth=d.npy")
             self.assertEqual(self.colour(model, "--confine=."), "G")
 
+    def test_a_plain_path_may_start_above_it_but_reads_no_more_than_before(self):
+        for path in ("kit/meshes/m.obj", "kit/private/m.obj", "whole/parts/m.obj"):
+            self.write(path, SQUARE_OBJ)
+        self.write("whole/package.xml", "<package/>")
+        self.assertEqual(self.colour(self.with_mesh("meshes/m.obj")), "G")
+        self.assertEqual(self.colour(self.with_mesh("parts/m.obj", "whole/a/b")), "G")
+        self.assert_refused("private/m.obj", "render", self.with_mesh("private/m.obj"), "--depth=d.npy")
+
     def test_a_missing_mesh_fails_every_output_unless_allowed(self):
         model = self.write("m.urdf", robot(link("a", '<box size="2 2 2"/>'), link("b", '<mesh filename="gone.stl"/>')))
         self.assert_refused("mesh 'gone.stl'.*--allow-missing", "render", model, "--depth=d.npy")

@@ -303,6 +303,15 @@ void Polygons::add_all_as_points() {
   end_face({.topology = Topology::kPoints});
 }
 
+void Polygons::offer_face_colors(CornerAttribute<glm::vec4> of_faces) {
+  const auto varies = [](const std::vector<glm::vec4>& all) {
+    return std::ranges::adjacent_find(all, std::not_equal_to()) != all.end();
+  };
+  if (of_faces.values.empty() || varies(colors.values)) return;
+  const glm::vec4 one = colors.values.empty() ? glm::vec4(1) : colors.values[0];
+  if ((one.r == one.g && one.g == one.b) || varies(of_faces.values)) colors = std::move(of_faces);
+}
+
 std::vector<Patch> build(Polygons polygons) { return PatchBuilder(polygons).run(); }
 
 uint32_t& Welder::slot_of(const glm::dvec3& position) {

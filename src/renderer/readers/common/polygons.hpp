@@ -70,6 +70,9 @@ struct Polygons {
   void add_face(std::initializer_list<uint32_t> indices, const Surface& surface = {});
   // Every position that is finite becomes a point.
   void add_all_as_points();
+  // MeshLab writes colours for both vertices and faces if either was ever used. This keeps those that vary; failing
+  // that, those that are no grey.
+  void offer_face_colors(CornerAttribute<glm::vec4> of_faces);
 };
 
 // In the order in which surfaces first appear. Throws Error for an index that is out of range.

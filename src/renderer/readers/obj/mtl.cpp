@@ -21,7 +21,7 @@ class LibraryParser {
       if (keyword == "newmtl") {
         material_ = &(library_.materials[unquoted(scanner_.rest_of_line())] = {});
         has_dissolve_ = false;
-      } else if (material_) {
+      } else if (material_ && !Scanner(scanner_).word().empty()) {  // Some exporters write a blank for no value.
         statement(keyword);
       }
     }

@@ -68,10 +68,6 @@ class ColorColumns {
   int packed_;
 };
 
-bool is_one_color(std::span<const glm::vec4> colors) {
-  return std::ranges::adjacent_find(colors, std::not_equal_to()) == colors.end();
-}
-
 class PlyReader {
  public:
   explicit PlyReader(File& file) : file_(file) {}
@@ -90,14 +86,11 @@ class PlyReader {
     if (mesh_.corners.empty()) add_edges_or_points();
     if (!corner_uvs_.values.empty()) mesh_.uvs[0] = std::move(corner_uvs_);
     if (!shared_uvs_.values.empty() && !shared_uvs_.indices.empty()) mesh_.uvs[0] = std::move(shared_uvs_);
-    // MeshLab writes both if either was ever used. The one that varies was meant; failing that, the one that is no
-    // grey.
-    const std::vector<glm::vec4>& at_vertices = mesh_.colors.values;
-    const auto is_grey = [](const glm::vec4& color) { return color.r == color.g && color.g == color.b; };
-    if (!face_colors_.values.empty() && is_one_color(at_vertices) &&
-        (at_vertices.empty() || is_grey(at_vertices[0]) || !is_one_color(face_colors_.values))) {
-      mesh_.colors = std::move(face_colors_);
+    if (mesh_.colors.values.empty() && !material_colors_.empty()) {
+      for (const uint32_t material : vertex_materials_) mesh_.colors.values.push_back(material_color(material));
     }
+    if (face_colors_.values.empty() && !material_colors_.empty()) color_faces_by_material();
+    mesh_.offer_face_colors(std::move(face_colors_));
     return std::move(mesh_);
   }
 
@@ -112,6 +105,7 @@ class PlyReader {
     const Columns<2> uv{
         {element.find({"texture_u", "s", "u", "texture_s"}), element.find({"texture_v", "t", "v", "texture_t"})}};
     const ColorColumns color(element);
+    const int material = element.find({"material_index"});
     mesh_.positions.reserve(element.count);
     for (size_t i = 0; i < element.count; ++i) {
       file_.read(element, record_);
@@ -119,6 +113,7 @@ class PlyReader {
       if (normal) mesh_.normals.values.emplace_back(normal.in(record_));
       if (uv) mesh_.uvs[0].values.emplace_back(uv.in(record_));
       if (color) mesh_.colors.values.push_back(color.in(record_));
+      if (material >= 0) vertex_materials_.push_back(to_index(record_.numbers[material]));
     }
     if (color) color.finish(mesh_.colors.values);
   }
@@ -128,6 +123,7 @@ class PlyReader {
     if (indices < 0) fail("its faces have no list of vertex_indices");
     const int uvs = element.find({"texcoord"}, true);
     const int texture = element.find({"texnumber"});
+    const int material = element.find({"material_index"});
     const ColorColumns color(element);
     mesh_.faces.reserve(element.count);
     for (size_t i = 0; i < element.count; ++i) {
@@ -143,9 +139,22 @@ class PlyReader {
         const int index = append_item(face_colors_.values, color.in(record_));
         for (size_t k = 0; k < count; ++k) face_colors_.set(first + k, index);
       }
+      for (size_t k = 0; material >= 0 && k < count; ++k)
+        corner_materials_.set(first + k, to_index(record_.numbers[material]));
       mesh_.end_face({texture_numbered(texture < 0 ? 0 : record_.numbers[texture])});
     }
     if (color) color.finish(face_colors_.values);
+  }
+
+  [[nodiscard]] glm::vec4 material_color(uint32_t index) const {
+    return index < material_colors_.size() ? material_colors_[index] : glm::vec4(-1);
+  }
+
+  void color_faces_by_material() {
+    if (corner_materials_.indices.empty()) return;
+    face_colors_ = {material_colors_, std::move(corner_materials_.indices)};
+    std::ranges::replace_if(
+        face_colors_.indices, [this](uint32_t index) { return index >= material_colors_.size(); }, kAbsent);
   }
 
   [[nodiscard]] int texture_numbered(double number) const {
@@ -167,12 +176,14 @@ class PlyReader {
       if (strips >= 0) add_strips(record_.lists[strips]);
       if (edge) edges_.push_back({to_index(edge.in(record_).x), to_index(edge.in(record_).y)});
       if (edge && color) edge_colors_.push_back(color.in(record_));
+      if (element.name == "material" && color) material_colors_.push_back(color.in(record_));
       if (uv) shared_uvs_.values.emplace_back(uv.in(record_));
       for (size_t k = 0; uv_indices >= 0 && k < record_.lists[uv_indices].size(); ++k) {
         shared_uvs_.indices.push_back(to_index(record_.lists[uv_indices][k]));
       }
     }
     if (edge && color) color.finish(edge_colors_);
+    if (element.name == "material" && color) color.finish(material_colors_);
   }
 
   // A negative index starts a new strip.
@@ -204,6 +215,9 @@ class PlyReader {
   CornerAttribute<glm::vec2> shared_uvs_;
   std::vector<std::array<uint32_t, 2>> edges_;
   std::vector<glm::vec4> edge_colors_;
+  std::vector<glm::vec4> material_colors_;
+  std::vector<uint32_t> vertex_materials_;
+  CornerAttribute<glm::vec4> corner_materials_;  // Indices alone, since the materials may come after the faces.
 };
 
 }  // namespace

@@ -18,10 +18,8 @@ class OffReader {
     make_linear(mesh_.colors.values);
     for (int64_t i = 0; i < faces; ++i) read_face();
     if (faces == 0) mesh_.add_all_as_points();
-    if (!face_colors_.values.empty() && mesh_.colors.values.empty()) {
-      make_linear(face_colors_.values);
-      mesh_.colors = std::move(face_colors_);
-    }
+    make_linear(face_colors_.values);
+    mesh_.offer_face_colors(std::move(face_colors_));
     return std::move(mesh_);
   }
 
