@@ -1,5 +1,6 @@
 """The looks of meshes."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
@@ -106,8 +107,18 @@ def linear_colors(colors: ArrayLike) -> NDArray[np.float32]:
     return rgba.astype(np.float32)
 
 
+def pixels_of(picture: Any) -> NDArray[Any]:
+    """Grey becomes three channels. So do those of Pillow's modes whose numbers are no red, green and blue."""
+    if getattr(picture, "mode", None) in ("1", "LA", "P", "PA", "CMYK", "YCbCr", "HSV"):
+        picture = picture.convert("RGBA" if "A" in picture.mode or "transparency" in picture.info else "RGB")
+    pixels = np.asarray(picture)
+    return np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels
+
+
 def describe_picture(name: str, picture: ArrayLike) -> dict[str, Any]:
-    rgba = np.asarray(picture)
+    if isinstance(picture, str | os.PathLike):
+        raise Error(f"{name} must be an array or one of Pillow's images, not a path")
+    rgba = pixels_of(picture)
     if rgba.ndim != 3 or rgba.shape[2] != 4 or not rgba.flags.c_contiguous:
         rgba = with_alpha(name, rgba, 3, 255)
     if rgba.dtype != np.uint8:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from penumbra._frame import Frame
-from penumbra._material import describe_picture
+from penumbra._material import describe_picture, pixels_of
 from penumbra._native import AnyPath, Error, Handle, call, path_bytes
 from penumbra._options import Output
 from penumbra._scene import Scene
@@ -109,7 +109,7 @@ def save_video(path: AnyPath, frames: Iterable[Frame | ArrayLike], fps: float = 
     writer = Handle(call("open_video", path=path_bytes(path), fps=fps))
     try:
         for frame in frames:
-            color = frame.color if isinstance(frame, Frame) else np.asarray(frame)
+            color = frame.color if isinstance(frame, Frame) else pixels_of(frame)
             inputs = np.frombuffer(frame._inputs.all_paths() if isinstance(frame, Frame) else b"", np.uint8)
             picture = describe_picture("a frame", color)
             call("add_to_video", writer=writer, inputs=inputs, transparent=color.shape[2] == 4, **picture)

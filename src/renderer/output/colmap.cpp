@@ -136,9 +136,14 @@ std::map<uint32_t, StoredCamera> read_colmap_lenses(ColmapFile file) {
   return lenses;
 }
 
-// A project keeps its photographs in `images`, beside `sparse`.
+bool is_model_file(const std::filesystem::path& path) {
+  return (path.stem() == "cameras" || path.stem() == "images") &&
+         (path.extension() == ".bin" || path.extension() == ".txt");
+}
+
+// A project keeps its photographs in `images`, beside `sparse`, or in Nerfstudio beside `colmap`.
 std::string find_photograph(std::filesystem::path folder, const std::string& name) {
-  for (int above = 0; above < 3; ++above, folder = folder.parent_path()) {
+  for (int above = 0; above < 4; ++above, folder = folder.parent_path()) {
     if (std::error_code ignored; is_regular_file(folder / "images" / name, ignored))
       return scene::absolute_path(folder / "images" / name);
   }
@@ -149,16 +154,19 @@ std::string find_photograph(std::filesystem::path folder, const std::string& nam
 
 bool is_colmap_path(const std::string& path) {
   std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
+  return std::filesystem::is_directory(path, ignored) || is_model_file(path);
 }
 
-std::vector<std::string> colmap_files(const std::string& folder) {
-  for (const char* inside : {"/", "/0/", "/sparse/", "/sparse/0/"}) {
+std::vector<std::string> colmap_files(const std::string& path) {
+  const bool is_file = is_model_file(path);
+  const std::string folder = is_file ? scene::folder_of(scene::absolute_path(path)) : path;
+  for (const char* inside : {"/", "/0/", "/sparse/", "/sparse/0/", "/colmap/sparse/0/"}) {
     for (const char* ending : {".bin", ".txt"}) {
+      if (is_file && !path.ends_with(ending)) continue;
       std::vector<std::string> paths;
       for (const char* name : {"cameras", "images"}) {
-        const std::string path = scene::text(folder, inside, name, ending);
-        if (scene::stamp_of(path).exists()) paths.push_back(scene::absolute_path(path));
+        const std::string file = scene::text(folder, inside, name, ending);
+        if (scene::stamp_of(file).exists()) paths.push_back(scene::absolute_path(file));
       }
       if (paths.size() == 2) return paths;
     }
@@ -166,8 +174,8 @@ std::vector<std::string> colmap_files(const std::string& folder) {
   scene::fail("the folder has no COLMAP model: cameras.bin and images.bin, or cameras.txt and images.txt");
 }
 
-std::vector<StoredCamera> read_colmap(const std::string& folder) {
-  const std::vector<std::string> paths = colmap_files(folder);
+std::vector<StoredCamera> read_colmap(const std::string& path) {
+  const std::vector<std::string> paths = colmap_files(path);
   const std::map<uint32_t, StoredCamera> lenses = read_colmap_lenses(ColmapFile(paths[0]));
   std::vector<StoredCamera> cameras;
   for (ColmapFile images(paths[1]); images.next_record();) {

@@ -5,12 +5,12 @@
 
 namespace penumbra::output {
 
-// Any folder is taken for one.
+// Any folder is taken for one, and so is either of a model's files.
 bool is_colmap_path(const std::string& path);
 
-// `folder` holds the model, or has it in `0`, `sparse` or `sparse/0`. Each of these throws scene::Error if it has none.
-// The cameras are in the order of their photographs' names.
-std::vector<StoredCamera> read_colmap(const std::string& folder);
-std::vector<std::string> colmap_files(const std::string& folder);
+// A folder holds the model, or has it in `0`, `sparse`, `sparse/0` or `colmap/sparse/0`. Each of these throws
+// scene::Error if there is none. The cameras are in the order of their photographs' names.
+std::vector<StoredCamera> read_colmap(const std::string& path);
+std::vector<std::string> colmap_files(const std::string& path);
 
 }  // namespace penumbra::output

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import shutil
 import subprocess
 
 import cv2
@@ -209,6 +210,10 @@ class Files(CommandCase):
         for name in names:
             depths = [np.load(self.folder / f"{folder}/m/{name}.depth.npy") for folder in ("one", "two")]
             np.testing.assert_allclose(*depths, rtol=1e-5)
+
+        shutil.copytree(self.folder / "project", self.folder / "studio/colmap")
+        for path in ("text/images.txt", "project/sparse/0/cameras.bin", "studio"):
+            self.assertEqual(len(penumbra.Camera.load(self.folder / path)), len(names), path)
 
         cameras = {camera.name: camera for camera in penumbra.Camera.load(self.folder / "project/sparse")}
         frame = penumbra.render(self.folder / "m.obj", cameras["transforms.jpg"])

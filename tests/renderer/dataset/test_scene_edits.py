@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import penumbra
 from command_case import FOUR_COLOURS, SAMPLE, SQUARE, CommandCase, Gltf, png_of, textured_gltf
+from PIL import Image
 from table_top import CAMERA, CUBE, RENDERER, add_box, placed, table_top
 
 FRONT = penumbra.Camera(position=(0, 0, 10), focal_point=(0, 0, 0), orthographic_height=12)
@@ -122,6 +123,13 @@ class Materials(CommandCase):
         held = box.material.texture
         box.material = penumbra.Material(color=(1, 0, 0), texture=np.full((64, 64, 3), 19, np.uint8))
         self.assertTrue(np.shares_memory(box.material.texture, held))
+
+    def test_a_texture_may_be_grey_or_in_any_of_pillows_modes(self):
+        box = add_box(penumbra.Scene(), 1, uvs=CUBE[:, :2])
+        for mode, colour in (("CMYK", (255, 0, 0)), ("P", (0, 0, 255)), ("L", (99, 99, 99)), ("LA", (9, 9, 9))):
+            box.update_material(texture=Image.new("RGB", (4, 4), colour).convert(mode))
+            self.assertEqual(box.material.texture[1, 2].tolist(), [*colour, 255], mode)
+        self.assertRaisesRegex(penumbra.Error, "not a path", box.update_material, texture="wood.png")
 
     def test_bad_changes_are_refused(self):
         scene = penumbra.Scene(self.write("m.gltf", textured_gltf("gone.png").text()))
