@@ -36,12 +36,15 @@ struct Phase {
   float stride;  // From 0 to 1.
 };
 
+// Three Latin squares, of which any two pair each of their values once. So the four pixels that share a cone lean into
+// each ring and each quadrant of it, and so do those of any row or column.
 Phase phase_of_pixel() {
   ivec2 pixel = ivec2(gl_FragCoord.xy) & 3;
-  int turns = (pixel.x + 2 * pixel.y + (pixel.y >> 1)) & 3;
-  int rank = 4 * ((pixel.y + 2 * (pixel.x & 1)) & 3) + turns;
-  float angle = 2.399963 * float(rank);
-  return Phase(turns, vec2(cos(angle), sin(angle)) * sqrt((float(rank) + 0.5) / 16.0), (float((rank * 7) & 15) + 0.5) / 16.0);
+  int doubled = ((pixel.y << 1) & 3) ^ ((pixel.y >> 1) * 3);  // In the field of four elements.
+  int turns = pixel.x ^ pixel.y, ring = pixel.x ^ doubled, quadrant = turns ^ doubled;
+  float angle = kPi / 8.0 * (float(4 * quadrant + turns) + 0.5);
+  float radius = sqrt((float(4 * ring + pixel.y) + 0.5) / 16.0);
+  return Phase(turns, vec2(cos(angle), sin(angle)) * radius, (float(4 * pixel.x + quadrant) + 0.5) / 16.0);
 }
 
 // A ray that leans from its cone's axis is cut into three stretches, each four times as long as the one before. It is
