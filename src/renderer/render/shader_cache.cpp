@@ -84,7 +84,7 @@ std::string fragment_source(const Variant& variant) {
   if (variant.pass_kind != PassKind::kColor) return joined_sources({"material.glsl", "part.frag"});
   if (variant.unlit) return joined_sources({"material.glsl", "color.frag"});
   return joined_sources({"material.glsl", "shadows.glsl", "receivers.glsl", "lighting.glsl", "surface.glsl",
-                         "shading.glsl", "tone.glsl", "color.frag"});
+                         "tone.glsl", "shading.glsl", "color.frag"});
 }
 
 // material.glsl explains them.

@@ -220,6 +220,19 @@ TEST(Transparency, ASlabShiftsWhatIsBehindBySnellsLaw) {
   EXPECT_NEAR(std::ranges::count_if(row, [](double value) { return value < 0.5; }), 50 - 100 * 0.5 * std::sin(bend), 1);
 }
 
+TEST(Transparency, ABallShowsTheSurroundingsAtItsRimAndASlabDoesNot) {
+  const SkyFile file(even_sky(0.25));
+  const Material glass{.base_color = kWhite, .roughness = 0, .transmission = 1, .specular = 0, .thickness = 1};
+  const auto through = [&](const scene::Geometry& shape, double x) {
+    return centre_of(scene_with({{shape, glass}}), looking({x, 0, 5}, {x, 0, 0}),
+                     {.background_color = glm::dvec3(1), .hdri_file = file.path()})
+        .g;
+  };
+  EXPECT_NEAR(through(sphere({0, 0, 0}, 1), 0), 1, 0.01);
+  EXPECT_NEAR(through(sphere({0, 0, 0}, 1), 0.92), 0.25, 0.01);
+  EXPECT_NEAR(through(sheet({0, 0, 0}, {0.39, 0, 0.92}, {0, 1, 0}), 0), 1, 0.01);
+}
+
 TEST(Transparency, RoughGlassBlursUnlessItBendsNoLight) {
   const auto blurred_pixels = [](float roughness, float ior) {
     const std::vector<double> row = edge_through(

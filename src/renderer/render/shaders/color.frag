@@ -21,7 +21,7 @@ void main() {
   float clear = min(mean_of(passed), max(1.0 - brightest(color), 0.0));
 #endif
 #if GLASS == REFRACTING
-  vec4 behind = seen_through(surface);
+  vec4 behind = seen_through(surface, normal);
   color_out = vec4(color + passed * behind.rgb, 1.0 - clear * (1.0 - behind.a)) * covered;
 #elif GLASS == CLEAR_SHEET
   color_out = vec4(color, 1.0 - clear) * covered;

@@ -151,9 +151,18 @@ vec3 shade(inout Surface surface, Receiver receiver) {
 #if GLASS == REFRACTING
 uniform sampler2D backdrop;  // The picture so far, with mipmaps.
 
-// What is seen through the surface: the picture, where the bent ray leaves the solid.
-vec4 seen_through(Surface surface) {
-  vec3 exit = position + unit(refract(-surface.to_eye, surface.normal, 1.0 / kIor)) * thickness();
+// 1 where a solid is as round as it is thick, like a ball, and 0 for a slab or a thin wall.
+float roundness(vec3 normal) {
+  vec2 turn = vec2(length(dFdx(normal)), length(dFdy(normal)));
+  vec2 steps = vec2(length(dFdx(position)), length(dFdy(position))) + 1e-30;
+  return min(thickness() * length(turn / steps), 1.0);
+}
+
+// What is seen through the surface: the picture, where the bent ray leaves the solid. Towards the rim of a round solid
+// the ray is bent as much again on its way out, and meets the surroundings instead.
+vec4 seen_through(Surface surface, vec3 mesh_normal) {
+  vec3 inside = unit(refract(-surface.to_eye, surface.normal, 1.0 / kIor));
+  vec3 exit = position + inside * thickness();
   vec2 size = vec2(textureSize(backdrop, 0));
   vec2 pixel = kThickness > 0.0 ? pixel_of(exit) : gl_FragCoord.xy;
   // A facet bends light less, the nearer the index of refraction is to 1.
@@ -165,6 +174,8 @@ vec4 seen_through(Surface surface) {
     sum += textureLod(backdrop, (pixel + arm) / size, level);
     arm = vec2(-arm.y, arm.x);
   }
-  return sum / 4.0;
+  vec3 onwards = reflect(surface.to_eye, inside);
+  float strayed = roundness(mesh_normal) * (1.0 - smoothstep(0.7, 0.95, -dot(onwards, surface.to_eye)));
+  return mix(sum / 4.0, vec4(tone_mapped(reflection(onwards, surface.roughness)), 1.0), strayed);
 }
 #endif
