@@ -95,9 +95,13 @@ struct RenderCommand {
       flags.has_resolution |= stored.resolution.has_value();
     }
 
-    // The driver starts while the model is read.
+    // The driver starts, and the surroundings are blurred, while the model is read.
     std::future<render::Renderer> starting =
-        std::async(std::launch::async, [this] { return render::Renderer(flags.driver); });
+        std::async(std::launch::async, [driver = flags.driver, options = flags.options] {
+          render::Renderer renderer(driver);
+          renderer.prepare(options);
+          return renderer;
+        });
     const scene::Scene scene = open_model(model, flags.model);
     output::check_output_paths(written, *scene.snapshot()->inputs);
     std::ranges::for_each(warnings_of(scene, flags.options), print_warning);

@@ -61,6 +61,18 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
+void Renderer::prepare(const Options& options) {
+  validate(options);
+  if (!options.outputs.color && !options.outputs.linear_color) return;
+  implementation_->use([&](RendererResources& resources) {
+    EnvironmentMaps& environment = resources.frame.lit.environment;
+    environment.choose(options.hdri_file);
+    environment.prepare_reflectance_table(false);
+    if (!options.plain) environment.prepare_reflections(resources.frame.drawer);
+    return true;
+  });
+}
+
 Frame Renderer::render(const scene::Scene& scene, const Camera& camera, const Options& options, const Motion& motion) {
   return render(scene.snapshot(), camera, options, motion);
 }

@@ -27,6 +27,9 @@ class Renderer {
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();
 
+  // Optional: does now the part of a first frame's work that needs no scene, such as reading the HDRI.
+  void prepare(const Options& options);
+
   // The result depends on the arguments alone, not on earlier frames.
   Frame render(const scene::Scene& scene, const Camera& camera, const Options& options = {}, const Motion& motion = {});
   // A snapshot never changes, so renderers on several threads may share one.

@@ -9,6 +9,8 @@
 #include <limits>
 #include <optional>
 
+#include "render/draw_order.hpp"
+
 namespace penumbra::render {
 namespace {
 
@@ -131,9 +133,14 @@ class ShadowPlanner {
       whole_layers += coverage.projections.size();
       coverages.push_back(std::move(coverage));
     }
+    plan_.tinted = whole_layers > 0 && std::ranges::any_of(scene_.parts, [](const scene::Part& part) {
+                     return is_blended(*part.material);
+                   });
+    // Translucent casters add two textures to each layer, and are shaded in both.
+    const size_t cost = whole_layers * (plan_.tinted ? 4 : 1);
     plan_.map_size = options_.shadow_map_size > 0
                          ? options_.shadow_map_size
-                         : default_map_size(view_.resolution, whole_layers) /
+                         : default_map_size(view_.resolution, cost) /
                                (mode_ == ShadowMode::kSoft && std::ranges::all_of(lights, is_wide) ? 2 : 1);
     plan_.reach_texels = std::min(mode_ == ShadowMode::kStochastic ? 8.0 : 3.0, plan_.map_size / 4.0);
     fine_layers_left_ = kMaxFineLayers;

@@ -67,9 +67,6 @@ class LitPasses {
   void draw_shadow_maps() {
     const std::span casting = std::span(lighting_.lights).first(std::min(lighting_.lights.size(), kMaxShadowLights));
     shadows_ = plan_shadows(scene_, view_, casting, options_, lighting_.shadows, [this] { return seen_points(); });
-    shadows_.tinted = !shadows_.layers.empty() && std::ranges::any_of(scene_.parts, [](const scene::Part& part) {
-      return is_blended(*part.material);
-    });
     resources_.shadow_maps.update(frame_.scene, shadows_, lighting_.shadows, drawer_);
   }
 
