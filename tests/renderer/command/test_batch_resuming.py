@@ -219,6 +219,18 @@ class StoredManifests(ResumingCase):
         self.batch("copy/in", "--output=copy/out")
         self.assertEqual(self.stamps("copy/out"), before)
 
+    def test_lights_of_version_1_are_the_same_flags_in_other_units(self):
+        self.store()
+        path = self.folder / "out/manifest.json"
+        manifest = json.loads(path.read_text())
+        lamp = {"type": "point", "position": [0, 2, 0], "intensity": 0.4, "reference_distance": 0}
+        manifest["settings"]["options"]["lights"] = [lamp, lamp]
+        path.write_text(json.dumps(manifest))
+        before = self.stamps()
+        self.batch("in", "--point-light=0,2,0", "--point-light=0,2,0")
+        self.assertIn("lights", self.batch("in", "--point-light=0,2,0", "--point-light=0,3,0", status=1))
+        self.assertEqual(self.stamps(), before)
+
     def test_finishing_one_keeps_a_look_for_each_model_and_says_so(self):
         self.store()
         os.truncate(self.folder / "out/n/00000.depth.npy", 200)
