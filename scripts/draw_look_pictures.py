@@ -18,7 +18,7 @@ MODEL = Path(__file__).resolve().parents[1] / "models/orrery.glb"
 GOLD = Material(color=(1, 0.72, 0.3), metallic=1, roughness=0.12)
 LACQUER = Material(color=(0.5, 0.01, 0.015), metallic=0.3, roughness=0.45, clearcoat=1, clearcoat_roughness=0.03)
 VELVET = Material(color=(0.015, 0.02, 0.14), roughness=1, specular=0, sheen_color=(0.3, 0.45, 1), sheen_roughness=0.4)
-BRUSHED = Material(color=(0.9, 0.9, 0.92), metallic=1, roughness=0.2, anisotropy=0.7, anisotropy_rotation=np.pi / 2)
+BRUSHED = Material(color=(0.9, 0.9, 0.92), metallic=1, roughness=0.2, anisotropy=0.5, anisotropy_rotation=np.pi / 2)
 FILM = Material(color=(0.4, 0.4, 0.4), metallic=1, roughness=0.15, iridescence=1, iridescence_ior=1.8)
 CLEAR = Material(roughness=0, transmission=1, thickness=1.6, double_sided=False)
 FROSTED = Material(roughness=0.35, transmission=1, thickness=1.6, double_sided=False)
@@ -53,13 +53,24 @@ def add_ball(scene: Scene, material: Material, x: float, z: float, radius: float
     scene.add_mesh(directions(uvs), faces, normals=directions(uvs), uvs=uvs, material=material, transform=pose)
 
 
-def add_tiles(scene: Scene, dark: tuple[int, int, int], pale: tuple[int, int, int], side: float) -> None:
-    """A chequered floor, which gives glass something to bend."""
-    squares = np.array([dark, pale], np.uint8)[np.kron(np.eye(2, dtype=int), np.ones((128, 128), int))]
-    corners = np.array([[-1, -1], [-1, 1], [1, 1], [1, -1]]) * 1.5
-    floor = Material(texture=squares, roughness=0.7, specular=0.3)
-    uvs = corners @ [[1, 1], [-1, 1]] / (side * 8**0.5)
-    scene.add_mesh(np.insert(corners, 1, 0, axis=1), [[0, 1, 2], [0, 2, 3]], uvs=uvs, material=floor)
+def add_floor(scene: Scene, texture: NDArray[np.uint8], half_side: float, repeats: float) -> None:
+    corners = np.array([[-1, -1], [-1, 1], [1, 1], [1, -1]])
+    floor = Material(texture=texture, specular=0)
+    vertices = np.insert(corners * half_side, 1, 0, axis=1)
+    scene.add_mesh(vertices, [[0, 1, 2], [0, 2, 3]], uvs=(corners + 1) * repeats / 2, material=floor)
+
+
+def star_chart(half_side: float) -> NDArray[np.uint8]:
+    """Rings and spokes on paper that fades into the night. They give glass something to bend."""
+    side = 3072
+    x, z = np.moveaxis((grid(side, side) * 2 - 1) * half_side, -1, 0)
+    away = np.hypot(x, z)
+    to_ring = np.abs((away + 0.0125) % 0.025 - 0.0125)
+    to_spoke = np.abs((np.arctan2(z, x) + np.pi / 48) % (np.pi / 24) - np.pi / 48) * away
+    ink = np.clip(1.2 - np.minimum(to_ring, to_spoke) / 0.0008, 0, 1)[..., None]
+    paper = (1 - ink) * [214, 204, 186] + ink * [120, 122, 132]
+    lit = np.exp(-((np.hypot(x / 0.56, (z - 0.14) / 0.44)) ** 3))[..., None]
+    return np.asarray(lit * paper + (1 - lit) * [14, 20, 38], np.uint8)
 
 
 def write_evening_sky(path: Path) -> None:
@@ -85,24 +96,34 @@ def save(path: Path, *pictures: NDArray[np.uint8]) -> None:
 
 def draw_still_life(path: Path) -> None:
     scene = Scene(MODEL)
-    add_tiles(scene, (176, 170, 162), (232, 227, 218), 0.07)
+    add_floor(scene, star_chart(1.1), 1.1, 1)
     for material, x, z, radius in (
-        (LACQUER, -0.37, 0.02, 0.058),
-        (CLEAR, -0.2, 0.17, 0.05),
-        (FILM, -0.3, 0.22, 0.026),
-        (GOLD, 0.1, 0.2, 0.024),
-        (TINTED, 0.23, 0.14, 0.052),
-        (BRUSHED, 0.36, -0.04, 0.062),
-        (VELVET, 0.34, 0.19, 0.028),
+        (LACQUER, -0.36, 0.03, 0.052),
+        (CLEAR, -0.19, 0.18, 0.048),
+        (FILM, -0.31, 0.22, 0.024),
+        (GOLD, 0.05, 0.22, 0.028),
+        (TINTED, 0.24, 0.16, 0.048),
+        (VELVET, 0.39, 0.02, 0.036),
     ):
         add_ball(scene, material, x, z, radius)
-    camera = Camera(position=(0, 0.48, 0.98), focal_point=(0, 0.105, 0.03), view_angle=24)
-    save(path, penumbra.render(scene, camera, resolution=(3200, 1440), ground=False, outputs=["color"]).color)
+    frame = penumbra.render(
+        scene,
+        Camera(position=(0, 0.46, 1.02), focal_point=(0, 0.112, 0.03), view_angle=24),
+        resolution=(3200, 1440),
+        outputs=["color"],
+        ground=False,
+        background_color=(0.031, 0.059, 0.141),
+        lights=[penumbra.DirectionalLight((0.6, -0.9, 0.12), color=(1, 0.94, 0.84), intensity=2.6, size=4)],
+        hdri_rotation=-20,
+        ambient=0.9,
+    )
+    save(path, frame.color)
 
 
 def draw_materials(path: Path) -> None:
     scene = Scene()
-    add_tiles(scene, (176, 170, 162), (232, 227, 218), 0.04)
+    squares = np.array([[150, 146, 140], [232, 227, 218]], np.uint8)
+    add_floor(scene, squares[np.kron(np.eye(2, dtype=int), np.ones((128, 128), int))], 0.6, 36)
     for place, material in enumerate((GOLD, LACQUER, VELVET, BRUSHED, FILM, CLEAR, FROSTED, TINTED)):
         add_ball(scene, material, 0.1 * (place - 3.5), 0, 0.04)
     camera = Camera(position=(0, 0.8, 1.5), focal_point=(0, 0.033, 0), view_angle=4.3)
