@@ -96,11 +96,10 @@ TEST(Tessellator, TilesItsDomainAtAnyLevels) {
       glUseProgram(points);
       std::vector<Point> alone = captured_by<Point>(GL_POINTS, 1, 3);
       std::ranges::sort(alone);
-      std::vector expected(distinct.begin(), distinct.end());
-      // At an inner level of 1, the inner triangle of odd spacing lies on the patch's corners.
-      if (kind == 5 && levels[4] <= 1 && rim > 3) expected.insert(expected.end(), {{0, 0}, {0, 1}, {1, 0}});
-      std::ranges::sort(expected);
-      ASSERT_EQ(alone, expected);
+      // With odd spacing, an inner level of 1 puts inner vertices on the rim, where they may meet outer ones.
+      if (kind % 3 == 2 && (levels[4] <= 1 || (is_quad && levels[5] <= 1)))
+        alone.erase(std::ranges::unique(alone).begin(), alone.end());
+      ASSERT_EQ(alone, std::vector(distinct.begin(), distinct.end()));
     }
   }
 }
@@ -115,6 +114,18 @@ TEST(Tessellator, QuadsHaveTheDiagonalsOfConcentricRings) {
   const auto ring = [](const Point& point) { return std::max(std::abs(point[0] - 0.5F), std::abs(point[1] - 0.5F)); };
   for (size_t at = 0; at < corners.size(); at += 3)
     EXPECT_FALSE(ring(corners[at]) == ring(corners[at + 1]) && ring(corners[at]) == ring(corners[at + 2])) << at;
+}
+
+TEST(Tessellator, OddInnerLevelsOfOneLeaveNoVertexInside) {
+  const Context context;
+  set_levels({3, 5, 7, 9, 1, 1});
+  for (const std::string domain : {"quads", "triangles"}) {
+    use_domain(domain + ", fractional_odd_spacing");
+    const std::vector<Point> corners = captured_by<Point>(GL_TRIANGLES, 3, 3);
+    EXPECT_GT(corners.size(), 3 * 15);
+    for (const auto [u, v] : corners)
+      EXPECT_TRUE(u == 0 || v == 0 || (domain == "quads" ? u == 1 || v == 1 : u + v == 1)) << u << " " << v;
+  }
 }
 
 TEST(Tessellator, MakesIsolinesAndDropsPatchesWithoutLevels) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 namespace penumbra::geometry {
@@ -13,8 +14,6 @@ using ir::TessSpacing;
 
 constexpr uint32_t kWhole = 1U << kTessCoordBits;
 constexpr size_t kInnerLevels = 4;
-// What an inner level of 1 counts as, if another level is higher.
-constexpr float kJustAboveOne = 1 + 0x1p-16F;
 
 // u and v of the point whose weights are those of a side's start, of its end, and of the opposite corner. The sides go
 // counter-clockwise from u = 1.
@@ -66,8 +65,15 @@ bool Tessellator::divide_all(const TessLevels& levels, size_t outer_count, size_
     divide(levels[index], layout_.spacing, divisions_[index]);
     is_divided |= divisions_[index].segments > 1;
   }
-  for (size_t index = kInnerLevels; is_divided && index < kInnerLevels + inner_count; ++index)
-    if (divisions_[index].segments == 1) divide(kJustAboveOne, layout_.spacing, divisions_[index]);
+  // An inner level of 1 then counts as a hair more. With odd spacing the two new points lie at the ends, so that the
+  // inner triangles are the same as with outer levels of 1.
+  for (Division& inner : std::span(divisions_).subspan(kInnerLevels, is_divided ? inner_count : 0)) {
+    if (inner.segments > 1) continue;
+    if (layout_.spacing == TessSpacing::kEqual)
+      divide(2, TessSpacing::kEqual, inner);
+    else
+      inner.segments = 3, inner.points = {0, 0, kWhole, kWhole};
+  }
   return is_divided;
 }
 
@@ -148,8 +154,6 @@ void Tessellator::add_triangle(const TessLevels& levels) {
   if (!(levels[0] > 0 && levels[1] > 0 && levels[2] > 0)) return;
   if (!divide_all(levels, 3, 1)) return add_polygon({{0, kWhole}, {0, 0}, {kWhole, 0}});
   const uint32_t segments = divisions_[kInnerLevels].segments, last_ring = segments / 2;
-  // An inner level of 1 gives the same inner triangle, whatever the outer levels: the patch itself.
-  if (segments == 3 && !(levels[kInnerLevels] > 1)) divisions_[kInnerLevels].points = {0, 0, kWhole, kWhole};
   std::array<std::array<uint32_t, 2>, 3> middle;
   for (int side = 0; side < 3; ++side) {
     for (uint32_t ring = 0; ring <= last_ring; ++ring) {
