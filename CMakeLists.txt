@@ -3,7 +3,7 @@ project(Penumbra VERSION 0.2.0 LANGUAGES CXX)
 
 option(PENUMBRA_TESTS "Build the tests" OFF)
 option(PENUMBRA_ASSERTIONS "Check invariants, and validate the IR after each pass" OFF)
-set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512")
+set(PENUMBRA_ONLY_ISA "" CACHE STRING "Build kernels for this instruction set alone: sse4, avx2 or avx512. Arm has only neon")
 set(PENUMBRA_SANITIZERS "" CACHE STRING "What -fsanitize takes")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,8 +16,13 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-march=x86-64-v2)
+elseif(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  message(FATAL_ERROR "Penumbra runs on x86-64 and AArch64, and this is ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
 # Contraction would let the compiler choose where to fuse, and pictures would differ between instruction sets.
-add_compile_options(-march=x86-64-v2 -ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections
+add_compile_options(-ffp-contract=off -fno-math-errno -ffunction-sections -fdata-sections
                     -Wall -Wextra -Wno-missing-field-initializers -Wno-psabi)
 # libstdc++ 12's stable sorts call a function that it has itself deprecated, and Clang reports that as ours.
 add_compile_options(-Wno-deprecated-declarations)

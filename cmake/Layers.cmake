@@ -6,13 +6,17 @@ set(PENUMBRA_INCLUDE_ROOTS src src/driver src/driver/storage src/driver/compiler
 list(TRANSFORM PENUMBRA_INCLUDE_ROOTS PREPEND ${PROJECT_SOURCE_DIR}/)
 
 set(PENUMBRA_ISAS sse4 avx2 avx512)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(PENUMBRA_ONLY_ISA neon)
+  add_compile_options(-march=armv8-a -fsigned-char)  # As on x86-64, so that text sorts and hashes alike.
+endif()
 if(PENUMBRA_ONLY_ISA)
   set(PENUMBRA_ISAS ${PENUMBRA_ONLY_ISA})
   add_compile_definitions(PENUMBRA_ONLY_ISA=${PENUMBRA_ONLY_ISA})
 endif()
-set(PENUMBRA_MARCH_sse4 x86-64-v2)
-set(PENUMBRA_MARCH_avx2 x86-64-v3)
-set(PENUMBRA_MARCH_avx512 x86-64-v4)
+set(PENUMBRA_FLAGS_sse4 -march=x86-64-v2 -mprefer-vector-width=512)
+set(PENUMBRA_FLAGS_avx2 -march=x86-64-v3 -mprefer-vector-width=512)
+set(PENUMBRA_FLAGS_avx512 -march=x86-64-v4 -mprefer-vector-width=512)
 
 # penumbra_layer(NAME [USES layer...] [LIBRARIES library...] [SOURCES generated-file...])
 # Makes the object library penumbra_NAME from the current folder and those below it.
@@ -41,8 +45,7 @@ function(penumbra_layer name)
       target_include_directories(penumbra_${name}_${isa} PRIVATE ${PENUMBRA_INCLUDE_ROOTS})
       target_compile_definitions(penumbra_${name}_${isa} PRIVATE PENUMBRA_ISA=${isa})
       # A global constructor would run at load time, on a CPU that may lack the instruction set.
-      target_compile_options(penumbra_${name}_${isa} PRIVATE -O2 -march=${PENUMBRA_MARCH_${isa}}
-                             -mprefer-vector-width=512 -Werror=global-constructors)
+      target_compile_options(penumbra_${name}_${isa} PRIVATE -O2 ${PENUMBRA_FLAGS_${isa}} -Werror=global-constructors)
     endforeach()
   endif()
 endfunction()

@@ -1,6 +1,7 @@
 #include "base/memory.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -16,8 +17,6 @@ namespace {
 
 constexpr std::align_val_t kBlockAlignment{64};
 constexpr size_t kLargestBlock = size_t{1} << 40;
-// Smaller blocks come from the heap, which recycles them well itself.
-constexpr size_t kSmallestMapped = Slabs::kSmallestPiece;
 constexpr size_t kLargestRecycled = size_t{16} << 20;
 constexpr size_t kMostRecycledBytes = size_t{128} << 20;
 // From here on, fresh pages beat clearing old ones: those that are never touched cost nothing.
@@ -25,9 +24,15 @@ constexpr size_t kLazyZeroBytes = size_t{2} << 20;
 // A tile's rows lie on as many small pages, which would overflow the translation buffer.
 constexpr size_t kHugePageBytes = size_t{3} << 20;
 
-// Four sizes for each power of two.
+// Arm systems have pages of 4, 16 or 64 KB.
+size_t page_bytes() { return static_cast<size_t>(getpagesize()); }
+
+// Smaller blocks come from the heap, which recycles them well itself.
+size_t smallest_mapped() { return std::max(Slabs::kSmallestPiece, 4 * page_bytes()); }
+
+// Four sizes for each power of two, all of whole pages.
 size_t mapped_size(size_t size) {
-  const size_t step = size > kLargestRecycled ? 4096 : std::max<size_t>(std::bit_floor(size) / 4, 4096);
+  const size_t step = size > kLargestRecycled ? page_bytes() : std::bit_floor(size) / 4;
   return (size + step - 1) / step * step;
 }
 
@@ -109,7 +114,7 @@ void* map_pages(size_t size) {
 }
 
 // AddressSanitizer guards only what comes from the heap.
-bool is_mapped(size_t whole) { return whole >= kSmallestMapped && !__has_feature(address_sanitizer); }
+bool is_mapped(size_t whole) { return whole >= smallest_mapped() && !__has_feature(address_sanitizer); }
 
 }  // namespace
 

@@ -35,7 +35,7 @@ int chosen_threads() {
 Settings read_settings() {
   Settings read{.isa = best_isa(), .threads = chosen_threads()};
   read.planned_threads = threads_in("PENUMBRA_PLANNED_THREADS").value_or(read.threads);
-  for (const Isa isa : {Isa::kSse4, Isa::kAvx2})
+  for (const Isa isa : kIsas)
     if (environment("PENUMBRA_ISA") == isa_name(isa)) read.isa = std::min(read.isa, isa);
   read.shortcuts = environment("PENUMBRA_SHORTCUTS") != "off";
   read.stats = environment("PENUMBRA_STATS") == "1";
@@ -54,12 +54,16 @@ Settings& settings() {
 }
 
 Isa best_isa() {
+#ifdef __aarch64__
+  return Isa::kNeon;
+#else
   __builtin_cpu_init();
   if (__builtin_cpu_supports("x86-64-v4")) return Isa::kAvx512;
   return __builtin_cpu_supports("x86-64-v3") ? Isa::kAvx2 : Isa::kSse4;
+#endif
 }
 
-std::string_view isa_name(Isa isa) { return isa == Isa::kAvx512 ? "avx512" : isa == Isa::kAvx2 ? "avx2" : "sse4"; }
+std::string_view isa_name(Isa isa) { return std::array{"sse4", "avx2", "avx512", "neon"}[static_cast<size_t>(isa)]; }
 
 std::string_view version() { return PENUMBRA_VERSION; }
 

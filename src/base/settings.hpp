@@ -1,16 +1,24 @@
 // What the machine offers and what the environment asks for.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
 namespace penumbra {
 
-enum class Isa { kSse4, kAvx2, kAvx512 };
+enum class Isa { kSse4, kAvx2, kAvx512, kNeon };
+
+// Those of this architecture, from the oldest.
+#ifdef __aarch64__
+inline constexpr std::array kIsas{Isa::kNeon};
+#else
+inline constexpr std::array kIsas{Isa::kSse4, Isa::kAvx2, Isa::kAvx512};
+#endif
 
 struct Settings {
-  Isa isa = Isa::kSse4;  // PENUMBRA_ISA, lowered to what the CPU has.
-  int threads = 1;       // PENUMBRA_THREADS, LP_NUM_THREADS, or the cores that we may use. Counts the caller.
+  Isa isa = kIsas[0];  // PENUMBRA_ISA, lowered to what the CPU has.
+  int threads = 1;     // PENUMBRA_THREADS, LP_NUM_THREADS, or the cores that we may use. Counts the caller.
   // PENUMBRA_PLANNED_THREADS, or `threads`: how many the work is cut up for. Predictions of scaling set it.
   int planned_threads = 1;
   bool shortcuts = true;  // PENUMBRA_SHORTCUTS=off clears it.
@@ -40,6 +48,9 @@ std::string_view version();
   __VA_ARGS__;                        \
   }                                   \
   namespace avx512 {                  \
+  __VA_ARGS__;                        \
+  }                                   \
+  namespace neon {                    \
   __VA_ARGS__;                        \
   }
 

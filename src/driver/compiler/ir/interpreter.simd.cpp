@@ -2,6 +2,7 @@
 #include "ir/interpreter.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "base/assert.hpp"
@@ -218,8 +219,10 @@ class Machine {
         case Op::kConstant:
           give(VUint(detail));
           break;
-        case Op::kLoad:
         case Op::kAfterEffects:
+          std::atomic_thread_fence(std::memory_order_acquire);
+          [[fallthrough]];
+        case Op::kLoad:
           give(u(a));
           break;
         case Op::kArguments:

@@ -54,9 +54,8 @@ class CellTable {
 #pragma unroll
     for (size_t vector = 0; vector < kClusterSize / kLanes; ++vector) {
       const PointBytes* const table = &differences_[vector];
-      cells ^= by_native_parts<ClusterBytes, NativeInt>(
-          [](NativeInt bytes, NativeInt index) { return PENUMBRA_NATIVE(shuffle_epi8)(bytes, index); },
-          load_quarters(table, table, table, table), ClusterBytes(points - static_cast<char>(vector * kLanes)));
+      cells ^= shuffle_in_quarters(load_quarters(table, table, table, table),
+                                   ClusterBytes(points - static_cast<char>(vector * kLanes)));
     }
     return cells;
   }

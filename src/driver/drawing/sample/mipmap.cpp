@@ -1,8 +1,6 @@
 // Reduces a level by linear filtering, whatever its format and size.
 #include "sample/mipmap.hpp"
 
-#include <immintrin.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -11,6 +9,7 @@
 #include <cstring>
 #include <span>
 
+#include "base/short_vectors.hpp"
 #include "format/format.hpp"
 #include "format/texel.hpp"
 #include "resource/image.hpp"
@@ -46,8 +45,9 @@ class RunningMean {
   }
 
   static void move(format::Float4& mean, const format::Float4& value, float step) {
-    const __m128 old = _mm_loadu_ps(mean.data());
-    _mm_storeu_ps(mean.data(), old + (_mm_loadu_ps(value.data()) - old) * step);
+    using short_vectors::Floats;
+    const auto old = short_vectors::load<Floats>(mean.data());
+    short_vectors::store(mean.data(), old + (short_vectors::load<Floats>(value.data()) - old) * step);
   }
 
  private:
@@ -98,23 +98,22 @@ void reduce_row_in_floats(const Image& larger, format::Format read_as, const Cov
 // The rounded mean of 2x2 texels of 8-bit channels. Loads may overhang the rows, into the image's slack.
 void reduce_row_of_bytes(const std::byte* row, const std::byte* next_row, size_t texel_size, size_t bytes,
                          std::byte* destination) {
-  const __m128i side_by_side = texel_size == 4   ? _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15)
-                               : texel_size == 2 ? _mm_setr_epi8(0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15)
-                                                 : _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  using short_vectors::Bytes, short_vectors::Shorts;
+  const Bytes side_by_side = texel_size == 4   ? Bytes{0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}
+                             : texel_size == 2 ? Bytes{0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15}
+                                               : Bytes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const auto pair_sums = [&](const std::byte* texels) {
-    return _mm_maddubs_epi16(_mm_shuffle_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(texels)), side_by_side),
-                             _mm_set1_epi8(1));
+    return short_vectors::add_pairs(short_vectors::shuffle(short_vectors::load<Bytes>(texels), side_by_side));
   };
   // Ties go to the even value, or a chain of levels would grow brighter.
-  const auto means = [&](size_t at) {
-    const __m128i sums = _mm_add_epi16(pair_sums(row + at), pair_sums(next_row + at));
-    const __m128i odd = _mm_and_si128(_mm_srli_epi16(sums, 2), _mm_set1_epi16(1));
-    return _mm_srli_epi16(_mm_add_epi16(_mm_add_epi16(sums, _mm_set1_epi16(1)), odd), 2);
+  const auto means = [&](size_t at) -> Shorts {
+    const Shorts sums = pair_sums(row + at) + pair_sums(next_row + at);
+    return (sums + 1 + (sums >> 2 & 1)) >> 2;
   };
   for (size_t at = 0; at < bytes; at += 16) {
-    const __m128i packed = _mm_packus_epi16(means(2 * at), means(2 * at + 16));
+    const Bytes packed = short_vectors::narrow(means(2 * at), means(2 * at + 16));
     if (bytes - at >= 16) {
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(destination + at), packed);
+      short_vectors::store(destination + at, packed);
     } else {
       std::memcpy(destination + at, &packed, bytes - at);
     }

@@ -1,12 +1,11 @@
 // Chooses how to convert a row, and does it when bytes only move.
 #include "format/conversion.hpp"
 
-#include <immintrin.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include "base/short_vectors.hpp"
 #include "format/channel.hpp"
 
 namespace penumbra::format {
@@ -67,11 +66,11 @@ Conversion::Method Conversion::choose_method() {
 }
 
 void Conversion::shuffle(const uint8_t* source, uint8_t* destination, size_t count) const {
-  const auto load = [](const uint8_t* bytes) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)); };
-  const __m128i sources = load(byte_sources_.data());
-  const __m128i constants = load(byte_constants_.data());
+  using short_vectors::Bytes, short_vectors::load;
+  const auto sources = load<Bytes>(byte_sources_.data());
+  const auto constants = load<Bytes>(byte_constants_.data());
   const auto move_bytes = [&](const uint8_t* from, uint8_t* to) {
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm_or_si128(_mm_shuffle_epi8(load(from), sources), constants));
+    short_vectors::store(to, short_vectors::shuffle(load<Bytes>(from), sources) | constants);
   };
   const size_t from_bytes = from_.bytes;
   const size_t to_bytes = to_.bytes;

@@ -22,25 +22,7 @@ using simd::VUint;
 PENUMBRA_INLINE VFloat saturate(VFloat value) { return simd::clamp(value, VFloat(0.0F), VFloat(1.0F)); }
 
 // `codes` are 0 to 255.
-PENUMBRA_INLINE VFloat srgb8_to_linear(VInt codes) {
-#ifdef __AVX512F__
-  VFloat parts[8];
-#pragma unroll
-  for (size_t i = 0; i < 8; ++i) {
-    parts[i] = _mm512_permutex2var_ps(_mm512_loadu_ps(&kSrgbToLinear[32 * i]), simd::bit_cast<__m512i>(codes),
-                                      _mm512_loadu_ps(&kSrgbToLinear[32 * i + 16]));
-  }
-#pragma unroll
-  for (size_t left = 4, bit = 32; left > 0; left /= 2, bit *= 2) {
-    const VInt odd = (codes & static_cast<int>(bit)) != 0;
-#pragma unroll
-    for (size_t i = 0; i < left; ++i) parts[i] = simd::select(odd, parts[2 * i + 1], parts[2 * i]);
-  }
-  return parts[0];
-#else
-  return simd::gather<VFloat>(kSrgbToLinear.data(), codes);
-#endif
-}
+PENUMBRA_INLINE VFloat srgb8_to_linear(VInt codes) { return simd::look_up(kSrgbToLinear, codes); }
 
 PENUMBRA_INLINE VInt linear_to_srgb8(VFloat linear) {
   const VFloat clamped = saturate(linear);
@@ -71,27 +53,16 @@ PENUMBRA_INLINE VUint narrow_magnitudes(VUint magnitude, int mantissa_bits) {
 
 // From the low 16 bits of each lane.
 PENUMBRA_INLINE VFloat half_to_float(VUint halves) {
-#if defined(__AVX512F__)
-  return _mm512_cvtph_ps(_mm512_cvtepi32_epi16(simd::bit_cast<__m512i>(halves)));
-#elif defined(__F16C__)
-  const auto narrow = simd::convert<simd::Vector<uint16_t>>(halves);
-  VFloat floats;
-  floats.lo = _mm256_cvtph_ps(simd::bit_cast<__m128i>(narrow.lo));
-  floats.hi = _mm256_cvtph_ps(simd::bit_cast<__m128i>(narrow.hi));
-  return floats;
+#ifdef PENUMBRA_CONVERTS_HALVES
+  return simd::from_halves(halves);
 #else
   return simd::bit_cast<VFloat>(widen_magnitudes(halves & 0x7FFF, 10) | ((halves & 0x8000) << 16));
 #endif
 }
 
 PENUMBRA_INLINE VUint float_to_half(VFloat floats) {
-#if defined(__AVX512F__)
-  return simd::bit_cast<VUint>(_mm512_cvtepu16_epi32(_mm512_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT)));
-#elif defined(__F16C__)
-  VUint halves;
-  halves.lo = simd::bit_cast<simd::Vector<uint32_t, 8>>(_mm256_cvtepu16_epi32(_mm256_cvtps_ph(floats.lo, 0)));
-  halves.hi = simd::bit_cast<simd::Vector<uint32_t, 8>>(_mm256_cvtepu16_epi32(_mm256_cvtps_ph(floats.hi, 0)));
-  return halves;
+#ifdef PENUMBRA_CONVERTS_HALVES
+  return simd::to_halves(floats);
 #else
   const auto bits = simd::bit_cast<VUint>(floats);
   const VUint magnitude = bits & 0x7FFFFFFF;
