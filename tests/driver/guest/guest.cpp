@@ -1,7 +1,6 @@
 // Usage: guest STORY ROUNDS
 #include <sys/wait.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 #include <atomic>
 #include <cstdio>
@@ -44,12 +43,21 @@ void write_pictures(int /*rounds*/) {
   }
 }
 
+#ifdef __aarch64__
+constexpr unsigned kFlushAndRoundUp = 1U << 24 | 1U << 22;
+unsigned float_control() { return static_cast<unsigned>(__builtin_arm_rsr64("fpcr")); }
+void set_float_control(unsigned control) { __builtin_arm_wsr64("fpcr", control); }
+#else
+constexpr unsigned kFlushAndRoundUp = 0x8040 | 0x4000, kStickyFlags = 0x3F;
+unsigned float_control() { return __builtin_ia32_stmxcsr() & ~kStickyFlags; }
+void set_float_control(unsigned control) { __builtin_ia32_ldmxcsr(control); }
+#endif
+
 void print_hashes_under_odd_arithmetic(int rounds) {
-  constexpr unsigned kFlushAndRoundUp = 0x8040 | _MM_ROUND_UP;
-  const unsigned host = _mm_getcsr() | kFlushAndRoundUp;
-  _mm_setcsr(host);
+  const unsigned host = float_control() | kFlushAndRoundUp;
+  set_float_control(host);
   print_hashes(rounds);
-  require((_mm_getcsr() | 0x3FU) == (host | 0x3FU), "the host's arithmetic was changed");
+  require(float_control() == host, "the host's arithmetic was changed");
 }
 
 void fork_while_drawing(int rounds) {

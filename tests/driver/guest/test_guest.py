@@ -1,6 +1,7 @@
 """The driver as a guest in other people's processes. docs/reliability.md states the promises."""
 
 import os
+import platform
 import re
 import subprocess
 import time
@@ -12,6 +13,7 @@ BUILD = Path(os.environ["PENUMBRA_BUILD"])
 EFFORT = int(os.environ.get("PENUMBRA_TEST_EFFORT", "1"))
 HASHES = (Path(__file__).parent / "hashes.txt").read_text()
 LIBRARIES = [BUILD / name for name in ("libEGL_penumbra.so.0", "libOSMesa.so.8", "libGLX_penumbra.so.0")]
+IS_ARM = platform.machine() == "aarch64"
 ALWAYS_COMPILE = {"PENUMBRA_JIT": "always"}
 
 
@@ -28,7 +30,7 @@ def story(name, rounds, **variables):
 
 class SameBytes(unittest.TestCase):
     def test_any_threads_instruction_set_and_shortcuts(self):
-        for isa in ("sse4", "avx2", "avx512"):
+        for isa in ("neon",) if IS_ARM else ("sse4", "avx2", "avx512"):
             for threads, shortcuts, jit in (("1", "on", "off"), ("2", "off", "always"), ("7", "on", "always")):
                 variables = {"PENUMBRA_ISA": isa, "PENUMBRA_THREADS": threads, "PENUMBRA_SHORTCUTS": shortcuts}
                 with self.subTest(**variables, jit=jit):
@@ -39,8 +41,8 @@ class SameBytes(unittest.TestCase):
 
     def test_the_library_has_no_approximate_reciprocal(self):
         listing = run("llvm-objdump-19", "--disassemble", "--no-show-raw-insn", "--no-leading-addr", LIBRARIES[0])
-        self.assertIn("vsqrtps", listing)
-        self.assertEqual(re.findall(r"\tv?(?:rcp|rsqrt)(?:14|28)?[ps][sdh]\t", listing), [])
+        self.assertIn("fsqrt" if IS_ARM else "vsqrtps", listing)
+        self.assertEqual(re.findall(r"\t(?:v?(?:rcp|rsqrt)(?:14|28)?[ps][sdh]|frecpe|frsqrte)\t", listing), [])
 
 
 class Lifetimes(unittest.TestCase):
@@ -113,7 +115,7 @@ class Neighbours(unittest.TestCase):
         for library in LIBRARIES:
             needed = set(re.findall(r"NEEDED.*\[(.+?)\.so", run("llvm-readelf-19", "--dynamic", library)))
             self.assertTrue(needed)
-            self.assertLessEqual(needed, {"libc", "libm", "ld-linux-x86-64", "libEGL_penumbra"})
+            self.assertLessEqual(needed, {"libc", "libm", "ld-linux-x86-64", "ld-linux-aarch64", "libEGL_penumbra"})
 
     def test_beside_another_compiler_or_libstdcxx(self):
         # Debian's Mesa brings LLVM 15. PENUMBRA_TEST_NEIGHBOURS adds libraries, such as an old libstdc++.

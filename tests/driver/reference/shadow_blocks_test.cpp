@@ -112,7 +112,8 @@ class ShadowBlocks {
     Call call{pick({LookupKind::kImplicitLod, LookupKind::kImplicitLod, LookupKind::kGather, rare}),
               pick({kAllLanes, static_cast<LaneBits>(random_() | 1)}),
               std::vector<shader_test::Lookup>(pick({1U, 4U, 16U}))};
-    call.backend = {.isa = pick({best_isa(), std::min(best_isa(), Isa::kAvx2)}), .compiled = pick({true, false})};
+    call.backend = {.isa = pick({best_isa(), best_isa() == Isa::kAvx512 ? Isa::kAvx2 : best_isa()}),
+                    .compiled = pick({true, false})};
     const float lane_spread = pick({0.01F, 0.5F}), tap_spread = pick({0.0F, 0.01F, 0.2F}), slope = pick({0.0F, 0.05F});
     const float centre[2] = {between(-0.1F, 1.1F), between(-0.1F, 1.1F)};
     for (int lane = 0; lane < kLanes; ++lane) {

@@ -24,7 +24,7 @@ struct Backend {
 // Every combination that this build and this CPU can run.
 inline std::vector<Backend> all_backends() {
   std::vector<Backend> backends;
-  for (const Isa isa : {Isa::kSse4, Isa::kAvx2, Isa::kAvx512})
+  for (const Isa isa : kIsas)
     for (const bool compiled : {false, true})
       for (const bool shortcuts : {false, true})
         if (isa <= best_isa() && !(compiled && isa == Isa::kSse4)) backends.push_back({isa, compiled, shortcuts});

@@ -196,15 +196,18 @@ TEST(MachineCode, HasNoApproximateReciprocalOnAnyInstructionSet) {
   const ir::Function kernel = row_by_row([](Float x) { return ir::inverse_sqrt(x) + 1.0F / x; });
   std::string folder = testing::TempDir() + "penumbra-code-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);
-  for (const Isa isa : {Isa::kAvx2, Isa::kAvx512}) {
+  for (const Isa isa : kIsas) {
+    if (isa == Isa::kSse4) continue;
+    const bool is_arm = isa == Isa::kNeon;
     const std::vector<std::byte> code = jit::compile(kernel, isa).image;
     std::ofstream(folder + "/code").write(reinterpret_cast<const char*>(code.data()), std::ssize(code));
-    ASSERT_TRUE(has_succeeded(start_child([&] {
-      return chdir(folder.c_str()) == 0 && std::system("objdump -D -b binary -m i386:x86-64 code > listing") == 0;
-    })));
+    const char* const disassemble = is_arm ? "aarch64-linux-gnu-objdump -D -b binary -m aarch64 code > listing"
+                                           : "objdump -D -b binary -m i386:x86-64 code > listing";
+    ASSERT_TRUE(
+        has_succeeded(start_child([&] { return chdir(folder.c_str()) == 0 && std::system(disassemble) == 0; })));
     const std::string listing = contents_of(folder + "/listing");
-    EXPECT_NE(listing.find("divps"), std::string::npos);
-    EXPECT_EQ(listing.find("rcp"), std::string::npos);
+    EXPECT_NE(listing.find(is_arm ? "fdiv" : "divps"), std::string::npos);
+    EXPECT_EQ(listing.find(is_arm ? "frecp" : "rcp"), std::string::npos);
     EXPECT_EQ(listing.find("rsqrt"), std::string::npos);
     EXPECT_EQ(listing.find("zmm") != std::string::npos, isa == Isa::kAvx512);
   }

@@ -1,5 +1,7 @@
 """`penumbra run` and `penumbra info`."""
 
+import os
+
 from command_case import CommandCase
 
 MESA = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/usr/share/glvnd/egl_vendor.d/50_mesa.json"}
@@ -43,8 +45,10 @@ class Run(CommandCase):
         )
 
     def test_info(self):
-        done = self.penumbra("info", PENUMBRA_THREADS="3", PENUMBRA_ISA="sse4")
+        oldest = "neon" if os.uname().machine == "aarch64" else "sse4"
+        done = self.penumbra("info", PENUMBRA_THREADS="3", PENUMBRA_ISA=oldest)
         self.assertRegex(
             done.stdout,
-            rb"\APenumbra \d+\.\d+\.\d+\nInstruction set: sse4\nThreads: 3\nGL_RENDERER: Penumbra \(sse4, 3 threads\)",
+            rb"\APenumbra \d+\.\d+\.\d+\nInstruction set: %b\nThreads: 3\nGL_RENDERER: Penumbra \(%b, 3 threads\)"
+            % (oldest.encode(), oldest.encode()),
         )

@@ -145,7 +145,7 @@ class Scenes(CommandCase):
             for azimuth in range(frames):
                 sun.set_vertices(sun.vertices())
                 draw(renderer, scene, azimuth)
-            return int(Path("/proc/self/statm").read_text().split()[1]) * 4096
+            return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
         before = resident_after(200)
         self.assertLess(resident_after(400), before + 6e6)

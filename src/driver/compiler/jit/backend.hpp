@@ -52,6 +52,11 @@ class Backend : public Mover {
 };
 
 // Null for an instruction set that is only interpreted. Each round of its code runs `ways` vectors.
+namespace x86 {
 std::unique_ptr<Backend> make_backend(Isa isa, uint32_t ways);
+}
+namespace arm {
+std::unique_ptr<Backend> make_backend(uint32_t ways);
+}
 
 }  // namespace penumbra::jit

@@ -142,7 +142,9 @@ class CodeGenerator {
 }  // namespace
 
 Compiled compile(const ir::Function& kernel, Isa isa, uint32_t ways) {
-  const std::unique_ptr<Backend> backend = make_backend(isa, ways);
+  // Both backends are compiled everywhere, so that neither falls behind. The linker drops the foreign one.
+  constexpr bool kIsArm = kIsas[0] == Isa::kNeon;
+  const std::unique_ptr<Backend> backend = kIsArm ? arm::make_backend(ways) : x86::make_backend(isa, ways);
   if (!backend) return {};
   const ScopedTimer timer(compile_time);
   compiled_kernels.add();

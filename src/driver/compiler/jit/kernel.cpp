@@ -61,6 +61,7 @@ uint32_t ways_to_interleave(const ir::Function& function) {
 void Kernel::Code::run(const ir::Call& call) const {
   Row* const slots = thread_scratch<WorkingMemory>().reserve(rows) + rows_before_slots;
   const auto groups = static_cast<uint32_t>(call.group_ends.size());
+  MachineCode::refetch();
   if (!entry.load(std::memory_order_relaxed)(call.arguments, slots, call.group_ends.data(), groups))
     throw ir::EndlessLoop();
 }

@@ -28,6 +28,7 @@ MachineCode::MachineCode(std::span<const std::byte> image, std::string_view name
   void* pages = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return;
   std::memcpy(pages, image.data(), size_);
+  __builtin___clear_cache(static_cast<char*>(pages), static_cast<char*>(pages) + size_);
   if (mprotect(pages, size_, PROT_READ | PROT_EXEC) != 0) {
     munmap(pages, size_);
     return;

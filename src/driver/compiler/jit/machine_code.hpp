@@ -25,6 +25,13 @@ class MachineCode {
   // Null if the image was empty, or the system gives no executable memory.
   [[nodiscard]] Entry entry() const { return reinterpret_cast<Entry>(pages_); }
 
+  // Before a thread runs code that another may have made. An Arm core may hold what it fetched there earlier.
+  static void refetch() {
+#ifdef __aarch64__
+    asm volatile("isb" ::: "memory");
+#endif
+  }
+
  private:
   void* pages_ = nullptr;
   size_t size_;

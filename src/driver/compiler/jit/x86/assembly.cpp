@@ -10,16 +10,8 @@ namespace penumbra::jit::x86 {
 using namespace asmjit::x86;  // NOLINT(google-build-using-namespace): the names of registers.
 using Place = Location::Kind;
 
-void Assembly::ErrorNote::handleError(asmjit::Error error, const char* /*message*/, asmjit::BaseEmitter* /*origin*/) {
-  PENUMBRA_ASSERT(error == asmjit::kErrorOutOfMemory || has_failed);
-  has_failed = true;
-}
-
 Assembly::Assembly(bool avx512) : avx512(avx512) {
-  if (holder.init(asmjit::Environment(asmjit::Arch::kX64)) != asmjit::kErrorOk) throw std::bad_alloc();
-  holder.setErrorHandler(&errors_);
-  if (holder.attach(&code) != asmjit::kErrorOk) throw std::bad_alloc();
-  if constexpr (kChecksAssertions) code.addDiagnosticOptions(asmjit::DiagnosticOptions::kValidateAssembler);
+  encoder.attach(code);
   pool_ = code.newLabel();
 }
 
@@ -122,10 +114,7 @@ std::vector<std::byte> Assembly::finish() {
   code.embed(words_.data(), 4 * words_.size());
   code.bind(pool_);
   code.embed(vectors_.data(), 4 * vectors_.size());
-  if (errors_.has_failed) return {};
-  const asmjit::CodeBuffer& buffer = holder.textSection()->buffer();
-  const auto* const bytes = reinterpret_cast<const std::byte*>(buffer.data());
-  return {bytes, bytes + buffer.size()};
+  return encoder.image();
 }
 
 }  // namespace penumbra::jit::x86

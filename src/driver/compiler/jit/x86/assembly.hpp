@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jit/backend.hpp"
+#include "jit/encoder.hpp"
 
 namespace penumbra::jit::x86 {
 
@@ -73,23 +74,17 @@ class Assembly {
   // For vectors that will be read lane by lane. Intel's CPUs can't forward the upper half of a 64-byte store to a small
   // load.
   bool stores_by_halves = false;
-  asmjit::CodeHolder holder;
+  Encoder encoder{asmjit::Arch::kX64};
   asmjit::x86::Assembler code;
   const ir::Function* kernel = nullptr;
   const Nodes* nodes = nullptr;
   Allocator* allocator = nullptr;
 
  private:
-  struct ErrorNote final : asmjit::ErrorHandler {
-    void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* origin) override;
-    bool has_failed = false;
-  };
-
   Mem pooled(uint32_t bits);
   void load_vector(const Vec& to, const Location& from);
   void move_mask(const Location& to, const Location& from);
 
-  ErrorNote errors_;
   asmjit::Label pool_;
   // Whole vectors follow the label. With AVX-512, single words lie before it, backwards.
   std::vector<uint32_t> vectors_, words_;

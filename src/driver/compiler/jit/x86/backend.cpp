@@ -4,8 +4,7 @@
 #include "base/lanes.hpp"
 #include "jit/x86/assembly.hpp"
 
-namespace penumbra::jit {
-namespace x86 {
+namespace penumbra::jit::x86 {
 namespace {
 
 using namespace asmjit::x86;  // NOLINT(google-build-using-namespace): the names of registers.
@@ -140,12 +139,11 @@ class X86Backend final : public Backend {
 };
 
 }  // namespace
-}  // namespace x86
 
 // Without AVX2 every fused multiply-add takes a long routine, so that machine code would gain little on the
 // interpreter.
 std::unique_ptr<Backend> make_backend(Isa isa, uint32_t ways) {
-  return isa == Isa::kSse4 ? nullptr : std::make_unique<x86::X86Backend>(isa == Isa::kAvx512, ways);
+  return isa == Isa::kSse4 ? nullptr : std::make_unique<X86Backend>(isa == Isa::kAvx512, ways);
 }
 
-}  // namespace penumbra::jit
+}  // namespace penumbra::jit::x86
