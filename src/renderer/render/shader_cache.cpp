@@ -71,6 +71,8 @@ std::string fragment_source(const Variant& variant) {
     case Subject::kBlurAcross:
     case Subject::kBlurDown:
       return joined_sources({"receivers.glsl", "blur.frag"});
+    case Subject::kSmoothShares:
+      return joined_sources({"receivers.glsl", "smooth.frag"});
     case Subject::kGroundShares:
       return joined_sources({"shadows.glsl", "receivers.glsl", "occlusion.glsl", "ground_visibility.frag"});
     case Subject::kBlurGround:

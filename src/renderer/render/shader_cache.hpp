@@ -37,7 +37,8 @@ enum class Subject : uint8_t {
   kGroundShares,
   kBlurGround,
   kSmoothGround,
-  kPicture
+  kPicture,
+  kSmoothShares
 };
 
 // How a material that transmits shows what is behind it: by blending, or by looking it up in a copy of the picture.

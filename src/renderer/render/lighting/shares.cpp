@@ -1,4 +1,4 @@
-// Rays, and then two blurs that go back and forth between two targets.
+// Rays, and then blurs that go back and forth between two targets.
 #include "render/lighting/shares.hpp"
 
 namespace penumbra::render {
@@ -27,7 +27,10 @@ void ShareTargets::draw_for_model(SceneDrawer& drawer, const View& view, const D
 
   variant.tinted = variant.tinted && variant.shared_light;
   size_t stage = 0;
-  for (const Subject subject : {Subject::kShares, Subject::kBlurAcross, Subject::kBlurDown}) {
+  // Blotches show in a close-up, and in the shares by themselves.
+  const bool smooths = variant.occlusion && (variant.maybe_indoors || variant.pass_kind == PassKind::kOcclusion);
+  for (const Subject subject : {Subject::kShares, Subject::kBlurAcross, Subject::kBlurDown, Subject::kSmoothShares}) {
+    if (subject == Subject::kSmoothShares && !smooths) break;
     SampledTarget& target = model_[stage++ % 2];
     variant.subject = subject;
     draw_stage(drawer, target, {view.resolution, {GL_RGBA8, variant.tinted ? GLenum{GL_RGBA8} : GL_NONE}}, variant,
