@@ -90,6 +90,48 @@ TEST(SrgbDecode, CanBeSkippedByATextureOrASamplerButNotByTexelFetch) {
   EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
 }
 
+TEST(CubeMaps, AreSeamlessIfTheContextTheSamplerOrTheTextureSaysSo) {
+  const Context context;
+  for (GLenum face = 0; face < 6; ++face) {
+    const uint32_t red = face == 0 ? 200 : 0;
+    glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &red);
+  }
+  glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  // A quarter of a texel from the middle of the red face, so a seamless filter takes a quarter from its neighbour.
+  use_program(kPassThrough, "uniform samplerCube t; void main() { gl_FragColor = texture(t, vec3(1, 0, 0.5)); }");
+  constexpr uint32_t kOwnFace = 200, kBothFaces = 150;
+  const auto drawn_red = [] {
+    draw_plane();
+    return color_at(0, 0) >> 16;
+  };
+  EXPECT_EQ(drawn_red(), kOwnFace);
+  glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_TRUE);
+  EXPECT_EQ(drawn_red(), kBothFaces);
+  GLint answer = GL_FALSE;
+  glGetTexParameteriv(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_SEAMLESS, &answer);
+  EXPECT_EQ(answer, GL_TRUE);
+
+  GLuint sampler = 0;
+  glGenSamplers(1, &sampler);
+  glBindSampler(0, sampler);
+  EXPECT_EQ(drawn_red(), kOwnFace);
+  glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+  EXPECT_EQ(drawn_red(), kBothFaces);
+  glGetSamplerParameteriv(sampler, GL_TEXTURE_CUBE_MAP_SEAMLESS, &answer);
+  EXPECT_EQ(answer, GL_FALSE);
+  glDisable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+  EXPECT_EQ(drawn_red(), kOwnFace);
+  glSamplerParameterf(sampler, GL_TEXTURE_CUBE_MAP_SEAMLESS, 1);
+  EXPECT_EQ(drawn_red(), kBothFaces);
+
+  // Other kinds of texture ignore it: this look-up still wraps round, half-way to the black texel.
+  bind_new_texture(GL_RGBA8, 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, std::array{200, 0}.data(), GL_LINEAR);
+  glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  use_program(kPassThrough, "uniform sampler2D t; void main() { gl_FragColor = texture(t, vec2(0)); }");
+  EXPECT_EQ(drawn_red(), 100U);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
+}
+
 TEST(FeedbackObjects, DrawAsManyVerticesAsTheyRecorded) {
   const Context context;
   use_program("out float v; void main() { v = 1.0; gl_Position = vec4(0); }", "void main() {}", "", "v");

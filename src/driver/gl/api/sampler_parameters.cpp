@@ -72,6 +72,10 @@ bool set_sampling(Context& ctx, SamplerParameters& sampler, const Parameter& par
       if (ctx.is_es()) break;
       sampler.lod_bias = parameter.scalar();
       return true;
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS:
+      if (!ctx.has(Feature::kSeamlessPerTexture)) break;
+      sampler.seamless_cube = parameter.truth();
+      return true;
     case GL_TEXTURE_BORDER_COLOR:
       sampler.border = std::bit_cast<std::array<uint32_t, 4>>(parameter.values);
       return true;
@@ -106,6 +110,9 @@ bool get_sampling(Context& ctx, const SamplerParameters& sampler, GLenum pname, 
     case GL_TEXTURE_LOD_BIAS:
       if (ctx.is_es()) break;
       return value.set(sampler.lod_bias);
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS:
+      if (!ctx.has(Feature::kSeamlessPerTexture)) break;
+      return value.set(sampler.seamless_cube);
     case GL_TEXTURE_BORDER_COLOR:
       return get_border_color(ctx, sampler, raw, value);
     default:

@@ -49,6 +49,7 @@ pipeline::Sampling describe_sampling(const SamplerParameters& sampler) {
   sampling.lod_bias = std::clamp(sampler.lod_bias, -kMaxTextureLodBias, kMaxTextureLodBias);
   sampling.max_anisotropy = sampler.max_anisotropy;
   sampling.border = sampler.border;
+  sampling.seamless_cube = sampler.seamless_cube;
   sampling.comparison = static_cast<pipeline::Compare>(sampler.compare_function - GL_NEVER);
   return sampling;
 }
@@ -125,16 +126,15 @@ bool BoundTextures::update(Context& ctx, std::span<const SamplerUse> uses) {
     const TextureUnit& unit = ctx.textures().units[uses[index].unit];
     const TextureTarget target = target_of_sampler(uses[index].type);
     const Texture& texture = *unit.bound(target);
-    Key key{texture.storage_stamp(), texture.parameters, uses[index].type,
-            has_cube_faces(target) && ctx.render().seamless_cube_maps};
+    Key key{texture.storage_stamp(), texture.parameters, uses[index].type};
     if (unit.sampler) key.parameters.sampler = unit.sampler->parameters;
     // A scalar comes from the red channel, which this mode would leave 0.
     if (uses[index].scalar_result && key.parameters.depth_mode == GL_ALPHA) key.parameters.depth_mode = GL_INTENSITY;
     if (uses[index].is_fetched) key.parameters.sampler.srgb_decode = GL_DECODE_EXT;  // texelFetch always decodes.
     key.parameters.sampler.lod_bias += unit.lod_bias;
+    key.parameters.sampler.seamless_cube |= has_cube_faces(target) && ctx.render().seamless_cube_maps;
     if (key == keys_[index]) continue;
     textures_[index] = describe_texture(texture, key.parameters, key.type, ctx.api());
-    textures_[index].sampling.seamless_cube = key.seamless;
     keys_[index] = key;
     changed = true;
   }

@@ -31,9 +31,8 @@ class BoundTextures {
   // All that a description depends on.
   struct Key {
     uint64_t storage_stamp = 0;
-    TextureParameters parameters;  // With the unit's sampler object and bias applied.
+    TextureParameters parameters;  // With the unit's sampler object and bias, and the context's switches, applied.
     glsl::ValueType type;
-    bool seamless = false;
 
     bool operator==(const Key&) const = default;
   };

@@ -21,6 +21,7 @@ struct SamplerParameters {
   GLenum compare_mode = GL_NONE;
   GLenum compare_function = GL_LEQUAL;
   GLenum srgb_decode = GL_DECODE_EXT;
+  bool seamless_cube = false;  // Even if RenderState::seamless_cube_maps is not set.
 
   [[nodiscard]] bool uses_mipmaps() const { return min_filter != GL_NEAREST && min_filter != GL_LINEAR; }
   bool operator==(const SamplerParameters&) const = default;
