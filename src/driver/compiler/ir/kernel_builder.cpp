@@ -44,8 +44,6 @@ Value KernelBuilder::value_of(Id id) {
 }
 
 Value KernelBuilder::compute(Op op, Value a, Value b, Value c) {
-  if ((op == Op::kDdx || op == Op::kDdy) && b.bits())
-    return Float(from_quad_lane(a, op == Op::kDdx ? 1 : 2)) - Float(from_quad_lane(a, 0));
   if (op == Op::kDdx) return Float(shuffle_quads(a, {1, 1, 3, 3})) - Float(shuffle_quads(a, {0, 0, 2, 2}));
   if (op == Op::kDdy) return Float(shuffle_quads(a, {2, 3, 2, 3})) - Float(shuffle_quads(a, {0, 1, 0, 1}));
   if (op == Op::kIntDivide) return divide_signed(Int(a), Int(b));

@@ -74,7 +74,7 @@ enum class Op : uint8_t {
   kUniformInput,  // Slot `detail`, which is the same in all lanes. `flatten` makes these.
   kVertexInput,   // As kInput, but of vertex a of a patch.
   kInputAt,       // As kInput, but at InputPlace c, a constant: sample a, or the offset (a, b).
-  kDdx,           // Coarse if b, a constant, is set.
+  kDdx,
   kDdy,
   kPair,          // a and b as one operand. Pairs may hold pairs.
   kDouble,        // DoubleOp `detail` on pairs. Its results are words 0 and 1.

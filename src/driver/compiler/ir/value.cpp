@@ -32,8 +32,6 @@ Float trunc(Float a) { return Float(apply(Op::kTrunc, a)); }
 Float round_even(Float a) { return Float(apply(Op::kRoundEven, a)); }
 Float ddx(Float a) { return Float(apply(Op::kDdx, a)); }
 Float ddy(Float a) { return Float(apply(Op::kDdy, a)); }
-Float coarse_ddx(Float a) { return Float(apply(Op::kDdx, a, Bool(true))); }
-Float coarse_ddy(Float a) { return Float(apply(Op::kDdy, a, Bool(true))); }
 
 #define PENUMBRA_INTEGER_OPERATIONS(Type)                                                \
   Type operator+(Type a, Type b) { return Type(apply(Op::kIntAdd, a, b)); }              \

@@ -91,8 +91,6 @@ Float trunc(Float a);
 Float round_even(Float a);
 Float ddx(Float a);  // Within the lane's own row or column of its quad. 0 outside fragment shaders.
 Float ddy(Float a);
-Float coarse_ddx(Float a);  // Within the first row or column, for the whole quad.
-Float coarse_ddy(Float a);
 
 // Sums and products wrap. x / 0 has all bits set, and x % 0 is x. Shifts use the low five bits of their count.
 #define PENUMBRA_INTEGER_OPERATIONS(Type) \
