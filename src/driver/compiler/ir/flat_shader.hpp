@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/lanes.hpp"
+#include "base/settings.hpp"
 #include "ir/facts.hpp"
 #include "ir/function.hpp"
 
@@ -32,7 +33,7 @@ inline constexpr uint32_t kMaxBlockWords = 1U << 20;
 
 // Whether several work groups share a vector: those that are small, and have no memory of their own.
 inline bool packs_groups(const Layout& layout, const std::vector<uint32_t>& shared_sizes) {
-  return layout.group_invocations() <= kLanes / 2 && shared_sizes.empty();
+  return settings().shortcuts && layout.group_invocations() <= kLanes / 2 && shared_sizes.empty();
 }
 
 // Runs the passes, and keeps only the work that the wanted outputs, discards and emitted vertices need. Without
