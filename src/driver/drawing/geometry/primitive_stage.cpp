@@ -7,6 +7,7 @@
 
 #include "base/stats.hpp"
 #include "format/format.hpp"
+#include "pipeline/polygon_offset.hpp"
 #include "pipeline/target.hpp"
 
 namespace penumbra::geometry {
@@ -16,12 +17,10 @@ using pipeline::PolygonMode;
 
 constinit Counter clipped_polygons{"geometry: polygons clipped"};
 
-// The r of polygon offset (GL 3.3, section 3.6.4), times `units`. Must agree with raster's offset_by_units.
 double outline_offset_by_units(format::Format depth_format, float largest_z, double units) {
-  const double first_unit = std::clamp(units, -1.0, 1.0);
-  if (depth_format == format::Format::kZ32F)
-    return largest_z == 0 ? 0 : std::ldexp(units + first_unit, std::ilogb(largest_z) - 23);
-  return depth_format == format::Format::kZ16 ? units / 0xFFFF + first_unit * 0x1p-22 : units * 0x1p-23;
+  const double offset = pipeline::offset_by_units(depth_format, units);
+  if (depth_format != format::Format::kZ32F) return offset;
+  return largest_z == 0 ? 0 : std::ldexp(offset, std::ilogb(largest_z));
 }
 
 }  // namespace

@@ -6,11 +6,13 @@
 #include <bit>
 
 #include "base/simd.hpp"
+#include "format/texel_vector.hpp"
 
 namespace penumbra::geometry::PENUMBRA_ISA {
 namespace {
 
 using namespace simd;
+using format::half_to_float;
 using pipeline::AttributeConversion;
 using pipeline::AttributeFormat;
 using pipeline::AttributeType;
@@ -28,14 +30,6 @@ struct AttributeTarget {
     for (size_t v = 0; v < vectors; ++v) store(&rows[v * stride + read.rows[component]], VUint(word));
   }
 };
-
-VFloat half_to_float(VUint half) {
-  const VUint magnitude = (half & 0x7FFFU) << 13;
-  // The product rebiases the exponent, and normalises a denormal.
-  const VUint finite = bit_cast<VUint>(bit_cast<VFloat>(magnitude) * 0x1p112F);
-  const VUint bits = select(magnitude >= 0x0F800000U, magnitude | 0x7F800000U, finite);
-  return bit_cast<VFloat>(bits | (half & 0x8000U) << 16);
-}
 
 VFloat integer_to_value(VUint field, int bits, bool is_signed, AttributeConversion conversion) {
   if (conversion == AttributeConversion::kKeepInteger) return bit_cast<VFloat>(field);

@@ -1,15 +1,14 @@
 #include "raster/depth_plane.hpp"
 
+#include "pipeline/polygon_offset.hpp"
+
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
-// `units` times the least difference that the buffer keeps apart. GL 3.3, section 3.6.4. Depth is rounded as a float
-// before it is a key, which could swallow a step of exactly that size, so the first unit is made a little larger.
-VFloat offset_by_units(const format::Info* info, VFloat highest, float units) {
-  const float first_unit = std::clamp(units, -1.0F, 1.0F);
-  if (info && info->float_key)
-    return simd::bit_cast<VFloat>(simd::bit_cast<VUint>(highest) & 0x7F800000) * ((units + first_unit) * 0x1p-23F);
-  return info && info->bits[0] == 16 ? units / 65535 + first_unit * 0x1p-22F : units * 0x1p-23F;
+// The largest power of two that is not above a number's size.
+VFloat power_of_two_in(VFloat number) {
+  constexpr uint32_t kExponentBits = 0x7F80'0000;
+  return simd::bit_cast<VFloat>(simd::bit_cast<VUint>(number) & kExponentBits);
 }
 
 }  // namespace
@@ -37,8 +36,9 @@ void anchor_at_tile(const Corners& corners, VInt chosen, DepthPlanes& planes) {
 void apply_polygon_offset(const Setup& setup, DepthPlanes& planes) {
   const pipeline::PolygonOffset& state = setup.state->primitive.offset;
   const VFloat slope = simd::max(simd::abs(planes.slope_x), simd::abs(planes.slope_y)) * float{pipeline::kSubpixels};
-  const format::Info* buffer = setup.uses_depth() ? &setup.depth_info() : nullptr;
-  VFloat offset = slope * state.factor + offset_by_units(buffer, planes.highest, state.units);
+  VFloat constant = pipeline::offset_by_units(setup.depth_format, state.units);
+  if (setup.depth_format == format::Format::kZ32F) constant *= power_of_two_in(planes.highest);
+  VFloat offset = slope * state.factor + constant;
   if (state.clamp > 0) offset = simd::min(offset, VFloat(state.clamp));
   if (state.clamp < 0) offset = simd::max(offset, VFloat(state.clamp));
   offset = simd::clamp(offset, VFloat(-0x1p60F), VFloat(0x1p60F));  // Infinities would make the plane NaN.
