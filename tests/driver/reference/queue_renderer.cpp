@@ -74,7 +74,7 @@ class QueueRenderer {
     const MeshBuffers& buffers = buffers_.try_emplace(&mesh, mesh).first->second;
     const auto uniforms = std::bit_cast<std::array<uint32_t, 16>>(draw.matrix);
     queue_.draw({.target = target_,
-                 .program = exec::make_program(*draw.shaders),
+                 .program = exec::make_draw_kernels(*draw.shaders),
                  .state = std::make_shared<pipeline::State>(draw.state),
                  .arrays = buffers.arrays,
                  .bindings = bindings_,

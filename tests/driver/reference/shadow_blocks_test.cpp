@@ -98,7 +98,7 @@ class ShadowBlocks {
                                 .depth = {.test = true}};
     queue_.clear(target, {.depth = 1.0F});
     queue_.draw({.target = target,
-                 .program = exec::make_program(*make_shaders(Placing::kAsGiven, Shading::kNone)),
+                 .program = exec::make_draw_kernels(*make_shaders(Placing::kAsGiven, Shading::kNone)),
                  .state = std::make_shared<pipeline::State>(state),
                  .arrays = std::make_shared<pipeline::VertexArrays>(
                      pipeline::VertexArrays{{{.buffer = buffer, .stride = sizeof(Vertex)}}}),

@@ -18,7 +18,7 @@ uint32_t attachments_written_by(const raster::Setup& setup) {
 
 }  // namespace
 
-const geometry::Draw* DrawRecorder::record(const DrawState& state, const DrawArguments& arguments) {
+const geometry::Draw* DrawRecorder::record(const DrawDescription& state, const DrawArguments& arguments) {
   resources_.update(state.bindings);
   update_setup(state);
   const bool reaches_samples =
@@ -57,7 +57,7 @@ const geometry::Draw* DrawRecorder::copy_for_viewports(const geometry::Draw& dra
   return copies;
 }
 
-const raster::DrawSetup& DrawRecorder::add_setup(const DrawState& draw, const pipeline::State& state) {
+const raster::DrawSetup& DrawRecorder::add_setup(const DrawDescription& draw, const pipeline::State& state) {
   const pipeline::Target& target = *target_;
   const raster::Setup raster(draw.program->fragment, state, target, resources_.textures(), draw.samples_passed.get());
   const geometry::Setup geometry{
@@ -73,7 +73,7 @@ const raster::DrawSetup& DrawRecorder::add_setup(const DrawState& draw, const pi
   return setups_.emplace_back(raster::DrawSetup{geometry, raster});
 }
 
-void DrawRecorder::update_setup(const DrawState& state) {
+void DrawRecorder::update_setup(const DrawDescription& state) {
   const DrawKernels& program = *state.program;
   if (&program == program_ && state.state.get() == setup_->state &&
       state.samples_passed.get() == setup_->raster.samples_passed && resources_.keys_version() == texture_keys_version_)

@@ -25,7 +25,7 @@ class DrawRecorder {
   explicit DrawRecorder(std::shared_ptr<const pipeline::Target> target) : target_(std::move(target)) {}
 
   // Null if the draw can have no effect.
-  const geometry::Draw* record(const DrawState& state, const DrawArguments& arguments);
+  const geometry::Draw* record(const DrawDescription& state, const DrawArguments& arguments);
   // Follows `record`, which gave the pattern.
   IndirectDraws& record_indirect(const geometry::Draw& pattern, const IndirectCommands& commands);
 
@@ -38,8 +38,8 @@ class DrawRecorder {
   [[nodiscard]] size_t bytes() const { return arena_.bytes() + setups_.size() * sizeof(raster::DrawSetup); }
 
  private:
-  void update_setup(const DrawState& state);
-  const raster::DrawSetup& add_setup(const DrawState& draw, const pipeline::State& state);
+  void update_setup(const DrawDescription& state);
+  const raster::DrawSetup& add_setup(const DrawDescription& draw, const pipeline::State& state);
   const geometry::Draw* copy_for_viewports(const geometry::Draw& draw);
   void update_streams(const std::shared_ptr<const pipeline::VertexArrays>& arrays);
   const uint32_t* constant_attributes(const pipeline::AttributeValues* values);

@@ -84,7 +84,7 @@ bool Pass::changes_any_of(const pipeline::Bindings& bindings) const {
   return all.are_named_by(bindings);
 }
 
-bool Pass::conflicts_with(const DrawState& state, const DrawArguments& arguments) const {
+bool Pass::conflicts_with(const DrawDescription& state, const DrawArguments& arguments) const {
   const Writes own = Writes::of(*state.bindings), others = writes_.without(own);
   const auto is_written = [&](const pipeline::AttributeArray& array) { return writes_.has(*array.buffer); };
   return uses_any_of(own.without(writes_)) || others.are_named_by(*state.bindings) ||
@@ -137,7 +137,7 @@ void Pass::clear(const Clear& clear) {
       sizeof(TileLists::Entry) * (tiles == tiles_of(area_) ? 1 : tiles.width() * tiles.height() * target_->layers);
 }
 
-void Pass::draw(const DrawState& state, const DrawArguments& arguments) {
+void Pass::draw(const DrawDescription& state, const DrawArguments& arguments) {
   const geometry::Draw* draw = draws_->record(state, arguments);
   if (!draw) return;
   split_before_writing(draws_->written_attachments());

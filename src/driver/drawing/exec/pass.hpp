@@ -32,10 +32,11 @@ class Pass {
 
   // Whether the next draw or clear may join this pass.
   [[nodiscard]] bool takes(const std::shared_ptr<const pipeline::Target>& target);
-  void draw(const DrawState& state, const DrawArguments& arguments);
+  void draw(const DrawDescription& state, const DrawArguments& arguments);
   void clear(const Clear& clear);
 
   [[nodiscard]] bool takes(const TileTransfer& transfer) const;
+  // Each tile's job does the transfer as soon as it has drawn the tile. The pass then takes no more draws.
   void follow(TileTransfer transfer);
 
   [[nodiscard]] bool uses(const resource::Image& image) const;
@@ -44,7 +45,7 @@ class Pass {
   // What its shaders may change. Draws of one pass write these side by side, but no other draw of it reads them.
   [[nodiscard]] const Writes& writes() const { return writes_; }
   // Whether the draw must wait for the pass to end, because of what shaders write.
-  [[nodiscard]] bool conflicts_with(const DrawState& state, const DrawArguments& arguments) const;
+  [[nodiscard]] bool conflicts_with(const DrawDescription& state, const DrawArguments& arguments) const;
   // Null without a target.
   [[nodiscard]] BufferReads* buffers() const { return draws_ ? &draws_->buffers() : nullptr; }
   void finish_geometry();

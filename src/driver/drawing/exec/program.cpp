@@ -7,12 +7,12 @@
 
 namespace penumbra::exec {
 
-std::shared_ptr<const DrawKernels> make_program(const pipeline::Shaders& shaders) {
+std::shared_ptr<const DrawKernels> make_draw_kernels(const pipeline::Shaders& shaders) {
   const FloatEnvironment environment;
   return with_ample_stack([&] { return std::make_shared<const DrawKernels>(shaders); });
 }
 
-std::shared_ptr<const compute::ComputeKernel> make_compute_program(const ir::Shader& shader) {
+std::shared_ptr<const compute::ComputeKernel> make_compute_kernel(const ir::Shader& shader) {
   const FloatEnvironment environment;
   return with_ample_stack([&] { return std::make_shared<const compute::ComputeKernel>(shader); });
 }

@@ -14,7 +14,7 @@ namespace penumbra::exec {
 struct DrawKernels;
 
 // Runs the IR passes, so keep the result. Machine code is made later, if the program is used enough.
-std::shared_ptr<const DrawKernels> make_program(const pipeline::Shaders& shaders);
-std::shared_ptr<const compute::ComputeKernel> make_compute_program(const ir::Shader& shader);
+std::shared_ptr<const DrawKernels> make_draw_kernels(const pipeline::Shaders& shaders);
+std::shared_ptr<const compute::ComputeKernel> make_compute_kernel(const ir::Shader& shader);
 
 }  // namespace penumbra::exec

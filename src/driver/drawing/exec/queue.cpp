@@ -137,7 +137,7 @@ Queue::~Queue() {
   }
 }
 
-void Queue::draw(const DrawState& state, const DrawArguments& arguments) {
+void Queue::draw(const DrawDescription& state, const DrawArguments& arguments) {
   const FloatEnvironment environment;
   if (const IndirectCommands* commands = arguments.indirect) {
     recorder_->start_writers_of(*commands->buffer);

@@ -20,7 +20,7 @@ using SampleCounter = std::atomic<uint64_t>;
 
 // What stays the same over many draws. Each part is immutable, and a draw is cheapest when its pointers are those of
 // the draw before. Parts name buffers, not their storage, so writing or orphaning a buffer needs no new part.
-struct DrawState {
+struct DrawDescription {
   std::shared_ptr<const pipeline::Target> target;
   std::shared_ptr<const DrawKernels> program;
   std::shared_ptr<const pipeline::State> state;
@@ -98,7 +98,7 @@ class Queue {
   Queue();
   ~Queue();  // Finishes.
 
-  void draw(const DrawState& state, const DrawArguments& arguments);
+  void draw(const DrawDescription& state, const DrawArguments& arguments);
   void clear(const std::shared_ptr<const pipeline::Target>& target, const Clear& clear);
   void dispatch(const Dispatch& dispatch);
   // The queue orders all that uses a buffer or an image, but for draws to one target whose shaders write the same one.

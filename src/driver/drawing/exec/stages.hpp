@@ -11,7 +11,7 @@ namespace penumbra::exec {
 
 struct DrawKernels {
   explicit DrawKernels(const pipeline::Shaders& shaders)
-      : fragment(shaders), vertices(geometry::make_program(shaders, fragment.varyings)) {}
+      : fragment(shaders), vertices(geometry::make_kernels(shaders, fragment.varyings)) {}
 
   raster::FragmentStage fragment;
   std::shared_ptr<const geometry::Kernels> vertices;

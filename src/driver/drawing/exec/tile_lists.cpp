@@ -2,13 +2,19 @@
 
 #include <algorithm>
 
+#include "base/assert.hpp"
 #include "base/settings.hpp"
 #include "base/thread_scratch.hpp"
 
 namespace penumbra::exec {
 namespace {
 
-uint64_t order_of(uint64_t step, size_t batch = 0) { return step << 24 | batch; }
+// Sorts by the step of the pass, a clear or a geometry job, and then by the batch within a job.
+uint64_t order_of(uint64_t step, size_t batch = 0) {
+  constexpr int kBatchBits = 24;
+  PENUMBRA_ASSERT(batch >> kBatchBits == 0);
+  return step << kBatchBits | batch;
+}
 
 struct OrderedCommands {
   std::vector<std::pair<uint64_t, const raster::TileCommand*>> found;
@@ -17,7 +23,8 @@ struct OrderedCommands {
 
 }  // namespace
 
-// Boxes cost a few per cent. A few threads find enough to share in whole tiles, unless the picture is small.
+// A tile can be cut into pieces only if its triangles have boxes, which cost a few per cent. A few threads find enough
+// to share in whole tiles, unless the picture is small.
 TileLists::TileLists(int tiles_x, int tiles_y, int layers)
     : tiles_x_(tiles_x), tiles_y_(tiles_y), layers_(layers), heads_(static_cast<size_t>(tiles_x) * tiles_y * layers) {
   const auto threads = static_cast<size_t>(settings().planned_threads);
@@ -34,6 +41,7 @@ TileLists::Entries TileLists::enter(uint64_t step, std::span<const geometry::Bat
   raster::TriangleBox* boxes = entries.boxes.data();
   for (const geometry::Batch& batch : batches)
     for (const geometry::Bin& bin : batch.bins) {
+      PENUMBRA_ASSERT(bin.tile < heads_.size());
       const raster::TileCommand command{.batch = &batch, .bin = &bin, .boxes = boxes};
       link(bin.tile, entries.list.emplace_back(nullptr, order_of(step, &batch - batches.data()), command));
       heads_[bin.tile].triangles.fetch_add(bin.count, std::memory_order_relaxed);

@@ -47,6 +47,7 @@ class ClusterMaker {
   using Corners = std::array<std::array<uint8_t, kGroupSize>, 3>;
   static constexpr int kTableBits = 10;
 
+  // The multiplier is a prime near 2^32 over the golden ratio, which mixes bits well.
   void hash_vertices(const VertexRows& inputs) {
     for (uint32_t v = 0; v < inputs.vectors(); ++v) {
       Row hash{};

@@ -167,7 +167,7 @@ void Kernels::locate_feedback(const pipeline::Shaders& shaders, std::span<const 
   }
 }
 
-std::shared_ptr<const Kernels> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {
+std::shared_ptr<const Kernels> make_kernels(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings) {
   return std::make_shared<const Kernels>(shaders, varyings);
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "base/assert.hpp"
 #include "base/fork.hpp"
 #include "geometry/vertex_shading.hpp"
 
@@ -135,6 +136,8 @@ Mesh::Sources::~Sources() {
 }
 
 const std::vector<ClusterGroup>* Mesh::clusters(const Slice& part, const FixedRows& fixed) {
+  PENUMBRA_ASSERT(part.first_primitive % kPrimitivesInPart == 0 &&
+                  part.first_primitive / kPrimitivesInPart < parts_.size());
   Part& own = parts_[part.first_primitive / kPrimitivesInPart];
   if (own.is_ready.load(std::memory_order_acquire)) return &own.groups;
   // While one thread makes them, the others do without.

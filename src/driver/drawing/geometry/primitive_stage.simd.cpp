@@ -1,4 +1,4 @@
-// The vector steps of the general path.
+// The vector steps of the general path. Lanes: one vertex each to project, and one primitive each to select.
 #include "geometry/primitive_stage.hpp"
 
 #include "geometry/projection.simd.hpp"

@@ -21,7 +21,7 @@ namespace penumbra::geometry {
 class Kernels;
 
 // `varyings` are the slots that the fragment kernel reads, ascending.
-std::shared_ptr<const Kernels> make_program(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings);
+std::shared_ptr<const Kernels> make_kernels(const pipeline::Shaders& shaders, std::span<const ir::Slot> varyings);
 
 // A bit for each attribute that the vertex shader reads.
 uint64_t attributes_read(const Kernels& program);

@@ -62,7 +62,9 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const TriangleCorners&
       builder.draw_index() | Triangle::kFilled | (view.counter_clockwise_is_front ? 0 : Triangle::kBackFacing);
   for (const uint32_t survivor : survivors) {
     const auto number = [&](int corner) -> uint32_t { return numbers[made->vertices[corner]]; };
-    const uint32_t others = std::rotl(number(1) | number(2) << 16, static_cast<int>(survivor >> 27 & 16));
+    // The rasteriser takes only counter-clockwise triangles, so a clockwise one has its last two corners swapped.
+    const uint32_t others = std::rotl(number(1) | number(2) << 16, survivor & CullLists::kClockwise ? 16 : 0);
+    // The four 16-bit fields of a Triangle, in one store. Being clockwise turns its facing over.
     static_assert(CullLists::kClockwise >> 16 == Triangle::kBackFacing);
     store(made, number(0) | uint64_t{others} << 16 | (flags ^ (survivor >> 16)) << 48);
     ++made;
@@ -70,13 +72,15 @@ PENUMBRA_INLINE uint32_t make_triangles(const View& view, const TriangleCorners&
   return count;
 }
 
+// `boxes` are as CullLists::tiles has them.
 void bin_one_by_one(const View& view, const Triangle* triangles, std::span<const uint32_t> boxes,
                     BatchBuilder& builder) {
   const uint32_t tiles_x = view.setup->tiles_x;
   BatchBuilder::Cursor cursor = builder.cursor();
   for (const uint32_t box : boxes) {
-    const uint32_t spans = (box >> 16) - (box & 0xFFFF);
-    if (spans & ~0x0101U) [[unlikely]] {
+    const uint32_t spans = (box >> 16) - (box & 0xFFFF);  // A byte each for the tiles past the first, in x and in y.
+    constexpr uint32_t kTwoTilesEachWay = 0x0101;
+    if (spans & ~kTwoTilesEachWay) [[unlikely]] {
       builder.commit(cursor);
       builder.add_triangle(*triangles++, view.polygon_cells, 0);
       cursor = builder.cursor();

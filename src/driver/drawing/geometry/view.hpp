@@ -67,8 +67,8 @@ struct View {
   // Of polygons, by their winding in the window.
   bool counter_clockwise_is_front = true;
   bool keeps_counter_clockwise = true, keeps_clockwise = true;
-  bool fills_polygons = true;  // All that are kept, and with hard edges.
-  bool allows_plain_triangles = false;
+  bool fills_polygons = true;           // All that are kept, and with hard edges.
+  bool allows_plain_triangles = false;  // Whether they may take the short path, of triangle_culling.hpp.
 
   SampleGrid grid;
   std::array<int32_t, kLanes> sample_x_by_row{};  // Within its pixel, of the sample on each line of the grid.

@@ -74,7 +74,7 @@ struct AttributeFormat {
   bool bgra = false;
 
   [[nodiscard]] constexpr uint32_t bytes() const {
-    constexpr std::array<uint8_t, 10> kSizes{1, 1, 2, 2, 4, 4, 2, 4, 8, 4};
+    constexpr std::array<uint8_t, 10> kSizes{1, 1, 2, 2, 4, 4, 2, 4, 8, 4};  // Of a component, by AttributeType.
     return type >= AttributeType::kInt2_10_10_10 ? 4U : uint32_t{components} * kSizes[static_cast<size_t>(type)];
   }
   bool operator==(const AttributeFormat&) const = default;

@@ -31,6 +31,7 @@ struct SamplePosition {
 
 // The standard positions, for 1, 2, 4 or 8 samples.
 constexpr SamplePosition sample_position(int samples, int index) {
+  // In sixteenths of a pixel. The four patterns follow each other, so that of n samples starts at n - 1.
   constexpr std::array<SamplePosition, 15> kSixteenths{{{8, 8},
                                                         {12, 12},
                                                         {4, 4},

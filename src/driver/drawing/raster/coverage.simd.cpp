@@ -1,6 +1,7 @@
 // Lists the stamps that a run's triangles touch, and hands them to the coverage kernels.
 #include <bit>
 
+#include "base/assert.hpp"
 #include "base/stats.hpp"
 #include "raster/stamp_list.hpp"
 #include "raster/tile_job.hpp"
@@ -22,6 +23,8 @@ class RunRasteriser {
         triangles_(job, run, rect),
         first_id_(first_id) {}
 
+  // Small triangles go to the kernel together, and large ones singly. So that they keep their order, each large one
+  // waits for the small ones before it.
   void draw() {
     if (triangles_.draw_as_list(chunk_)) return;
     call_.state = &setup_.runtime;
@@ -67,6 +70,7 @@ class RunRasteriser {
   }
 
   void test_items(Edges edges, uint32_t count) {
+    PENUMBRA_ASSERT(count <= CoverageCall::kMostItems);
     if (count == 0) return;
     triangles_.load_buffers();
     setup_.coverage_kernel(edges, run_.tests_stencil()).run(&call_, count);
@@ -93,13 +97,13 @@ bool settle_stencil(TileJob& job, Run& run) {
   if (run.setup->tests_late && run.setup->stage->facts.has_effects) return true;
   const std::optional<uint32_t> stored = job.tile.stencil().uniform_value();
   if (!stored) return true;
-  const auto passes_on = [&](const pipeline::StencilFace& face) {
+  const auto face_passes = [&](const pipeline::StencilFace& face) {
     return sample::passes(face.compare, ir::Uint(face.reference & face.compare_mask),
                           ir::Uint(*stored & face.compare_mask))
                .bits() != 0;
   };
-  const bool front = passes_on(run.setup->state->stencil.front);
-  if (front != passes_on(run.setup->state->stencil.back)) return true;
+  const bool front = face_passes(run.setup->state->stencil.front);
+  if (front != face_passes(run.setup->state->stencil.back)) return true;
   stencils_settled.add();
   return run.passes_stencil = front;
 }

@@ -26,18 +26,24 @@ KeyRange measure_loaded_blocks(const Attachment& depth);
 // What a plane's samples can be in each block.
 KeyRange block_ranges(const resource::DepthPlane& plane, const format::Info& info);
 
+// The bits of a pipeline::Compare: the outcomes that it lets pass.
+inline constexpr unsigned kIfLess = 1, kIfEqual = 2, kIfGreater = 4;
+PENUMBRA_INLINE bool passes_on(unsigned outcome, pipeline::Compare compare) {
+  return (static_cast<unsigned>(compare) & outcome) != 0;
+}
+
 // Whether any key of `drawn` can pass against any of `stored`.
 PENUMBRA_INLINE VInt may_pass(pipeline::Compare compare, const KeyRange& drawn, const KeyRange& stored) {
-  const auto outcomes = static_cast<unsigned>(compare);
   VInt passes = 0;
-  if (outcomes & 1) passes |= drawn.lowest < stored.highest;
-  if (outcomes & 2) passes |= (drawn.lowest <= stored.highest) & (drawn.highest >= stored.lowest);
-  if (outcomes & 4) passes |= drawn.highest > stored.lowest;
+  if (passes_on(kIfLess, compare)) passes |= drawn.lowest < stored.highest;
+  if (passes_on(kIfEqual, compare)) passes |= (drawn.lowest <= stored.highest) & (drawn.highest >= stored.lowest);
+  if (passes_on(kIfGreater, compare)) passes |= drawn.highest > stored.lowest;
   return passes;
 }
 
 PENUMBRA_INLINE VInt must_pass(pipeline::Compare compare, const KeyRange& drawn, const KeyRange& stored) {
-  return ~may_pass(static_cast<pipeline::Compare>(static_cast<unsigned>(compare) ^ 7), drawn, stored);
+  const unsigned failures = static_cast<unsigned>(compare) ^ (kIfLess | kIfEqual | kIfGreater);
+  return ~may_pass(static_cast<pipeline::Compare>(failures), drawn, stored);
 }
 
 // Keeping the bounds exact would cost more than the tests that they save. But while depth moves only one way, an old

@@ -52,13 +52,13 @@ void DepthBounds::reset(const Attachment& depth) {
 }
 
 void DepthBounds::allow_writes(pipeline::Compare compare) {
-  if (static_cast<unsigned>(compare) & 1) blocks_.lowest = 0U;
-  if (static_cast<unsigned>(compare) & 4) blocks_.highest = ~0U;
+  if (passes_on(kIfLess, compare)) blocks_.lowest = 0U;
+  if (passes_on(kIfGreater, compare)) blocks_.highest = ~0U;
 }
 
 void DepthBounds::measure(const Attachment& depth, pipeline::Compare compare) {
-  if (!(static_cast<unsigned>(compare) & 4)) blocks_.highest = highest_in_blocks(depth);
-  if (!(static_cast<unsigned>(compare) & 1)) blocks_.lowest = lowest_in_blocks(depth);
+  if (!passes_on(kIfGreater, compare)) blocks_.highest = highest_in_blocks(depth);
+  if (!passes_on(kIfLess, compare)) blocks_.lowest = lowest_in_blocks(depth);
   stamps_drawn_ = 0;
   has_occluders_ = true;
 }

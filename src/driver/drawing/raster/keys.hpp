@@ -45,12 +45,13 @@ struct TestKey {
   }
 };
 
+// How a colour joins the stored one. kBlendBytes is in fixed point, for formats of 8-bit channels in 32-bit texels.
 enum class Merge : uint8_t { kReplace, kLogic, kBlendBytes, kBlendFloats };
 
 struct ColorKey {
   format::Format format = format::Format::kNone;  // kNone if the buffer is not written.
   Merge merge = Merge::kReplace;
-  uint8_t write_mask = 0;
+  uint8_t write_mask = 0;  // A bit for each of R, G, B and A.
   uint8_t logic_op = 0;
   pipeline::BlendEquation rgb, alpha;
 

@@ -173,6 +173,7 @@ void Setup::find_fragment_kernels(const sample::Descriptor* const* textures) {
   for (const uint8_t texture : shader.facts.implicit_lod_textures)
     shading.needs_quads |= textures[texture]->key.uses_lod();
   shades_with_depths = stage->reads_depth || (tests_late && tests_depth && !shader.facts.writes_depth);
+  // The numbers are estimates, and decide only speed. A packed vector gathers each varying for each quad or pixel.
   const auto varyings = static_cast<uint32_t>(stage->varyings.size());
   const uint32_t shared_cost = shader.facts.cost + 2 * varyings + 40 * std::popcount(written_colors);
   costs = {shared_cost, 50 + 2 * varyings,

@@ -15,7 +15,9 @@ namespace penumbra::raster {
 
 // Roughly, in vector instructions. They choose between the shapes of vector, which all give the same result.
 struct ShadingCosts {
-  uint32_t of_stamp, of_group, of_packed_vector;
+  uint32_t of_stamp;          // Shading one, given its triangle's set-up.
+  uint32_t of_group;          // That set-up, which all the stamps of a triangle share.
+  uint32_t of_packed_vector;  // Shading one, with a set-up for each of its quads or pixels.
 };
 
 struct Setup : TestKey {

@@ -113,6 +113,7 @@ PENUMBRA_INLINE void ShadingQueue::stage_quads(int stamp, uint32_t triangle, con
 }
 
 void ShadingQueue::pack_staged() {
+  PENUMBRA_ASSERT(staged_count_ < 2 * kLanes && packed_count_ < kMostPackedVectors);
   const VInt used = simd::kLaneIndex < staged_count_;
   PackedFragments& fragments = packed_[packed_count_];
   simd::store(&fragments.places,

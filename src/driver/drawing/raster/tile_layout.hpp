@@ -1,5 +1,4 @@
-// How a tile lies in the cache: as 16x16 stamps of 4x4 pixels, a vector each, made of four 2x2 quads. A pixel's address
-// is 16 * stamp + lane, and its bits from the lowest are x0 y0 x1 y1, x2 to x5, y2 to y5.
+// How a tile lies in the cache: as 16x16 stamps of 4x4 pixels, a vector each, made of four 2x2 quads.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +20,9 @@ inline constexpr int kSpareStamp = kStamps;
 constexpr int stamp_x(int stamp) { return stamp % kStampsAcross * kStampSize; }
 constexpr int stamp_y(int stamp) { return stamp / kStampsAcross * kStampSize; }
 
+// A pixel's address is 16 * stamp + lane. These two pick out the bits of its x and of its y within the tile:
+//   bit of the address   11 10  9  8    7  6  5  4    3  2  1  0
+//   is                   y5 y4 y3 y2   x5 x4 x3 x2   y1 x1 y0 x0
 template <class Integers>
 [[gnu::always_inline]] constexpr Integers address_x(Integers address) {
   return (address >> 2 & 0b111100) | (address >> 1 & 2) | (address & 1);
@@ -40,6 +42,7 @@ constexpr LaneBits quad_leaders(uint32_t lanes) {
   return static_cast<LaneBits>((lanes | lanes >> 1) & kQuadLeaders);
 }
 
+// All four lanes of each quad that has any.
 constexpr LaneBits whole_quads(uint32_t lanes) { return static_cast<LaneBits>(quad_leaders(lanes) * 0b1111); }
 
 }  // namespace penumbra::raster

@@ -81,7 +81,8 @@ void load_all_samples(const resource::Image& image, TilePlace place, int stamp, 
   }
 }
 
-// Each byte's mean, rounded to nearest.
+// Each byte's mean, rounded to nearest. The even and the odd bytes of a texel are summed apart, in 16 bits each, which
+// eight samples cannot overflow. Each sum starts at half the count, for the rounding.
 void average_bytes(Strip* samples, int count, int stamp) {
   const int shift = std::countr_zero(static_cast<unsigned>(count));
   VUint even = 0x00010001U * (count / 2), odd = even;

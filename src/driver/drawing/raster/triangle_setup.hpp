@@ -22,6 +22,7 @@ inline constinit Counter blocks_hidden{"raster: blocks rejected by hierarchical 
 inline constinit Counter tiles_kept_as_planes{"raster: depth tiles kept as a plane"};
 inline constinit Counter runs_kept{"raster: depth runs kept as triangles"};
 
+// Two 16-bit numbers in a word, as simd::dot_pairs takes them.
 constexpr int pair_of(int low, int high) { return low | high << 16; }
 
 // Sixteen triangles, set up side by side and then taken one at a time.
@@ -42,6 +43,7 @@ struct Chunk {
             of(planes.anchor_z), of(planes.lowest),  of(planes.highest)};
   }
 
+  // A bit for each column of stamps in that triangle's box.
   [[nodiscard]] PENUMBRA_INLINE uint32_t columns(int lane) const {
     return (2U << at<int>(stamp_x1, lane)) - (1U << at<int>(stamp_x0, lane));
   }
@@ -90,6 +92,8 @@ class TriangleSetup {
 
   // False if the triangle misses the tile. An edge that leaves all of it inside becomes 0 everywhere.
   bool set_large_edges(const Corners& corners, int lane, std::array<LargeEdge, 3>& edges) const {
+    constexpr int64_t kLongestSide = int64_t{3} * geometry::kGuardBand * kSubpixels;
+    static_assert(2 * kLongestSide * kTileSize <= INT32_MAX, "an edge that crosses the tile fits 32 bits all over it");
     for (int corner = 0; corner < 3; ++corner) {
       const int next = (corner + 1) % 3;
       const int64_t x = Chunk::at<int>(corners.x[corner], lane), y = Chunk::at<int>(corners.y[corner], lane);
@@ -102,6 +106,7 @@ class TriangleSetup {
         least = std::min(least, value), most = std::max(most, value);
         edge.at_sample[sample] = static_cast<int>(value);
       }
+      // The most that the edge function falls, and rises, in a step of one pixel each way.
       const int64_t fall = std::min<int64_t>(a, 0) + std::min<int64_t>(b, 0), rise = a + b - fall;
       if (most + rise * (kTileSize - 1) < 0) return false;
       if (least + fall * (kTileSize - 1) >= 0) {
@@ -223,6 +228,7 @@ class TriangleSetup {
       const VInt owns_samples = (a > 0) | ((a == 0) & (b > 0));
       chunk.steps[corner] = (a & 0xFFFF) | b << 16;
       const VInt vertex = (corners.x[corner] & 0xFFFF) | corners.y[corner] << 16;
+      // ~n is -n - 1, and a true lane is -1, so an edge that owns its samples gets that 1 back.
       chunk.constants[corner] = ~simd::dot_pairs(chunk.steps[corner], vertex) - owns_samples;
     }
   }

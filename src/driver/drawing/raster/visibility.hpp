@@ -9,8 +9,8 @@
 
 namespace penumbra::raster::PENUMBRA_ISA {
 
-// An id is a run's number, from 1, above a triangle's place in the run; 0 is no triangle. The ids of a stamp are all 0
-// unless it is marked.
+// An id is kLongestRun times a run's number, from 1, plus a triangle's place in the run; 0 is no triangle. The ids of a
+// stamp are all 0 unless it is marked.
 class Visibility {
  public:
   Visibility(TileContext& tile, ShadingQueue& queue) : tile_(tile), queue_(queue) {}

@@ -3,10 +3,12 @@
 
 #include <bit>
 
+#include "base/assert.hpp"
+
 namespace penumbra::raster::PENUMBRA_ISA {
 namespace {
 
-constexpr size_t kMostRuns = 0xFFFF;
+constexpr size_t kMostRuns = UINT32_MAX / kLongestRun;  // So that an id fits 32 bits.
 
 template <int kSamples>
 PENUMBRA_INLINE VUint highest_of_samples(const VUint* ids) {
@@ -15,6 +17,7 @@ PENUMBRA_INLINE VUint highest_of_samples(const VUint* ids) {
   return highest;
 }
 
+// Each lane gets its quad's highest: first from its neighbour across, then from the one above or below.
 PENUMBRA_INLINE VUint highest_in_quads(VUint ids) {
   ids = simd::max(ids, __builtin_shufflevector(ids, ids, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
   return simd::max(ids, __builtin_shufflevector(ids, ids, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
@@ -31,6 +34,7 @@ void Visibility::open(int samples) {
 }
 
 uint32_t Visibility::add_run(const Run& run) {
+  PENUMBRA_ASSERT(run.count <= kLongestRun && run.setup->written_colors != 0);
   if (runs_.size() == kMostRuns) shade_runs();
   runs_.push_back({run, kEndOfList});
   written_colors_ = run.setup->written_colors;  // A deferred run writes every buffer that there is.

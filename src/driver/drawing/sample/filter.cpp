@@ -264,7 +264,7 @@ class Filter {
     });
     return if_any(Bool(mixed[4]), words_of(mixed), [&] {
       const Uint texel(texture_.load_texel(level, 0, pairs[0].first, pairs[1].first)[0]);
-      Words sums;
+      Words sums;  // Each byte times kWholeWeight: 16 bits up, and 2 down.
       for (size_t channel = 0; channel < 4; ++channel)
         if (info_.bits[channel])
           sums[channel] =

@@ -37,7 +37,7 @@ class DrawState {
   bool use_arrays(const VertexArray& arrays);
   void use_arrays(std::shared_ptr<const pipeline::VertexArrays> arrays);
 
-  [[nodiscard]] const exec::DrawState& parts() const { return parts_; }
+  [[nodiscard]] const exec::DrawDescription& parts() const { return parts_; }
   [[nodiscard]] std::span<const uint32_t> uniforms() const { return uniforms_; }
   [[nodiscard]] const pipeline::AttributeValues& attribute_values() const { return attribute_values_; }
   [[nodiscard]] uint32_t attributes_read() const { return attributes_read_; }
@@ -65,7 +65,7 @@ class DrawState {
   Dirty stale_ = kDirtyAll;  // Changes taken from the context and not yet described.
   Dirty ignored_ = 0;        // Changes that the program in use does not need described.
   Modes prepared_modes_ = 0;
-  exec::DrawState parts_;
+  exec::DrawDescription parts_;
   DrawTarget target_;
 
   ProgramVariants variants_;

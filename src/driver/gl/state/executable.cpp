@@ -56,13 +56,13 @@ uint32_t find_attributes_read(const ir::Shader* vertex) {
 
 const std::shared_ptr<const exec::DrawKernels>& Executable::code() const {
   const std::scoped_lock lock(mutex_);
-  if (!code_) code_ = exec::make_program(describe_shaders(*linked));
+  if (!code_) code_ = exec::make_draw_kernels(describe_shaders(*linked));
   return code_;
 }
 
 const std::shared_ptr<const compute::ComputeKernel>& Executable::compute_code() const {
   const std::scoped_lock lock(mutex_);
-  if (!compute_code_) compute_code_ = exec::make_compute_program(*linked->shader(ir::Stage::kCompute));
+  if (!compute_code_) compute_code_ = exec::make_compute_kernel(*linked->shader(ir::Stage::kCompute));
   return compute_code_;
 }
 

@@ -7,13 +7,15 @@
 #include <span>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace penumbra::geometry {
 namespace {
 
 using ir::TessSpacing;
 
 constexpr uint32_t kWhole = 1U << kTessCoordBits;
-constexpr size_t kInnerLevels = 4;
+constexpr size_t kInnerLevels = 4;  // Where they start among TessLevels, after the outer ones.
 
 // u and v of the point whose weights are those of a side's start, of its end, and of the opposite corner. The sides go
 // counter-clockwise from u = 1.
@@ -240,6 +242,8 @@ void Tessellator::place(std::initializer_list<Line*> lines, uint32_t primitives)
 }
 
 void Tessellator::commit(uint32_t primitives) {
+  PENUMBRA_ASSERT(chunk_.vertex_count <= Chunk::kMaxVertices &&
+                  chunk_.primitive_count + primitives <= Chunk::kMaxPrimitives);
   std::fill_n(chunk_.primitive_ids.data() + chunk_.primitive_count, primitives, primitive_id_);
   std::fill_n(chunk_.flags.data() + chunk_.primitive_count, primitives, kAllEdges | kRestartsStipple);
   chunk_.primitive_count += primitives;

@@ -57,6 +57,8 @@ Float blend_channel(const BlendEquation& equation, const ColorMerger::Sources& s
                                              : second - first;
 }
 
+constexpr uint32_t kAlphaByte = 0xFF00'0000, kRgbBytes = ~kAlphaByte;
+
 // Blends four bytes with alpha in the last, in fixed point: each product is rounded to a byte, and sums saturate. The
 // even bytes of a word are one pair of 16-bit numbers, and the odd bytes another.
 class ByteBlender {
@@ -66,11 +68,11 @@ class ByteBlender {
 
   [[nodiscard]] Uint blend() const {
     const Uint rgb = combine(key_.rgb.op);
-    return key_.alpha.op == key_.rgb.op ? rgb : (rgb & 0x00FF'FFFFU) | (combine(key_.alpha.op) & 0xFF00'0000U);
+    return key_.alpha.op == key_.rgb.op ? rgb : (rgb & kRgbBytes) | (combine(key_.alpha.op) & kAlphaByte);
   }
 
  private:
-  static constexpr uint32_t kFullPair = 0x00FF'00FF;
+  static constexpr uint32_t kFullPair = 0x00FF'00FF;  // 255 in both numbers of a pair.
 
   static Uint pair_of(Value word, uint32_t low, uint32_t high) {
     return low == 0 && high == 2 ? Uint(word) & kFullPair
@@ -103,12 +105,13 @@ class ByteBlender {
     if (of_alpha == BlendFactor::kSrcAlphaSaturate) of_alpha = BlendFactor::kOne;
     if (of_rgb <= BlendFactor::kOne && of_alpha <= BlendFactor::kOne)
       return color &
-             ((of_rgb == BlendFactor::kOne ? 0x00FF'FFFFU : 0U) | (of_alpha == BlendFactor::kOne ? 0xFF00'0000U : 0U));
+             ((of_rgb == BlendFactor::kOne ? kRgbBytes : 0U) | (of_alpha == BlendFactor::kOne ? kAlphaByte : 0U));
     // For p up to 255 * 255, (p + 128) * 257 >> 16 is p / 255 rounded to nearest.
     const auto product = [&](uint32_t parity, Uint by) {
       const Uint whole(apply(Op::kMultiplyPairs, pair_of(color, parity, parity + 2), by));
       return Uint(apply(Op::kMultiplyPairsHigh, whole + 0x0080'0080U, Uint(0x0101'0101U)));
     };
+    // The odd pair is green below alpha.
     const Uint odd = of_alpha == of_rgb ? weights(of_rgb, 1)
                                         : (weights(of_rgb, 1) & 0xFFFFU) | (weights(of_alpha, 1) & 0xFFFF'0000U);
     return product(0, weights(of_rgb, 0)) | product(1, odd) << 8U;
@@ -147,7 +150,7 @@ ColorMerger::ColorMerger(const ColorKey& key, const Sources& sources)
 Words ColorMerger::combine(const Words& stored) const {
   Words result = sources_.color;
   if (key_.merge == Merge::kBlendBytes)
-    return {ByteBlender(key_, sources_, Uint(stored[0]) | (info_.bits[3] ? 0U : 0xFF00'0000U)).blend()};
+    return {ByteBlender(key_, sources_, Uint(stored[0]) | (info_.bits[3] ? 0U : kAlphaByte)).blend()};
   if (key_.merge == Merge::kBlendFloats) {
     const Words decoded = sample::decode_texel(info_, stored);
     if (is_advanced(key_.rgb.op))
