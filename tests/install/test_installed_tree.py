@@ -94,7 +94,7 @@ class InstalledTree(CommandCase):
 
     def test_the_manuals_python(self):
         for page in PAGES:
-            examples = [re.sub(r"(?s)import mujoco.*", "", block) for block in blocks(page, "python")]
+            examples = [re.sub(r"(?s)import (mujoco|pybullet).*", "", block) for block in blocks(page, "python")]
             self.write("examples.py", "\n".join(examples))
             self.shell(f"{sys.executable} examples.py")
         self.assertTrue((self.folder / "depth.npy").exists())
