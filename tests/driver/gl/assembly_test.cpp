@@ -69,6 +69,16 @@ TEST(AssemblyPrograms, FollowTheirParametersAndTheFixedState) {
   EXPECT_EQ(drawn_color(), 0xFFFFFFU);
 }
 
+TEST(AssemblyPrograms, MayTakeThePositionFromAnyArray) {
+  const Context context;
+  load("!!ARBvp1.0 MOV result.position, vertex.attrib[6]; MOV result.color, {0, 1, 0, 1}; END");
+  const std::array<float, 6> corners{-1, -1, 3, -1, -1, 3};
+  glVertexAttribPointer(6, 2, GL_FLOAT, GL_FALSE, 0, corners.data());
+  glEnableVertexAttribArray(6);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  EXPECT_EQ(color_at(8, 8), 0x00FF00U);
+}
+
 TEST(AssemblyPrograms, FillOnlyTheStagesThatGlslLeaves) {
   const Context context;
   const std::array<uint8_t, 4> texel{0, 0x66, 0, 0xFF};

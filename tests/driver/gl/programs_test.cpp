@@ -119,6 +119,16 @@ TEST(Pipelines, EachStageKeepsItsOwnUniformsAndSubroutines) {
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
+TEST(Resources, AnArrayOfAttributesHasASubscriptOnlyAsAnInput) {
+  const Context context;
+  const GLuint program = use_stages({{GL_VERTEX_SHADER, "in vec4 a[2]; void main() { gl_Position = a[0] + a[1]; }"}});
+  std::array<char, 8> name{};
+  glGetActiveAttrib(program, 0, name.size(), nullptr, scratch(), scratch<GLenum>(), name.data());
+  EXPECT_STREQ(name.data(), "a");
+  glGetProgramResourceName(program, GL_PROGRAM_INPUT, 0, name.size(), nullptr, name.data());
+  EXPECT_STREQ(name.data(), "a[0]");
+}
+
 TEST(Resources, AStorageBlockListsItsVariables) {
   const Context context;
   const GLuint program = use_compute(R"(

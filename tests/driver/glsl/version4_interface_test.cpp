@@ -68,6 +68,14 @@ TEST(AtomicCounters, TakeNoOffsetFromALayoutWithoutAType) {
   EXPECT_EQ(uniform(program, "a").byte_offset, 0);
 }
 
+TEST(Layouts, ComeToOldVersionsWithTheStagesThatNeedThem) {
+  const glsl::LinkedProgram program = built({{ir::Stage::kTessControl, R"(#version 110
+    #extension GL_ARB_tessellation_shader : require
+    layout(vertices = 2) out; void main() { gl_TessLevelInner[0] = 1.0; })"}},
+                                            {.api = Api::kCompat, .separable = true});
+  EXPECT_EQ(program.shader(ir::Stage::kTessControl)->vertices_out, 2);
+}
+
 TEST(CubeArrays, BringTheirLookUpsToOldVersions) {
   const std::string start = "#version 110\n#extension GL_ARB_texture_cube_map_array : require\n";
   EXPECT_EQ(built({fragment(start + "uniform samplerCubeArray s; void main() { gl_FragColor = texture(s, vec4(1)); }")})

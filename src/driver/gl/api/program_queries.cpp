@@ -11,6 +11,14 @@
 namespace penumbra::api {
 namespace {
 
+// With its NUL, and without the "[0]" that the list of inputs gives an array.
+size_t longest_attribute_name(const glsl::LinkedProgram& program) {
+  size_t longest = 0;
+  for (const glsl::InterfaceVariable& attribute : program.attributes())
+    longest = std::max(longest, attribute.name.size() + 1);
+  return longest;
+}
+
 bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum pname, StateValue& value) {
   const glsl::LinkedProgram& linked = interface_of(program);
   const auto longest_name = [&](GLenum interface) { return ResourceList(program, interface).largest(GL_NAME_LENGTH); };
@@ -18,7 +26,7 @@ bool find_program_parameter(Context& ctx, const ProgramObject& program, GLenum p
     case GL_ACTIVE_ATTRIBUTES:
       return value.set(linked.attributes().size());
     case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH:
-      return value.set(linked.attributes().empty() ? 0 : longest_name(GL_PROGRAM_INPUT));
+      return value.set(longest_attribute_name(linked));
     case GL_ACTIVE_ATOMIC_COUNTER_BUFFERS:
       return value.set(linked.atomic_buffers.size());
     case GL_ACTIVE_UNIFORMS:

@@ -131,7 +131,11 @@ void get_active_attrib(Context& ctx, GLuint program, GLuint index, GLsizei capac
   if (!found) return;
   if (!interface_of(*found).shader(ir::Stage::kVertex))
     return ctx.error(GL_INVALID_VALUE, "the program has no linked vertex shader");
-  describe_active_variable(ctx, program, GL_PROGRAM_INPUT, index, capacity, length, size, type, name);
+  // Programs look for an array of attributes by its bare name.
+  const std::optional<ProgramResource> input = find_resource(ctx, program, GL_PROGRAM_INPUT, index);
+  if (!input || !return_string(ctx, input->name, capacity, length, name)) return;
+  if (size) *size = input->array_size;
+  if (type) *type = static_cast<GLenum>(input->type);
 }
 
 void get_active_uniform(Context& ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei* length, GLint* size,

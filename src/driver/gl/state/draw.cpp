@@ -131,7 +131,8 @@ bool prepare_draw(Context& ctx, const DrawCall& call) {
 bool makes_vertices(Context& ctx, const VertexArray& arrays) {
   if (arrays.is_enabled(0) || arrays.is_enabled(kPositionArray)) return true;
   const LoadedProgram* program = ctx.programs().active.get();
-  return program && program->interface().shader(ir::Stage::kVertex);
+  return (program && program->interface().shader(ir::Stage::kVertex)) ||
+         (ctx.is_compat() && ctx.compatibility().is_enabled(ctx, GL_VERTEX_PROGRAM_ARB) == true);
 }
 
 // False after an error, or if there is nothing to draw.

@@ -17,10 +17,11 @@ struct WordGroup {
 };
 
 constexpr FeatureSet kLayoutExtensions =
-    Feature::kExplicitAttribLocation | Feature::kFragCoordConventions | Feature::kUniformBufferObject |
-    Feature::kConservativeDepth | Feature::kShadingLanguage420Pack | Feature::kSeparateShaderObjects |
-    Feature::kExplicitUniformLocation | Feature::kShaderImageLoadStore | Feature::kShaderAtomicCounters |
-    Feature::kComputeShader | Feature::kShaderStorageBufferObject;
+    Feature::kTessellationShader | Feature::kBlendEquationAdvanced | Feature::kExplicitAttribLocation |
+    Feature::kFragCoordConventions | Feature::kUniformBufferObject | Feature::kConservativeDepth |
+    Feature::kShadingLanguage420Pack | Feature::kSeparateShaderObjects | Feature::kExplicitUniformLocation |
+    Feature::kShaderImageLoadStore | Feature::kShaderAtomicCounters | Feature::kComputeShader |
+    Feature::kShaderStorageBufferObject;
 constexpr Since kAccess = {420, 310, Feature::kShaderImageLoadStore | Feature::kShaderStorageBufferObject};
 constexpr Since kDesktopImages = {420, 0, Feature::kShaderImageLoadStore};
 
