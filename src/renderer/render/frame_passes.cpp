@@ -24,14 +24,14 @@ class FramePasses {
     frame_.camera.far = view_.range.far;
   }
 
-  Frame run() {
+  Frame run(const std::optional<Dome>& shared_dome) {
     const Outputs& wanted = options_.outputs;
     drawer_.set_scene(frame_.scene);
     order_ = order_draws(scene_, view_, drawer_.resident(), refracts_light(options_));
     drawer_.set(make_frame_uniforms(scene_, view_));
     if (wanted.depth || wanted.ids || wanted.normals || wanted.albedo) draw_geometry();
     if (wanted.z_fighting) find_z_fighting(drawer_, view_, options_.point_size, frame_);
-    if (needs_light(wanted)) draw_lit_outputs(resources_.lit, drawer_, view_, order_, options_, frame_);
+    if (needs_light(wanted)) draw_lit_outputs(resources_.lit, drawer_, view_, order_, options_, shared_dome, frame_);
     return std::move(frame_);
   }
 
@@ -83,8 +83,8 @@ class FramePasses {
 }  // namespace
 
 Frame draw_frame(FrameResources& resources, const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera,
-                 const Options& options) {
-  return FramePasses(resources, scene, camera, options).run();
+                 const Options& options, const std::optional<Dome>& shared_dome) {
+  return FramePasses(resources, scene, camera, options).run(shared_dome);
 }
 
 }  // namespace penumbra::render

@@ -15,8 +15,8 @@ struct FrameResources {
   Target geometry;
 };
 
-// The arguments must be valid.
+// The arguments must be valid. The sides of one wide picture share a dome, or they would meet in seams.
 Frame draw_frame(FrameResources& resources, const std::shared_ptr<const scene::Snapshot>& scene, const Camera& camera,
-                 const Options& options);
+                 const Options& options, const std::optional<Dome>& shared_dome = {});
 
 }  // namespace penumbra::render

@@ -105,6 +105,19 @@ class Rays(CommandCase):
             self.assertLess(np.abs(bent.color.astype(int) - plain.color).mean(), 2.5)
             self.assertLess(np.abs(bent.shadow_mask - plain.shadow_mask).mean(), 0.02)
 
+    def test_ambient_occlusion_in_a_panorama_does_not_depend_on_where_its_sides_meet(self):
+        scene = penumbra.Scene()
+        add_box(scene, (6, 0.1, 6), transform=placed(y=-1.1))
+        for x, z, half_sides in ((0.5, 0, (0.1, 1, 2)), (0, 0.7, (2, 1, 0.1)), (-1.5, -1, (0.3, 1, 0.3))):
+            add_box(scene, half_sides, transform=placed(x, 0, z))
+        cameras = [
+            penumbra.Camera(pose=placed(turn=(0, turn, 0)), lens="equirectangular", resolution=(256, 128))
+            for turn in (0, np.pi / 4)
+        ]
+        one, other = (RENDERER.render(scene, camera, outputs=["ambient_occlusion"]) for camera in cameras)
+        difference = np.abs(np.roll(one.ambient_occlusion, 32, 1) - other.ambient_occlusion)
+        self.assertLess(np.quantile(difference, 0.9), 0.02)
+
     def test_colour_lies_where_the_ids_do(self):
         scene = penumbra.Scene()
         for turn in np.arange(8) * np.pi / 4:

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "render/labels/rows.hpp"
+#include "render/lights.hpp"
 
 namespace penumbra::render {
 namespace {
@@ -112,6 +113,11 @@ void draw_lens_colors(FrameResources& resources, const LensRays& rays, const Opt
   for (size_t i = 3; options.background && i < frame.color.size(); i += 4) frame.color[i] = 255;
   for (size_t i = 3; options.background && i < frame.linear_color.size(); i += 4) frame.linear_color[i] = 1;
 
+  std::optional<Dome> dome;
+  if (rays.faces.size() > 1) {
+    // Such a lens sees near and far at once, so its maps are as fine as those of a picture twice as wide.
+    dome = whole_dome(*frame.scene, 4 * pixels, world_to_room(frame.scene->up, options.hdri_rotation));
+  }
   for (size_t index = 0; index < rays.faces.size(); ++index) {
     const LensFace& face = rays.faces[index];
     const FacePicture picture = picture_of(face, rays.resolution);
@@ -121,7 +127,7 @@ void draw_lens_colors(FrameResources& resources, const LensRays& rays, const Opt
                         .intrinsics = picture.lens,
                         .near = frame.camera.near,
                         .far = frame.camera.far};
-    const Frame drawn = draw_frame(resources, frame.scene, camera, face_options);
+    const Frame drawn = draw_frame(resources, frame.scene, camera, face_options, dome);
     const FaceResampler resampler(rays, static_cast<uint8_t>(index), picture);
     resampler.resample<4>(drawn.color, frame.color);
     resampler.resample<4>(drawn.linear_color, frame.linear_color);

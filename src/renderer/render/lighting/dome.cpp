@@ -38,11 +38,16 @@ glm::dmat3 dome_axes(size_t direction) {
 
 glm::dmat4 Dome::from_world() const { return glm::dmat4(to_room / radius) * scene::translation_by(-centre); }
 
+Dome whole_dome(const scene::Snapshot& scene, size_t pixels, const glm::dmat3& to_room) {
+  const int side = static_cast<int>(std::sqrt(pixels));
+  return {scene.bounds.centre(), scene.bounds.radius(), to_room, std::clamp(side / 256 * 32 + 96, 128, 512)};
+}
+
 Dome fit_dome(const scene::Snapshot& scene, const View& view, const glm::dmat3& to_room,
               const std::function<std::vector<SeenPoint>()>& look) {
   constexpr double kCoarsestPixelsPerTexel = 10;
   const int side = static_cast<int>(std::sqrt(view.resolution.pixels()));
-  Dome dome{scene.bounds.centre(), scene.bounds.radius(), to_room, std::clamp(side / 256 * 32 + 96, 128, 512)};
+  const Dome dome = whole_dome(scene, view.resolution.pixels(), to_room);
   const double distance = glm::distance(glm::dvec3(view.to_world[3]), dome.centre);
   if (dome.texel() * dome.radius <= kCoarsestPixelsPerTexel * view.pixel_size(distance) && distance > dome.radius)
     return dome;

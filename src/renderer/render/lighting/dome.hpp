@@ -30,6 +30,8 @@ struct Dome {
   [[nodiscard]] double texel() const { return 2 * kDomeMargin / map_size; }  // In radii.
 };
 
+Dome whole_dome(const scene::Snapshot& scene, size_t pixels, const glm::dmat3& to_room);
+
 // Around the whole model, or for a close-up around what is seen. Only then is `look` called.
 Dome fit_dome(const scene::Snapshot& scene, const View& view, const glm::dmat3& to_room,
               const std::function<std::vector<SeenPoint>()>& look);

@@ -40,7 +40,7 @@ class LitPasses {
         lighting_(choose_lighting(scene_, options, surroundings_.sources)),
         whole_picture_(0, 0, view.resolution.width, view.resolution.height) {}
 
-  void run() {
+  void run(const std::optional<Dome>& shared_dome) {
     const Outputs& wanted = options_.outputs;
     const bool colored = wanted.color || wanted.linear_color;
     const bool has_extent = !scene_.bounds.empty() && scene_.bounds.radius() > 0;
@@ -48,7 +48,7 @@ class LitPasses {
         has_extent && colored && options_.ambient_occlusion && !options_.plain && options_.ambient > 0;
     if (colored || wanted.shadow_mask) draw_shadow_maps();
     if (occludes || (has_extent && wanted.ambient_occlusion)) {
-      dome_ = fit_dome(scene_, view_, to_room_, [this] { return seen_points(); });
+      dome_ = shared_dome ? *shared_dome : fit_dome(scene_, view_, to_room_, [this] { return seen_points(); });
       resources_.dome_maps.update(frame_.scene, *dome_, drawer_);
     }
     variant_ = frame_variant(occludes);
@@ -305,8 +305,8 @@ class LitPasses {
 }  // namespace
 
 void draw_lit_outputs(LitResources& resources, SceneDrawer& drawer, const View& view, const DrawOrder& order,
-                      const Options& options, Frame& frame) {
-  LitPasses(resources, drawer, view, order, options, frame).run();
+                      const Options& options, const std::optional<Dome>& shared_dome, Frame& frame) {
+  LitPasses(resources, drawer, view, order, options, frame).run(shared_dome);
 }
 
 }  // namespace penumbra::render

@@ -31,6 +31,6 @@ constexpr bool needs_light(const Outputs& wanted) {
 
 // Fills in those of the frame's arrays. The drawer has the frame's scene.
 void draw_lit_outputs(LitResources& resources, SceneDrawer& drawer, const View& view, const DrawOrder& order,
-                      const Options& options, Frame& frame);
+                      const Options& options, const std::optional<Dome>& shared_dome, Frame& frame);
 
 }  // namespace penumbra::render
