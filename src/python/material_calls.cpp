@@ -135,6 +135,14 @@ Json set_materials(const Json& arguments) {
   const size_t images = scene.model().images.size();
   std::vector<scene::Material> materials;
   for (const Json& form : forms) materials.push_back(material_from(scene, form));
+  const auto has_uvs = [&](const auto& place) {
+    const auto& sets = scene.model().meshes[place.first->mesh].primitives[place.second].geometry->uvs;
+    return !sets[0].empty() || !sets[1].empty();
+  };
+  if (scene.model().images.size() > images && std::ranges::none_of(primitives, has_uvs)) {
+    scene.drop_unused_images();
+    scene::fail("the node's meshes have no texture coordinates, so they cannot show a texture");
+  }
   for (size_t i = 0; i < primitives.size(); ++i)
     scene.set_material(primitives[i].first->key, materials[i], primitives[i].second);
   if (scene.model().images.size() > images) scene.drop_unused_images();

@@ -135,6 +135,7 @@ class Materials(CommandCase):
         scene = penumbra.Scene(self.write("m.gltf", textured_gltf("gone.png").text()))
         self.assertRaisesRegex(penumbra.Error, "gone.png.*allow_missing", scene.nodes[0].update_material, roughness=1)
         dots = scene.add_mesh(SQUARE)
+        self.assertRaisesRegex(penumbra.Error, "no texture coordinates", dots.update_material, texture=FOUR_COLOURS)
         self.assertRaises(TypeError, dots.update_material, colour=(1, 0, 0))
         self.assertRaisesRegex(penumbra.Error, "roughness", dots.update_material, roughness="high")
         self.assertRaisesRegex(penumbra.Error, "has 1 materials", setattr, dots, "materials", [penumbra.Material()] * 2)
