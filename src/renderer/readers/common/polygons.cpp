@@ -314,6 +314,16 @@ void Polygons::offer_face_colors(CornerAttribute<glm::vec4> of_faces) {
 
 std::vector<Patch> build(Polygons polygons) { return PatchBuilder(polygons).run(); }
 
+Welder::Welder(std::vector<glm::dvec3>& positions, size_t expected)
+    : positions_(positions), slots_(std::bit_ceil(3 * expected + 64), kAbsent) {
+  PENUMBRA_ASSERT(positions.empty());
+  positions_.reserve(expected);
+}
+
+void Welder::prefetch(const glm::dvec3& position) const {
+  __builtin_prefetch(&slots_[hash_of(position) & (slots_.size() - 1)]);
+}
+
 uint32_t& Welder::slot_of(const glm::dvec3& position) {
   size_t at = hash_of(position) & (slots_.size() - 1);
   while (slots_[at] != kAbsent && positions_[slots_[at]] != position) at = (at + 1) & (slots_.size() - 1);

@@ -81,9 +81,12 @@ std::vector<Patch> build(Polygons polygons);
 // Gives equal positions one index, for formats that repeat them at each corner.
 class Welder {
  public:
-  explicit Welder(std::vector<glm::dvec3>& positions) : positions_(positions) {}
+  // `expected` is a guess at the number of different positions.
+  explicit Welder(std::vector<glm::dvec3>& positions, size_t expected = 0);
 
   uint32_t index_of(const glm::dvec3& position);
+  // Says that it will soon be asked for. A large table's time is mostly the wait for memory.
+  void prefetch(const glm::dvec3& position) const;
 
  private:
   uint32_t& slot_of(const glm::dvec3& position);

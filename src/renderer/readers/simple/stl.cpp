@@ -80,12 +80,15 @@ void read_colors(std::string_view file, size_t facets, CornerAttribute<glm::vec4
 
 void read_binary(std::string_view file, Polygons& mesh) {
   const size_t facets = facet_count(file);
-  Welder welder(mesh.positions);
+  constexpr size_t kFacetsAhead = 8;
+  Welder welder(mesh.positions, facets / 2);
   mesh.corners.reserve(3 * facets);
   mesh.faces.reserve(facets);
   for (size_t facet = 0; facet < facets; ++facet) {
     for (size_t corner = 1; corner <= 3; ++corner) {
       const size_t at = kHeaderBytes + facet * kFacetBytes + corner * sizeof(glm::vec3);
+      if (facet + kFacetsAhead < facets)
+        welder.prefetch(load_little_endian<glm::vec3>(file, at + kFacetsAhead * kFacetBytes));
       mesh.corners.push_back(welder.index_of(load_little_endian<glm::vec3>(file, at)));
     }
     mesh.end_face();
