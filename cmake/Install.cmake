@@ -57,6 +57,14 @@ function(install_notices destination)
 endfunction()
 set(built_in libasmjit-dev libstdc++6 khronos-api libglvnd-dev libxxhash-dev libglm-dev libcli11-dev
     nlohmann-json3-dev libfmt-dev libstb-dev fonts-dejavu-core)
+if(PENUMBRA_PORTABLE_ROOT)
+  # bundle_libraries.py adds the notices of the shared libraries. Debian's for Assimp also covers the code within that.
+  list(APPEND built_in libtinyexr-dev libassimp-dev)
+  # These may be in a process that has an older libstdc++.
+  foreach(target penumbra penumbra_bridge penumbra_library)
+    target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+  endforeach()
+endif()
 install_notices(share/doc/penumbra/third-party PACKAGES ${built_in})
 
 # The wheel has everything in one folder. It cannot hold links, so each library has the name that programs ask for.
@@ -74,15 +82,12 @@ foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
   file(REAL_PATH ${PENUMBRA_GLVND_${name}} library)
   install(PROGRAMS ${library} DESTINATION penumbra/native/glvnd RENAME ${name} ${wheel})
 endforeach()
-install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in} libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip1
-                libpng-dev libtinyexr-dev libpugixml-dev libzip-dev libssl3 libbz2-1.0 libjpeg62-turbo libwebp-dev libtiff-dev
-                libdeflate0 libgif7 libjbig0 liblerc4 liblzma5 libopenexr-dev libimath-dev)
+install_notices(penumbra/third-party ${wheel} PACKAGES ${built_in})
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME penumbra)
 set(CPACK_PACKAGE_CONTACT "The Penumbra authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenGL without a GPU, and a renderer of colour, metric depth and shadows")
-set(CPACK_PACKAGE_FILE_NAME penumbra-${PROJECT_VERSION}-linux-x86_64)
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};system;/")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
