@@ -107,7 +107,9 @@ TEST(Pipelines, EachStageKeepsItsOwnUniformsAndSubroutines) {
   const GLuint fragment = separate_program(GL_FRAGMENT_SHADER, kPaints);
   GLuint pipeline = 0;
   glCreateProgramPipelines(1, &pipeline);
-  glBindProgramPipeline(pipeline);
+  glNewList(1, GL_COMPILE);
+  glBindProgramPipeline(pipeline);  // No list holds it, so it runs at once.
+  glEndList();
   glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, vertex);
   const GLuint whole = glGetSubroutineIndex(vertex, GL_VERTEX_SHADER, "whole");
   glUniformSubroutinesuiv(GL_VERTEX_SHADER, 1, &whole);

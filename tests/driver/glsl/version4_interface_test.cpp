@@ -35,6 +35,15 @@ TEST(StorageBlocks, FollowStd430AndListTheFirstElementOfTheirArrays) {
               ElementsAre(FieldsAre("B[0]", 3, 128), FieldsAre("B[1]", 4, 128)));
 }
 
+TEST(Blocks, NeedNoPaddingAfterTheLastPartOfAGivenStride) {
+  const glsl::LinkedProgram program = built({{ir::Stage::kVertex, R"(#version 460
+    layout(binding = 0) uniform A { vec4 a[3 : 32]; }; layout(binding = 1) uniform B { layout(matrix_stride = 32) mat2 b; };
+    void main() { gl_Position = a[2] + b[1].x; })",
+                                              glsl::Origin::kSpirv}},
+                                            {.separable = true});
+  EXPECT_THAT(described(program.blocks, [](const glsl::Block& b) { return b.size_bytes; }), ElementsAre(80, 48));
+}
+
 TEST(AtomicCounters, FollowOneAnotherInTheirBinding) {
   const glsl::LinkedProgram program =
       built({modern(ir::Stage::kVertex, R"(layout(binding = 2, offset = 8) uniform atomic_uint;

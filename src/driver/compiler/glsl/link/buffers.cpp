@@ -9,6 +9,27 @@
 namespace penumbra::glsl {
 namespace {
 
+// In words. Where SPIR-V gives a stride, a buffer need not hold the padding after the last element or column.
+uint32_t needed_size(const Type& type, Form form, Packing& packing) {
+  if (type.is_struct() && !type.members.empty()) {
+    const auto last = static_cast<uint32_t>(type.members.size() - 1);
+    const Type& member = *type.members[last].type;
+    const Form inner = form_of_member(type, last, form);
+    const uint32_t needed = needed_size(member, inner, packing);
+    const uint32_t start = packing.member_offset(type, last, form);
+    bool ends_last = needed < packing.size(member, inner);
+    for (uint32_t other = 0; other < last && ends_last; ++other)
+      ends_last = packing.member_offset(type, other, form) < start;
+    if (ends_last) return start + needed;
+  } else if (type.is_array() && type.stride_bytes != 0 && type.length > 0) {
+    return packing.size(type, form) - packing.stride(type, form) + needed_size(*type.element, form, packing);
+  } else if (type.is_matrix() && form.matrix_stride != 0) {
+    const uint32_t components = form.row_major ? type.value.columns : type.value.rows;
+    return packing.size(type, form) - form.matrix_stride + components * type.value.component_words();
+  }
+  return packing.size(type, form);
+}
+
 struct Limits {
   std::string_view what;
   int in_stage;
@@ -106,7 +127,8 @@ void link_blocks(std::span<const SharedGlobal> blocks, Storage storage, Packing&
     block->first_block = static_cast<int>(listed.size());
     const size_t first_member = members.size();
     list_members(*block, users, packing, members);
-    Block element{.size_bytes = (bytes + 15) / 16 * 16, .stages = users};
+    const uint32_t needed_bytes = std::min(bytes, needed_size(type, form_of_block(*block), packing) * kBytesPerWord);
+    Block element{.size_bytes = (needed_bytes + 15) / 16 * 16, .stages = users};
     add_indices(element.members, first_member, members.size());
     for (uint32_t i = 0; i < elements; ++i) {
       element.name = concat(type.name, subscripts_of(*block->type, i));

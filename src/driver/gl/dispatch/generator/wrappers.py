@@ -23,7 +23,7 @@ NOT_LISTED = re.compile(
     r"|(Copy|Compressed)?Texture(SubImage|Storage|Buffer|Parameter)\w*|\w*VertexArray\w*|TransformFeedbackBuffer\w*"
     r"|VertexAttrib([IL]?Format|Binding)|VertexBindingDivisor|Bind(VertexBuffers?|Textures|Samplers|ImageTextures)"
     r"|Program(Binary|Parameteri)|SpecializeShader|ShaderStorageBlockBinding|MaxShaderCompilerThreads\w*"
-    r"|Bind(Buffer\w*|VertexArray|(Frame|Render)buffer(EXT)?|AttribLocation|FragDataLocation\w*))"
+    r"|Bind(Buffer\w*|VertexArray|ProgramPipeline|(Frame|Render)buffer(EXT)?|AttribLocation|FragDataLocation\w*))"
 )
 
 # What these read is more than their arguments, so only a function named record_* can compile them.
