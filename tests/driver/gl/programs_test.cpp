@@ -121,6 +121,22 @@ TEST(Pipelines, EachStageKeepsItsOwnUniformsAndSubroutines) {
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
+TEST(Resources, AnIntegerVaryingIsNoOutputOfTheFixedFragmentStage) {
+  const Context context;
+  use_stages({{GL_VERTEX_SHADER, R"(layout(location = 0) flat out int n;
+    void main() { n = 1; gl_Position = gl_Vertex; gl_FrontColor = vec4(1, 1, 1, 0); })"}});
+  glEnable(GL_FOG);
+  glFogi(GL_FOG_MODE, GL_LINEAR);
+  glFogf(GL_FOG_START, -2);
+  glFogf(GL_FOG_END, -1);
+  glFogfv(GL_FOG_COLOR, std::array{0.0F, 1.0F, 0.0F, 1.0F}.data());
+  EXPECT_EQ(plane_color(), 0x00FF00U);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glEnable(GL_ALPHA_TEST);
+  glAlphaFunc(GL_GREATER, 0.5F);
+  EXPECT_EQ(plane_color(), 0U);
+}
+
 TEST(Resources, AnArrayOfAttributesHasASubscriptOnlyAsAnInput) {
   const Context context;
   const GLuint program = use_stages({{GL_VERTEX_SHADER, "in vec4 a[2]; void main() { gl_Position = a[0] + a[1]; }"}});

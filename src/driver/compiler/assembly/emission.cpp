@@ -276,6 +276,7 @@ std::shared_ptr<const glsl::LinkedProgram> add_stages(const glsl::LinkedProgram*
     program->shaders[static_cast<size_t>(ir::Stage::kVertex)] = Translation(*program, *vertex).finish_vertex(clips);
   if (!fragment) return program;
   program->shaders[static_cast<size_t>(ir::Stage::kFragment)] = Translation(*program, *fragment).finish_fragment();
+  program->outputs.clear();  // They were those of an earlier stage.
   program->broadcasts_color = !fragment->has_draw_buffers;
   program->origin_upper_left = fragment->origin_upper_left;
   program->pixel_center_integer = fragment->pixel_center_integer;

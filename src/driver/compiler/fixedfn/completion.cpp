@@ -22,6 +22,7 @@ void complete_fragment_stage(glsl::LinkedProgram& program, const Key& key) {
   }
   if (!fragment) {
     fragment = fixed_fragment_shader(program, key);
+    program.outputs.clear();  // They were those of an earlier stage.
     program.broadcasts_color = true;
   }
   fragment = lower_fragment_stage(program, key.lowering, fragment);
