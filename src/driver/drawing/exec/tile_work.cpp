@@ -103,7 +103,11 @@ void TileWork::run_in_rounds() {
       count += wave.size();
     }
     lists_->forget_all();
-    for (Step* step : left.first(count)) enter(*step);
+    for (Step* step : left.first(count))
+      if (step->clear) enter(*step);
+    parallel_for(static_cast<uint32_t>(count), [&](uint32_t index) {
+      if (!left[index]->clear) enter(*left[index]);
+    });
     const bool is_last = count == left.size();
     const TilePlan plan(&*lists_, tile_count(), is_last && has_followers());
     parallel_for(plan.job_count(), [&](uint32_t job) {
