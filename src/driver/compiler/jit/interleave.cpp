@@ -1,5 +1,6 @@
 #include "jit/interleave.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "base/assert.hpp"
@@ -9,6 +10,10 @@ namespace {
 
 using ir::Id;
 using ir::Op;
+
+bool follows_from_operands(Op op) {
+  return ir::is_arithmetic(op) || op == Op::kCarry || op == Op::kMerge || op == Op::kAdvance || op == Op::kLoadWord;
+}
 
 class Interleaver {
  public:
@@ -21,10 +26,17 @@ class Interleaver {
     made_.vector_start = source_.vector_start;
     for (Id id = 0; id < source_.vector_start; ++id) share(id, add(source_.code[id], id));
     give_own_scratch();
+    const std::vector<bool> is_common = find_common_values();
     for (Id id = source_.vector_start; id < source_.size();) {
       const Op op = source_.code[id].op;
       if (op == Op::kGuard || op == Op::kEndGuard || op == Op::kRepeat || op == Op::kEndRepeat) {
         copy_control(id++);
+        continue;
+      }
+      if (is_common[id]) {
+        copy(id, 0);
+        share(id, ids_[0][id]);
+        ++id;
         continue;
       }
       const Id end = source_.end_of_run(id, Op::kResult);
@@ -57,6 +69,20 @@ class Interleaver {
         if (op == Op::kAdvance && ids_[way][operands[0]] != operands[0]) copy(id, way);
       }
     }
+  }
+
+  // The vectors go through a loop in step, so its counter, and all that follows from that alone, is worked out once. A
+  // carry counts as common until its next value proves not to be.
+  [[nodiscard]] std::vector<bool> find_common_values() const {
+    std::vector<bool> is_common(source_.size());
+    for (Id id = 0; id < source_.size(); ++id)
+      is_common[id] = id < source_.vector_start ? ids_.back()[id] == id : follows_from_operands(source_.code[id].op);
+    for (bool has_changed = true; std::exchange(has_changed, false);)
+      for (Id id = source_.vector_start; id < source_.size(); ++id)
+        source_.for_each_operand(source_.code[id], [&](Id operand) {
+          if (is_common[id] && !is_common[operand]) is_common[id] = false, has_changed = true;
+        });
+    return is_common;
   }
 
   void copy(Id id, uint32_t way) {

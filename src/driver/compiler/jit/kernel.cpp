@@ -25,7 +25,7 @@ constexpr uint64_t kVectorsThatEarnCode = 64;
 // Likewise for compiling it again to interleave, which saves about a sixth of the time.
 constexpr uint64_t kVectorsThatEarnInterleaving = 30'000;
 constexpr uint64_t kRoundsOfLoop = 64;  // A guess.
-// A group wastes up to one round, so it must have several.
+// A group wastes up to one round, so it must have several. A kernel with a loop gains enough from one.
 constexpr uint32_t kRoundsWorthInterleaving = 3;
 
 // Not on the stack, of which the program's thread may have little.
@@ -76,7 +76,8 @@ void Kernel::run(const ir::Call& call) const {
       return PENUMBRA_FOR_ISA(interpret)(*script, call, thread_scratch<WorkingMemory>().reserve(script->rows));
     }
   }
-  if (ways_ == 1 || vectors < call.group_ends.size() * ways_ * kRoundsWorthInterleaving || !earn_interleaving(vectors))
+  const uint32_t fewest_rounds = has_loop_ ? 1 : kRoundsWorthInterleaving;
+  if (ways_ == 1 || vectors < call.group_ends.size() * ways_ * fewest_rounds || !earn_interleaving(vectors))
     return plain_.run(call);
   interleaved_vectors.add(vectors);
   interleaved_.run(call);
