@@ -75,7 +75,8 @@ class Lifetimes(unittest.TestCase):
         story("never-wait", 300 * EFFORT)
 
     def test_one_huge_draw(self):
-        story("draw-huge", EFFORT)
+        for threads in ("1", "2", "8"):
+            story("draw-huge", EFFORT, PENUMBRA_THREADS=threads)
 
     def test_an_endless_loop_loses_its_context_alone(self):
         for jit in ("off", "always"):

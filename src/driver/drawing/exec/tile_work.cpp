@@ -86,22 +86,30 @@ void TileWork::run(uint32_t job) {
   plan_.for_each_piece(job, [&](const TilePlan::Piece& piece) { draw_piece(piece, true); });
 }
 
+// Returns how many of the first steps are ready. Once the round is full, threads start no further job, so that its
+// memory grows with their number by no more than a job each.
+size_t TileWork::run_geometry_of_round(std::span<Step* const> steps) {
+  const auto is_waiting = [](const Step* step) { return step->job && !step->job->has_run(); };
+  std::atomic<size_t> bytes = 0;
+  size_t count = 0;
+  while (count < steps.size() && bytes < kGeometryBytesInRound) {
+    const auto wave = steps.subspan(count, std::min<size_t>(steps.size() - count, 4 * settings().planned_threads));
+    parallel_for(static_cast<uint32_t>(wave.size()), [&](uint32_t index) {
+      if (is_waiting(wave[index]) && (index == 0 || bytes < kGeometryBytesInRound)) run_job_of(*wave[index]);
+      bytes += bytes_of(*wave[index]);
+    });
+    count += std::ranges::find_if(wave, is_waiting) - wave.begin();
+  }
+  return count;
+}
+
 void TileWork::run_in_rounds() {
   passes_in_rounds.add();
   std::vector<Step*> steps;
   for (std::vector<Step>& group : groups_)
     for (Step& step : group) steps.push_back(&step);
   for (std::span<Step*> left = steps; !left.empty();) {
-    size_t count = 0;
-    for (size_t bytes = 0; count < left.size() && bytes < kGeometryBytesInRound;) {
-      const std::span<Step*> wave =
-          left.subspan(count, std::min<size_t>(left.size() - count, 4 * settings().planned_threads));
-      parallel_for(static_cast<uint32_t>(wave.size()), [&](uint32_t index) {
-        if (wave[index]->job && !wave[index]->job->has_run()) run_job_of(*wave[index]);
-      });
-      for (const Step* step : wave) bytes += bytes_of(*step);
-      count += wave.size();
-    }
+    const size_t count = run_geometry_of_round(left);
     lists_->forget_all();
     for (Step* step : left.first(count))
       if (step->clear) enter(*step);

@@ -73,6 +73,7 @@ class TileWork {
   void run_job_of(Step& step);
   void enter(Step& step);
   void draw_piece(const TilePlan::Piece& piece, bool with_followers) const;
+  size_t run_geometry_of_round(std::span<Step* const> steps);
   void run_in_rounds();
 
   std::shared_ptr<DrawRecorder> draws_;

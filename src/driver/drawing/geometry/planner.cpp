@@ -15,6 +15,7 @@ namespace {
 // Work is counted in plain triangles.
 constexpr uint64_t kWorkOfSlice = 48;
 constexpr size_t kJobsPerThreadInWave = 8;
+constexpr size_t kBytesInWave = size_t{12} << 20;
 
 // Larger jobs make longer runs for the rasteriser; smaller ones keep many threads busy to the end.
 uint64_t work_in_job() {
@@ -145,7 +146,9 @@ void run_now(const Draw& draw, pipeline::DrawResults& results,
   const Kernels& program = *draw.setup->program;
   // Where the output of a geometry shader or of the tessellator goes depends on all that came before it.
   const bool is_serial = results.captured || ((program.geometry.code || program.tessellation) && has_feedback(results));
-  const size_t most_jobs = is_serial ? 1 : kJobsPerThreadInWave * settings().planned_threads;
+  // How much a job leaves is known only once some have run.
+  const size_t threads = settings().planned_threads;
+  size_t most_jobs = is_serial ? 1 : threads;
   for (DrawCutter cutter(draw); !cutter.is_done();) {
     std::vector<std::unique_ptr<Job>> jobs;
     std::vector<pipeline::DrawResults> parts;
@@ -163,6 +166,9 @@ void run_now(const Draw& draw, pipeline::DrawResults& results,
     for (const pipeline::DrawResults& part : parts) results.counts.add(part.counts);
     results.feedback_next = parts.back().feedback_next;
     results.feedback_room = parts.back().feedback_room;
+    size_t largest = 1;
+    for (const std::unique_ptr<Job>& job : jobs) largest = std::max(largest, job->bytes());
+    if (!is_serial) most_jobs = std::clamp(kBytesInWave / largest, threads, kJobsPerThreadInWave * threads);
     take(std::move(jobs));
   }
 }
