@@ -324,11 +324,17 @@ void Queue::follow(const Fence& fence) { recorder_->backlog.follow(fence.task_);
 Fence Queue::fence() {
   recorder_->end_pass();
   Fence fence;
-  fence.time_ = std::make_shared<uint64_t>(monotonic_nanoseconds());
   fence.earlier_ = recorder_->backlog.unfinished();
   std::ranges::remove_copy_if(recorder_->backlog.followed(), std::back_inserter(fence.earlier_), is_done);
-  if (!fence.earlier_.empty())
-    fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, fence.earlier_);
+  // The clock is read after it was for the fence before, or the times of timer queries could run backwards.
+  if (fence.earlier_.empty()) penumbra::wait(last_fence_);
+  fence.time_ = std::make_shared<uint64_t>(monotonic_nanoseconds());
+  if (!fence.earlier_.empty()) {
+    std::vector<TaskPtr> before = fence.earlier_;
+    before.push_back(last_fence_);
+    fence.task_ = submit(1, [time = fence.time_](uint32_t) { *time = monotonic_nanoseconds(); }, before);
+  }
+  last_fence_ = fence.task_;
   return fence;
 }
 

@@ -148,6 +148,7 @@ class Queue {
  private:
   class Recorder;
   std::unique_ptr<Recorder> recorder_;
+  TaskPtr last_fence_;
 };
 
 }  // namespace penumbra::exec
